@@ -1,0 +1,95 @@
+"""The stated limits on input, and the two ways that long work is stopped."""
+
+import ctypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from stepsolve.messages.errors import LimitError, NoAnswer
+from stepsolve.model.steps import say
+
+LIMITS = {
+    "elimination": 30,  # rows or columns of a matrix
+    "spectral": 12,
+    "symbolic": 8,  # order of a matrix with symbols
+    "vector": 1_000,
+    "data-rows": 200_000,
+    "data-columns": 30,
+    "file-bytes": 20_000_000,
+    "unpacked-bytes": 200_000_000,  # of a workbook
+    "notes-bytes": 10_000_000,
+    "formula": 200_000,  # characters
+    "nesting": 50,
+    "digits": 500,  # of a number as typed
+    "result-digits": 4_000,
+    "exponent": 10_000,
+    "degree": 200,
+    "sum-terms": 10_000,
+    "macro-expansions": 10_000,
+    "variables": 12,
+    "constraints": 16,
+}
+
+
+def within(name: str, size: int) -> None:
+    """Refuse a size that is past the named limit."""
+    if size > LIMITS[name]:
+        raise LimitError("limit.passed", what=say(f"limit.{name}"), limit=f"{LIMITS[name]:,}")
+
+
+class _Interrupt(BaseException):
+    """Not an Exception, so that no library swallows it."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Stop the block with NoAnswer after so long, on any platform and in any thread.
+
+    Signals reach only the main thread, so a timer raises in this one. It cannot interrupt a single arithmetic
+    operation; the limits on digits and exponents keep those short.
+    """
+    thread, lock, running = ctypes.c_ulong(threading.get_ident()), threading.Lock(), True
+
+    def interrupt() -> None:
+        with lock:
+            if running:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupt))
+                fired.set()
+
+    fired = threading.Event()
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), interrupt)
+    timer.daemon = True
+    try:
+        try:
+            timer.start()
+            yield
+        finally:
+            with lock:
+                running = False
+            timer.cancel()
+    except _Interrupt:
+        if not fired.is_set():
+            raise  # an enclosing limit ran out
+        raise NoAnswer("limit.time", seconds=f"{seconds:g}") from None
+
+
+_budget: ContextVar[list[int] | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def work_budget(units: int) -> Iterator[None]:
+    """Stop the block with LimitError after so much arithmetic. Unlike a time limit, it is repeatable."""
+    token = _budget.set([units])
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
+def spend(units: int) -> None:
+    """Count work against the budget, if there is one. A unit is about one multiplication of small numbers."""
+    if (left := _budget.get()) is not None:
+        left[0] -= units
+        if left[0] < 0:
+            raise LimitError("limit.work")

@@ -1,0 +1,1 @@
+"""One module of messages for each topic."""

@@ -1,0 +1,157 @@
+"""Claims: the only things that can show a relation, and the things that the kernel decides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal
+
+from stepsolve.model.build import Like, term
+from stepsolve.model.terms import Sym, Term
+
+if TYPE_CHECKING:
+    from stepsolve.model.steps import Message
+
+Axis = Literal["row", "column"]
+Sign = Literal["=", "!=", "<", "<=", ">", ">=", "approx", "to", "sim", "in", "gets", ":="]
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Exchange two rows or columns, counted from 0."""
+
+    first: int
+    second: int
+    axis: Axis = "row"
+
+
+@dataclass(frozen=True, slots=True)
+class Combine:
+    """Replace the ``target`` row or column with the sum of factor × line over ``parts``."""
+
+    target: int
+    parts: tuple[tuple[Term, int], ...]
+    axis: Axis = "row"
+
+
+Operation = Swap | Combine
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A relation sign. ``operations`` label it and apply in order; ``at`` is its offset in the source."""
+
+    sign: Sign
+    operations: tuple[Operation, ...] = ()
+    at: int = field(default=-1, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """t₀ R t₁ R t₂ …, where each link is claimed."""
+
+    terms: tuple[Term, ...]
+    links: tuple[Link, ...]
+
+    def then(self, sign: Sign | Link, item: Like) -> Chain:
+        """Go on to another term. An ``=`` to the term that is already there is left out."""
+        if sign == "=" and term(item) == self.terms[-1]:
+            return self
+        return Chain((*self.terms, term(item)), (*self.links, sign if isinstance(sign, Link) else Link(sign)))
+
+    def relations(self) -> Iterator[tuple[Term, Link, Term]]:
+        return zip(self.terms, self.links, self.terms[1:], strict=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Define:
+    """A chain whose first link names something: A = …, p(λ) = …, ŷᵢ = …. Its other links are claimed."""
+
+    chain: Chain
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """Conditions that are only stated: equations to solve, constraints. ``labels`` name its lines."""
+
+    chains: tuple[Chain, ...]
+    braced: bool = False
+    labels: tuple[Message | None, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Assume:
+    """Conditions that hold from here to the end of the case. ``name = value`` binds the name."""
+
+    system: System
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    sign: Literal["implies", "iff"]
+    at: int = field(default=-1, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Implication:
+    """S₀ ⇒ S₁ ⇔ S₂ …, where each arrow is claimed. With ``binds``, the last system is then assumed."""
+
+    systems: tuple[System, ...]
+    arrows: tuple[Arrow, ...]
+    binds: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Roots:
+    """p = 0 ⇔ λ₁ = λ₂ = 1, λ₃ ≈ 0.3004: every root of a polynomial, with a name for each time that it occurs.
+
+    A name given by ``approx`` stands from then on for the exact root that rounds to that decimal.
+    """
+
+    equation: Chain
+    unknown: Sym
+    roots: tuple[Chain, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    """What a step's words assert, as a rule of the kernel and its premises. It prints nothing.
+
+    Terms among the premises reach the rule evaluated; a ``Quoted`` term or a claim reaches it as written.
+    """
+
+    rule: str
+    premises: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    term: Term
+
+
+Claim = Chain | Define | System | Assume | Implication | Roots | Conclusion
+
+
+def chain(first: Like, *rest: Like) -> Chain:
+    """first = … = last, with any term that repeats the one before it left out."""
+    result = Chain((term(first),), ())
+    for each in rest:
+        result = result.then("=", each)
+    return result
+
+
+def relation(left: Like, sign: Sign, right: Like) -> Chain:
+    return Chain((term(left), term(right)), (Link(sign),))
+
+
+def define(name: Term, *values: Like) -> Define:
+    return Define(chain(name, *values))
+
+
+def add_multiple(target: int, factor: Term, source: int, axis: Axis = "row") -> Combine:
+    return Combine(target, ((term(Fraction(1)), target), (factor, source)), axis)
+
+
+def scale(target: int, factor: Term, axis: Axis = "row") -> Combine:
+    return Combine(target, ((factor, target),), axis)

@@ -1,0 +1,93 @@
+"""Steps, and the work that a method hands to the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from stepsolve.model.figures import Figure
+from stepsolve.model.terms import Term
+
+if TYPE_CHECKING:
+    from stepsolve.model.claims import Claim, System
+
+Lang = Literal["zh", "en"]
+Detail = Literal["brief", "normal", "full"]
+Role = Literal["problem", "step", "note", "case", "answer", "check"]
+Status = Literal["holds", "tested", "wrong", "follows", "suspect", "given", "unchecked"]
+DETAILS: tuple[Detail, ...] = ("brief", "normal", "full")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A key of the catalog. An argument is text, a number, a term, a claim, a message, or a list of them."""
+
+    key: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+
+
+def say(key: str, /, **args: Any) -> Message:
+    return Message(key, args)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Words, the claims displayed under them, and sub-steps.
+
+    A ``step`` at the top level is numbered, and a ``note`` goes on from the step before it. What a ``case``
+    defines or assumes ends with it. ``detail`` is the least detail at which the step is shown.
+    """
+
+    text: Message | None
+    claims: tuple[Claim, ...] = ()
+    steps: tuple[Step, ...] = ()
+    role: Role = "note"
+    detail: Detail = "brief"
+    verdict: Status | None = None
+
+    def walk(self) -> Iterator[Step]:
+        yield self
+        for step in self.steps:
+            yield from step.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    """Marks a value of an answer as a vector, which JSON gives as a flat list."""
+
+    term: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A value of an answer that is only shown, such as a general result. It must be among the checked claims."""
+
+    shown: Term | Claim
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The answer where any one of the systems of conditions holds. An answer by cases is {"cases": [outcomes]}."""
+
+    when: tuple[System, ...]
+    answer: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """A worked problem, not yet checked.
+
+    The kernel's ``rule`` judges ``answer`` against ``given``. Both hold terms, vectors, plain
+    values, and lists and dicts of them. ``evidence`` reaches that rule too, but is no part of the answer.
+    """
+
+    rule: str
+    method: str | None
+    title: Message
+    steps: tuple[Step, ...]
+    given: Mapping[str, Any]
+    answer: Mapping[str, Any]
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+    figures: tuple[Figure, ...] = ()
+    decided: bool = True

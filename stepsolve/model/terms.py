@@ -1,0 +1,250 @@
+"""Terms: formulas kept exactly as a person would write them.
+
+SymPy cannot hold written form (it distributes ``2(x+1)`` and reorders ``1*4-2*3``), so we have our own tree.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Num:
+    """A signed rational in lowest terms, or a decimal written with ``places`` digits after the point."""
+
+    value: Fraction
+    places: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    """A fixed symbol. ``identity`` and ``zero`` are the identity and zero matrices of whatever size fits."""
+
+    name: Literal["pi", "e", "i", "inf", "identity", "zero", "dots"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sym:
+    """A name. Greek letters are Unicode; ``accent`` is hat, bar, tilde, star or prime."""
+
+    name: str
+    sub: tuple[Term, ...] = ()
+    accent: str = ""
+    bold: bool = field(default=False, compare=False)
+    bare: bool = field(default=False, compare=False)  # typed as x1, not x_1
+
+    @property
+    def stem(self) -> str:
+        """The key without the subscript."""
+        return f"{self.name}.{self.accent}" if self.accent else self.name
+
+    @property
+    def key(self) -> str:
+        """What identifies the name, such as ``x_1`` or ``β.hat_0``."""
+        return f"{self.stem}_{','.join(map(_index_key, self.sub))}" if self.sub else self.stem
+
+    @staticmethod
+    def from_key(key: str) -> Sym:
+        stem, _, sub = key.partition("_")
+        name, _, accent = stem.partition(".")
+        indices = tuple(Num(Fraction(part)) if part.isdecimal() else Sym(part) for part in sub.split(",") if part)
+        return Sym(name, indices, accent)
+
+    @property
+    def order(self) -> tuple[tuple[int, str], ...]:
+        """Natural order: x_2 before x_10."""
+        return tuple((int(run), "") if run.isdecimal() else (-1, run) for run in re.split(r"(\d+)", self.key))
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Words inside a formula. Always printed as text, so it is safe for what a user wrote."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Add:
+    """A sum. A term that starts with a minus sign prints as a subtraction; wrap it in Group for ``+(-3)``."""
+
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Neg:
+    body: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Brackets that precedence alone would not ask for."""
+
+    body: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Mul:
+    """A product. With no ``sign`` the factors stand side by side, except where that would misread."""
+
+    factors: tuple[Term, ...]
+    sign: Literal["", "times", "cdot"] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Frac:
+    top: Term
+    bottom: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Pow:
+    base: Term
+    exponent: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A built-in operation; ``syntax.vocabulary`` lists them. ``abs`` is a pair of bars, so also a determinant."""
+
+    name: str
+    args: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """A named function at its arguments, such as p(1)."""
+
+    head: Sym
+    args: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    """A matrix of scalars or blocks. ``bar`` columns stand left of the augmentation bar."""
+
+    rows: tuple[tuple[Term, ...], ...]
+    bar: int | None = None
+    inline: bool = False  # one row written (a, b, c)
+    pivots: frozenset[tuple[int, int]] = field(default=frozenset(), compare=False)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """A long table of data: printed by its first and last rows, and evaluated whole."""
+
+    rows: tuple[tuple[Fraction, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Big:
+    """A sum or product over an index. Notes often leave the bounds out."""
+
+    op: Literal["sum", "prod"]
+    index: Sym
+    lower: Term | None
+    upper: Term | None
+    body: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Deriv:
+    """A derivative by each of ``wrt`` in turn, shaped like the variable (denominator layout).
+
+    ``nabla`` and ``hessian`` with no ``wrt`` are taken by all the free names of the body, in natural order.
+    """
+
+    body: Term
+    wrt: tuple[Term, ...]
+    style: Literal["partial", "d", "nabla", "hessian"] = "partial"
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """Scalar calculus (an integral, a limit) that our grammar only delimits."""
+
+    latex: str
+
+
+Term = (
+    Num | Const | Sym | Text | Add | Neg | Group | Mul | Frac | Pow | Call | Apply | Matrix | Table | Big | Deriv
+    | Foreign
+)  # fmt: skip
+
+
+def _index_key(term: Term) -> str:
+    match term:
+        case Num(value):
+            return str(value)
+        case Sym():
+            return term.key
+        case Text(text):
+            return text
+    label = term.name if isinstance(term, Call | Const) else type(term).__name__
+    return f"{label}({' '.join(map(_index_key, children(term)))})"
+
+
+def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The same node with ``change`` applied to each direct part."""
+    match term:
+        case Sym(sub=sub) if sub:
+            return replace(term, sub=tuple(map(change, sub)))
+        case Add(terms):
+            return Add(tuple(map(change, terms)))
+        case Neg(body) | Group(body):
+            return replace(term, body=change(body))
+        case Mul(factors, sign):
+            return Mul(tuple(map(change, factors)), sign)
+        case Frac(top, bottom):
+            return Frac(change(top), change(bottom))
+        case Pow(base, exponent):
+            return Pow(change(base), change(exponent))
+        case Call(_, args) | Apply(_, args):
+            return replace(term, args=tuple(map(change, args)))
+        case Matrix(rows):
+            return replace(term, rows=tuple(tuple(map(change, row)) for row in rows))
+        case Big(op, index, lower, upper, body):
+            return Big(op, index, lower and change(lower), upper and change(upper), change(body))
+        case Deriv(body, wrt, style):
+            return Deriv(change(body), tuple(map(change, wrt)), style)
+    return term
+
+
+def children(term: Term) -> list[Term]:
+    found: list[Term] = []
+
+    def note(part: Term) -> Term:
+        found.append(part)
+        return part
+
+    rebuild(term, note)
+    return found
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """The term and everything in it, parents first."""
+    pending = [term]
+    while pending:
+        yield (each := pending.pop())
+        if not isinstance(each, Num):
+            pending += reversed(children(each))
+
+
+def substitute(term: Term, values: dict[Term, Term]) -> Term:
+    """Put terms in place of terms, simplifying nothing: the "numbers put in" line."""
+    return values[term] if term in values else rebuild(term, lambda part: substitute(part, values))
+
+
+def names_in(*terms: Term) -> list[Sym]:
+    """The names in the terms, in natural order. A subscript is part of its name."""
+    found: set[Sym] = set()
+    pending = list(terms)
+    while pending:
+        if isinstance(term := pending.pop(), Sym):
+            found.add(term)
+        elif not isinstance(term, Num):
+            pending += children(term)
+    return sorted(found, key=lambda name: name.order)
