@@ -1,0 +1,1 @@
+"""Written mathematics to terms and claims, and back."""

@@ -1,0 +1,268 @@
+"""The forms that start with a name, a command or an environment."""
+
+from dataclasses import replace
+from typing import Literal
+
+from stepsolve.model.build import MINUS_ONE, ONE
+from stepsolve.model.terms import Big, Call, Const, Deriv, Foreign, Matrix, Num, Pow, Sym, Term, Text
+from stepsolve.syntax.cursor import Dialect
+from stepsolve.syntax.expressions import Expressions, number, quotient
+from stepsolve.syntax.tokens import ReadError
+from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS
+
+_MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix", "Vmatrix", "array")
+_SHORT_NAMES = ("SSE", "SSR", "SST", "RSS", "MSE")
+
+
+class Forms(Expressions):
+    def __init__(self, source: str, dialect: Dialect) -> None:
+        super().__init__(source, dialect)
+        self.commands = {
+            r"\frac": self._fraction,
+            r"\binom": self._binomial,
+            r"\sqrt": self._radical,
+            r"\sum": self._big,
+            r"\prod": self._big,
+            r"\nabla": self._nabla,
+            r"\int": self._integral,
+            r"\lim": self._limit,
+            r"\langle": self._inner,
+            r"\mathbf": self._bold,
+            r"\mathrm": self._upright,
+            r"\mathbb": self._reals,
+            r"\arg": self._argument_of_extremum,
+            r"\pi": self.constant(Const("pi")),
+            r"\infty": self.constant(Const("inf")),
+            r"\dots": self.constant(Const("dots")),
+        } | {f"\\{accent}": self._accented for accent in ACCENTS}
+
+    def special(self) -> Term:
+        token = self.token
+        if token.kind == "letter":
+            return self._name()
+        if token.kind == "function":
+            return self._function(self.advance().text)
+        if token.kind == "begin" and token.text in _MATRICES:
+            return self._matrix()
+        raise self.unexpected()
+
+    def _name(self) -> Term:
+        for name in _SHORT_NAMES:
+            if self.takes_run(*name):
+                return Sym(name)
+        name, after = self.advance().text, self.token
+        if self.dialect.plain and after.kind == "number" and after.text.isdecimal() and not after.spaced:
+            return Sym(name, (number(self.advance().text),), bare=True)
+        return Sym(name)
+
+    def _function(self, name: str) -> Term:
+        under = self.argument() if name in ("log", "max", "min") and self.takes("_") else None
+        if under and name != "log":
+            return Call(f"{name}over", (under, self.expression()))
+        exponent = self.argument() if self.takes("^") else None
+        if exponent == MINUS_ONE:
+            raise ReadError("read.inverse-function", self.token.at)
+        if self.sees("(", "[", r"\{"):
+            args = self.arguments()
+        else:
+            args = (self.power() if self.sees("{") else self.juxtaposed(stop_at_function=True),)
+        if name in ("det", "rank") and len(args) > 1:
+            args = (Matrix((args,), inline=True),)
+        if len(args) > 1 and name not in ("max", "min", "diag") and (name not in ("log", "norm") or len(args) > 2):
+            raise ReadError("read.arguments", self.token.at, name=name)
+        args = (*args, under) if under else args
+        if name == "inv":
+            return Pow(args[0], MINUS_ONE)
+        name = "abs" if name == "absolute" and not self.dialect.matrices else name
+        found = Call("ln" if name == "log" and len(args) == 1 and self.dialect.plain else name, args)
+        return Pow(found, exponent) if exponent else found
+
+    def _fraction(self) -> Term:
+        self.advance()
+        if derivative := self._derivative():
+            return derivative
+        return quotient(self._tex_argument(), self._tex_argument())
+
+    def _tex_argument(self) -> Term:
+        self.split_digit()
+        return self.argument()
+
+    def _binomial(self) -> Term:
+        self.advance()
+        return Call("binom", (self._tex_argument(), self._tex_argument()))
+
+    def _differential(self) -> Literal["partial", "d"] | None:
+        if self.takes(r"\partial"):
+            return "partial"
+        return "d" if self.takes_run(r"\mathrm", "{", "d", "}") or self.takes_run("d") else None
+
+    def _derivative(self) -> Term | None:
+        start = self.position
+        style = self._differential() if self.takes("{") else None
+        if style == "d" and not self._denominator_is_differential(start):
+            style = None
+        if not style:
+            self.position = start
+            return None
+        if self.takes("^"):
+            self.argument()
+        body = None if self.sees("}") else self.expression()
+        self.expect("}")
+        self.expect("{")
+        wrt: list[Term] = []
+        while self._differential():
+            variable = self.power()
+            # ∂x² is a second derivative only under ∂²; under ∂ it is a derivative by the square, as by σ².
+            if isinstance(variable, Pow) and isinstance(variable.exponent, Num) and self._is_higher(start):
+                wrt += [variable.base] * min(int(variable.exponent.value), 9)
+            else:
+                wrt.append(variable)
+        if not wrt:
+            raise self.unexpected()
+        self.expect("}")
+        return Deriv(body or self.juxtaposed(), tuple(wrt), style)
+
+    def _is_higher(self, start: int) -> bool:
+        return self.tokens[start + (5 if self.tokens[start + 1].text == r"\mathrm" else 2)].text == "^"
+
+    def _denominator_is_differential(self, start: int) -> bool:
+        here, self.position, depth = self.position, start + 1, 1
+        while depth:
+            text = self.advance().text
+            depth += (text == "{") - (text == "}")
+        found = self.takes("{") and self._differential() == "d" and self.starts_factor()
+        self.position = here
+        return found
+
+    def _nabla(self) -> Term:
+        self.advance()
+        wrt: tuple[Term, ...] = ()
+        second = False
+        for _ in range(2):
+            if self.takes("_"):
+                wrt = (self.argument(),)
+            elif self.takes_run("^", "2") or self.takes_run("^", "{", "2", "}"):
+                second = True
+        return Deriv(self.juxtaposed(), wrt, "hessian" if second else "nabla")
+
+    def _radical(self) -> Term:
+        typed = self.source[self.advance().at] == "√"
+        degree = self.enclosed("]") if self.sees("[") else None
+        body = self.atom() if typed else self._tex_argument()
+        return Call("root", (body, degree)) if degree else Call("sqrt", (body,))
+
+    def _big(self) -> Term:
+        start = self.advance()
+        index, lower, upper = None, None, None
+        for _ in range(2):
+            if self.takes("^"):
+                upper = self._tex_argument()
+            elif self.takes("_"):
+                braced = self.takes("{")
+                index = self.argument()
+                lower = self.expression() if braced and self.takes_run("=") else None
+                if braced:
+                    self.expect("}")
+        if not isinstance(index, Sym):
+            raise ReadError("read.no-index", start.at)
+        body = self.product()
+        return Big("sum" if start.text == r"\sum" else "prod", index, lower or (upper and ONE), upper, body)
+
+    def _integral(self) -> Term:
+        start, depth = self.advance().at, 1
+        while depth:
+            if self._differential() == "d" and self.token.kind == "letter":
+                depth -= 1
+            depth += self.advance().text == r"\int"
+        return Foreign(self.source[start : self.token.at].strip())
+
+    def _limit(self) -> Term:
+        start = self.advance().at
+        self.expect("_")
+        self.expect("{")
+        depth = 1
+        while depth:
+            text = self.advance().text
+            depth += (text == "{") - (text == "}")
+        self.product()
+        return Foreign(self.source[start : self.token.at].strip())
+
+    def _inner(self) -> Term:
+        left = self.enclosed(",")
+        right = self.expression()
+        self.expect(r"\rangle")
+        return Call("inner", (left, right))
+
+    def _bold(self) -> Term:
+        self.advance()
+        body = self.argument()
+        return replace(body, bold=True) if isinstance(body, Sym) else body
+
+    def _accented(self) -> Term:
+        command = self.advance()
+        accent, body = ACCENTS[command.text[1:]], self.argument()
+        if isinstance(body, Sym) and not body.accent:
+            return replace(body, accent=accent)
+        raise ReadError("read.unexpected", command.at, found=command.text)
+
+    def _upright(self) -> Term:
+        self.advance()
+        start = self.position
+        if self.takes("{"):
+            word = ""
+            while self.token.kind in ("letter", "function"):
+                word += self.advance().text
+            if word and self.takes("}"):
+                if word in FUNCTIONS:
+                    return self._function(FUNCTIONS[word])
+                if word == "d" and self.starts_factor():
+                    return Call("differential", (self.power(),))
+                return {"i": Const("i"), "e": Const("e")}.get(word) or Sym(word)
+        self.position = start
+        return self.argument()
+
+    def _reals(self) -> Term:
+        self.advance()
+        if self.argument() != Sym("R"):
+            raise self.unexpected()
+        if not self.takes("^"):
+            return Call("reals", ())
+        size = self.argument()
+        return Call("reals", getattr(size, "factors", (size,)) if getattr(size, "sign", "") else (size,))
+
+    def _argument_of_extremum(self) -> Term:
+        start = self.advance()
+        found = self.special()
+        if not isinstance(found, Call) or found.name not in ("minover", "maxover"):
+            raise ReadError("read.unexpected", start.at, found=start.text)
+        return Call(f"arg{found.name[:3]}", found.args)
+
+    def _matrix(self) -> Term:
+        begin = self.advance()
+        bar = self._column_bar() if begin.text == "array" else None
+        outer, self.open_bar = self.open_bar, ""
+        rows: list[list[Term]] = [[]]
+        while self.token.kind != "end":
+            empty = self.sees("&", r"\\") or self.takes_run("{", "}")
+            rows[-1].append(Text("") if empty else self.expression())
+            if self.takes(r"\\"):
+                rows.append([])
+            elif self.peek(0).kind != "end":
+                self.expect("&")
+                if self.peek(0).kind == "end":
+                    rows[-1].append(Text(""))
+        self.advance()
+        self.open_bar = outer
+        rows = [row for row in rows if row and row != [Text("")]]
+        if len({len(row) for row in rows}) != 1:
+            raise ReadError("read.ragged", begin.at)
+        found = Matrix(tuple(map(tuple, rows)), bar if bar and bar < len(rows[0]) else None)
+        return {"vmatrix": Call("abs", (found,)), "Vmatrix": Call("norm", (found,))}.get(begin.text, found)
+
+    def _column_bar(self) -> int | None:
+        self.expect("{")
+        columns = ""
+        while not self.takes("}"):
+            columns += self.advance().text
+        left, bar, _ = columns.replace(":", "|").strip("|").partition("|")
+        return len(left) if bar else None

@@ -1,0 +1,103 @@
+"""Claims as LaTeX."""
+
+from stepsolve.messages import words
+from stepsolve.model.build import MINUS_ONE, ONE, add, mul, sym, times
+from stepsolve.model.claims import (
+    Arrow,
+    Assume,
+    Chain,
+    Claim,
+    Conclusion,
+    Define,
+    Implication,
+    Link,
+    Operation,
+    Roots,
+    Swap,
+    System,
+)
+from stepsolve.model.terms import Frac, Group, Num, Term, Text
+from stepsolve.syntax.latex import Printer, join
+from stepsolve.syntax.vocabulary import SIGNS
+
+Shown = Chain | System | Implication
+ARROWS = {"implies": r"\Rightarrow", "iff": r"\iff"}
+
+
+def shown(claim: Claim) -> Shown | None:
+    """What a reader sees of a claim: nothing marks it as a definition or an assumption."""
+    match claim:
+        case Define(chain):
+            return chain
+        case Assume(system):
+            return system
+        case Roots(equation, _, roots):
+            return Implication((System((equation,)), System(roots)), (Arrow("iff"),))
+        case Conclusion():
+            return None
+    return claim
+
+
+class ClaimPrinter(Printer):
+    def claim(self, claim: Claim) -> str:
+        """The claim on one line."""
+        match shown(claim):
+            case Chain() as chain:
+                rest = (part for _, link, term in chain.relations() for part in (self.link(link), self(term)))
+                return join((self(chain.terms[0]), *rest))
+            case System() as system:
+                return self._system(system)
+            case Implication(systems, arrows):
+                pairs = zip(arrows, systems[1:], strict=True)
+                rest = (part for arrow, system in pairs for part in (ARROWS[arrow.sign], self._system(system)))
+                return join((self._system(systems[0]), *rest))
+        return ""
+
+    def _system(self, system: System) -> str:
+        lines = list(map(self.claim, system.chains))
+        if not system.braced:
+            return join(part for line in lines for part in (r",\quad", line))[6:].lstrip()
+        for position, label in enumerate(system.labels):
+            lines[position] += f"&{self(Text(words(label, self.style.lang)))}" if label else ""
+        return r"\begin{cases}" + r"\\".join(lines) + r"\end{cases}"
+
+    def link(self, link: Link) -> str:
+        labels = list(map(self.operation, link.operations))
+        if not labels:
+            return SIGNS[link.sign]
+        if link.sign != "to":
+            return rf"\overset{{{self.stacked(labels)}}}{{{SIGNS[link.sign]}}}"
+        half = (len(labels) + 1) // 2
+        below = self.stacked(labels[half:])
+        below = f"[{{{below}}}]" if "]" in below else f"[{below}]" if below else ""
+        return rf"\xrightarrow{below}{{{self.stacked(labels[:half])}}}"
+
+    def stacked(self, labels: list[str]) -> str:
+        return r"\substack{" + r"\\".join(labels) + "}" if len(labels) > 1 else "".join(labels)
+
+    def operation(self, operation: Operation) -> str:
+        def line(index: int) -> Term:
+            return sym(operation.axis[0] if self.style.lang == "zh" else operation.axis[0].upper(), index + 1)
+
+        if isinstance(operation, Swap):
+            return join((self(line(operation.first)), r"\leftrightarrow", self(line(operation.second))))
+        target = line(operation.target)
+        body = add(*(mul(factor, line(index)) for factor, index in operation.parts))
+        if self.style.lang == "en":
+            return join((self(target), r"\leftarrow", self(body)))
+        if len(operation.parts) > 1:
+            return self(body)
+        factor = operation.parts[0][0]
+        if divisor := _divisor(factor):
+            return join((self(target), r"\div", self(divisor)))
+        return self(times(target, factor))
+
+
+def _divisor(factor: Term) -> Term | None:
+    """n, bracketed as needed, if the factor is written 1/n."""
+    match factor:
+        case Num(value) if abs(value.numerator) == 1 and factor not in (ONE, MINUS_ONE):
+            return Num(1 / value) if value > 0 else Group(Num(1 / value))
+        case Frac(top, bottom) if top == ONE:
+            return Group(bottom)
+    return None

@@ -1,0 +1,171 @@
+"""Text to tokens. One spelling is kept for each meaning, and what only decorates is dropped."""
+
+import re
+import unicodedata
+from typing import Any, Literal, NamedTuple
+
+from stepsolve.limits import within
+from stepsolve.messages.errors import InputError
+from stepsolve.syntax.vocabulary import FUNCTIONS, GREEK, GREEK_VARIANTS, PLAIN_FUNCTIONS, SIGNS
+
+Kind = Literal["number", "letter", "function", "text", "begin", "end", "sign", "arrow", "mark", "stop"]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    at: int
+    spaced: bool = False  # white space stands before it
+
+
+class ReadError(InputError):
+    """Text that cannot be read, or can be read in two ways. ``at`` is the offset of the trouble."""
+
+    def __init__(self, key: str, at: int = 0, /, **args: Any) -> None:
+        super().__init__(key, **args)
+        self.at = at
+
+
+def _spellings(kind: Kind, table: dict[str, str]) -> dict[str, tuple[Kind, str]]:
+    return {spelling: (kind, text) for text, spellings in table.items() for spelling in spellings.split()}
+
+
+_SAME: dict[str, tuple[Kind, str]] = (
+    {spelling: ("sign", sign) for sign, spelling in SIGNS.items()}
+    | _spellings(
+        "sign",
+        {
+            "=": r"== \equiv",
+            "!=": r"!= ≠ \ne \not=",
+            "<": r"\lt",
+            ">": r"\gt",
+            "<=": r"<= ≤ ⩽ \leq \leqslant",
+            ">=": r">= ≥ ⩾ \geq \geqslant",
+            "approx": r"≈ \simeq \doteq",
+            "to": r"-> → \rightarrow \longrightarrow",
+            "sim": "∼",
+            "in": "∈",
+            "gets": r"← \gets",
+            ":=": r"\triangleq \coloneqq",
+        },
+    )
+    | _spellings(
+        "arrow",
+        {
+            "implies": r"=> ⇒ \Rightarrow \Longrightarrow \implies",
+            "iff": r"<=> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow",
+        },
+    )
+    | _spellings(
+        "mark",
+        {
+            "-": "− – —",
+            "^": "**",
+            "*": r"\ast \star ∗",
+            ",": "、",
+            ".": "。",
+            "[": r"\lbrack 【",
+            "]": r"\rbrack 】",
+            "|": r"\vert \lvert \rvert \mid",
+            r"\|": r"\Vert \lVert \rVert ‖",
+            r"\{": r"\lbrace",
+            r"\}": r"\rbrace",
+            r"\times": "×",
+            r"\cdot": r"· ⋅ \bullet",
+            r"\div": "÷",
+            r"\odot": "⊙",
+            r"\pm": "±",
+            r"\sqrt": "√",
+            r"\pi": "π",
+            r"\infty": "∞",
+            r"\partial": "∂",
+            r"\nabla": "∇",
+            r"\sum": "∑",
+            r"\top": r"\intercal ⊤",
+            r"\frac": r"\dfrac \tfrac \cfrac",
+            r"\binom": r"\dbinom \tbinom",
+            r"\dots": r"... … ⋯ \cdots \ldots \vdots \ddots",
+            r"\quad": r"\qquad",
+            r"\\": r"\cr \newline",
+            r"\leftrightarrow": "↔ <->",
+            r"\overset": r"\stackrel",
+            r"\mathbf": r"\boldsymbol \bm \pmb \vec \bf",
+            r"\mathrm": r"\operatorname \mathsf \rm \mathit",
+        },
+    )
+    | {f"\\{name}": ("letter", letter) for name, letter in (GREEK | GREEK_VARIANTS).items()}
+    | {f"\\{name}": ("function", function) for name, function in FUNCTIONS.items()}
+)
+_WORDS: dict[str, tuple[Kind, str]] = {name: ("function", function) for name, function in FUNCTIONS.items()}
+_PLAIN_WORDS: dict[str, tuple[Kind, str]] = {
+    **_WORDS,
+    **{name: ("function", function) for name, function in PLAIN_FUNCTIONS.items()},
+    **{name: _SAME[f"\\{name}"] for name in GREEK | GREEK_VARIANTS if name not in ("xi", "ell", "Xi", "Pi")},
+    "pi": ("mark", r"\pi"),
+}
+_SCRIPTS = {
+    **dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True)),
+    **dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)),
+}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def _pattern(words: dict[str, tuple[Kind, str]], number: str) -> re.Pattern[str]:
+    return re.compile(
+        r"(?P<space>\s+|\\[,;:! ]|~|\\(?:label|tag\*?|hspace\*?|phantom|color)\s*\{[^{}]*\}"
+        r"|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|hline|underline|boxed)(?![A-Za-z]))"
+        r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])(?:\s*\.)?)"
+        r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
+        r"|\\(?:text(?:rm|bf|it|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+        rf"|(?P<number>{number})"
+        rf"|(?P<word>{'|'.join(sorted(words, key=len, reverse=True))})"
+        r"|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ]+)|(?P<lowered>[₀-₉ᵢⱼ]+)"
+        r"|(?P<row>\\\\)(?:\[-?[\d.]+(?:pt|ex|em|mm|cm)\])?"
+        r"|\\not=|\\[A-Za-z]+|\\.|<=>|<->|<=|>=|!=|==|:=|=>|->|\*\*|\.\.\.|.",
+        re.DOTALL,
+    )
+
+
+_LATEX = _pattern(_WORDS, r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
+_PLAIN = _pattern(_PLAIN_WORDS, r"(?:[0-9]+(?:\.(?![.T])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+
+def narrow(text: str) -> str:
+    """Full-width punctuation, digits and letters as their ordinary forms. Offsets are kept."""
+    return text.translate(_NARROW)
+
+
+def tokenize(text: str, plain: bool = False) -> list[Token]:
+    """The tokens, ending with a ``stop``. ``plain`` also admits typed words (sqrt, pi) and 1e-3."""
+    within("formula", len(text))
+    tokens: list[Token] = []
+    spaced = False
+    for found in (_PLAIN if plain else _LATEX).finditer(narrow(text)):
+        at, written = found.start(), found["row"] or found[0]
+        if found["space"] or found["size"]:
+            spaced = spaced or bool(found["space"])
+            continue
+        if found["raised"] or found["lowered"]:
+            script = "".join(_SCRIPTS[each] for each in written)
+            script = f"{'^' if found['raised'] else '_'}{{{script}}}"
+            tokens += [each._replace(at=at) for each in tokenize(script)[:-1]]
+        elif found["edge"]:
+            tokens.append(Token("begin" if found["edge"] == "begin" else "end", found["environment"], at, spaced))
+        elif found["text"] is not None:
+            tokens.append(Token("text", found["text"].strip(), at, spaced))
+        elif found["number"]:
+            within("digits", len(written))
+            tokens.append(Token("number", written, at, spaced))
+        else:
+            tokens.append(Token(*(_PLAIN_WORDS[written] if found["word"] else _meaning(written)), at, spaced))
+        spaced = False
+    return [*tokens, Token("stop", "", len(text), spaced)]
+
+
+def _meaning(written: str) -> tuple[Kind, str]:
+    if written in _SAME:
+        return _SAME[written]
+    letter = unicodedata.normalize("NFKC", written) if written != "ℓ" else written
+    if len(letter) == 1 and (letter.isascii() and letter.isalpha() or letter in GREEK.values()):
+        return "letter", letter
+    return "mark", written
