@@ -1,0 +1,5 @@
+"""Exact scalars: the one thing that the methods and the kernel share.
+
+A scalar is a ``Fraction`` or an ``Exact``. SymPy is imported only when it is needed: to factor, to cancel, and
+for functions such as the logarithm.
+"""
