@@ -1,0 +1,145 @@
+"""Sums, products and derivatives.
+
+A sum to a symbolic bound is expanded, its index-free factors are pulled out, and each remaining monomial sum
+becomes one opaque generator. Matrix derivatives are taken entry by entry.
+"""
+
+from fractions import Fraction
+from functools import reduce
+
+from stepsolve.exact.calculus import derivative, substitute
+from stepsolve.exact.generators import symbol
+from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar, denominator, parts, quotient, symbols, total
+from stepsolve.exact.radicals import sqrt
+from stepsolve.exact.scalars import power
+from stepsolve.kernel import values
+from stepsolve.kernel.evaluate import Evaluator, unknowns
+from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.values import Value, as_scalar, entries
+from stepsolve.limits import within
+from stepsolve.messages.errors import Undecided
+from stepsolve.model.terms import Big, Deriv, Num, Pow, Sym, Term
+
+
+def summed(evaluator: Evaluator, term: Big) -> Value:
+    if term.lower is None or term.upper is None:
+        raise Undecided("kernel.no-bounds")
+    if isinstance(term.upper, Sym):
+        evaluator.scope.counts.add(term.upper.key)
+    low, high = evaluator.whole(term.lower), evaluator.whole(term.upper)
+    if low is not None and high is not None:
+        within("sum-terms", high - low + 1)
+        each = (evaluator.binding({term.index.key: Fraction(k)})(term.body) for k in range(low, high + 1))
+        start: Value = ZERO if term.op == "sum" else ONE
+        return reduce(values.add if term.op == "sum" else values.multiply, each, start)
+    index = symbol(Sym(f"index{len(evaluator.bound)}"))
+    body = evaluator.binding({term.index.key: index.value()})(term.body)
+    if isinstance(body, Mat | values.Multiple):
+        raise Undecided("kernel.needs-trials")
+    bounds = evaluator.scalar(term.lower), evaluator.scalar(term.upper)
+    if index not in symbols(body):
+        count = bounds[1] - bounds[0] + 1
+        return body * count if term.op == "sum" else power(body, count)
+    if term.op == "prod":
+        raise Undecided("kernel.needs-trials")
+    top, below = parts(body)[0], denominator(body)
+    outside, inside = (ONE, below) if index in symbols(below) else (below, ONE)
+    found = []
+    for monomial, coefficient in top.items():
+        varying = tuple(pair for pair in monomial if index in pair[0].symbols)
+        fixed = quotient({tuple(pair for pair in monomial if pair not in varying): coefficient}, {(): 1})
+        found.append(fixed * _monomial_sum(quotient({varying: 1}, {(): 1}) / inside, index, bounds))
+    return total(found) / outside
+
+
+def _monomial_sum(body: Scalar, index: Generator, bounds: tuple[Scalar, Scalar]) -> Scalar:
+    import sympy as sp
+
+    from stepsolve.exact.bridge import from_sympy, to_sympy
+
+    expr, variable, limits = to_sympy(body), to_sympy(index.value()), tuple(map(to_sympy, bounds))
+    if expr.is_polynomial(variable) and not expr.atoms(sp.Function):
+        return from_sympy(sp.expand(sp.summation(expr, (variable, *limits))))
+    depth = max((len(each.atoms(sp.Sum)) for each in expr.atoms(sp.Sum)), default=0)
+    dummy = sp.Symbol(f"dummy{depth}", real=True)  # one name for each depth, so that equal sums are identical
+    return from_sympy(sp.Sum(expr.xreplace({variable: dummy}), (dummy, *limits)))
+
+
+def indexed(evaluator: Evaluator, name: Sym, indices: list[Scalar]) -> Scalar:
+    """xᵢ at a symbolic index."""
+    import sympy as sp
+
+    from stepsolve.exact.bridge import from_sympy, to_sympy
+
+    scope = evaluator.scope
+    known = any(key.startswith(f"{name.stem}_") for key in (*scope.names, *evaluator.bound))
+    if known or f"{name.stem}_" in scope.shapes or name.stem in scope.entries:
+        raise Undecided("kernel.needs-trials")
+    return from_sympy(sp.Function(name.stem, real=True)(*map(to_sympy, indices)))
+
+
+def derived(evaluator: Evaluator, term: Deriv) -> Value:
+    wrt = list(term.wrt) or _free_names(evaluator, term.body)
+    inner, variables, point = _varied(evaluator, wrt)
+    if term.style in ("partial", "d"):
+        found = reduce(_by, (variables[each] for each in wrt), inner(term.body))
+    else:
+        variable = variables[wrt[0]] if len(wrt) == 1 else Mat.of([as_scalar(variables[each])] for each in wrt)
+        found = _by(inner(term.body), variable)
+        found = _by(found, variable) if term.style == "hessian" else found
+    if isinstance(found, Mat):
+        return found.map(lambda entry: substitute(entry, point))
+    return substitute(as_scalar(found), point)
+
+
+def _free_names(evaluator: Evaluator, body: Term) -> list[Term]:
+    """The names that the body depends on in the end, even if they now have values."""
+    probe = Evaluator(evaluator.scope)
+    probe(body)
+    scope = evaluator.scope
+    leaves = [key for key in probe.used - set(scope.functions) if key not in scope.names or not scope.names[key].uses]
+    if not leaves:
+        raise Undecided("kernel.no-variable")
+    return [*sorted(map(Sym.from_key, leaves), key=lambda name: name.order)]
+
+
+def _varied(evaluator: Evaluator, wrt: list[Term]) -> tuple[Evaluator, dict[Term, Value], dict[Generator, Scalar]]:
+    """An evaluator in which the variables are fresh symbols, those symbols, and the values to put back."""
+    bound: dict[str, Value] = {}
+    variables: dict[Term, Value] = {}
+    point: dict[Generator, Scalar] = {}
+    for each in dict.fromkeys(wrt):
+        squared = isinstance(each, Pow) and each.exponent == Num(Fraction(2))
+        name = each.base if isinstance(each, Pow) and squared else each
+        if not isinstance(name, Sym):
+            raise Undecided("kernel.no-variable")
+        now = evaluator(each)
+        fresh = Sym(f"varied{len(evaluator.bound)}x{len(bound)}")
+        positive = squared or name.key in evaluator.scope.positive
+        variable: Value = unknowns(fresh, now.shape) if isinstance(now, Mat) else symbol(fresh, positive).value()
+        key = Sym(name.name, tuple(_index(evaluator, k) for k in name.sub), name.accent).key
+        bound[key] = sqrt(as_scalar(variable)) if squared else variable  # by σ²: σ is its positive root
+        variables[each] = variable
+        point |= {next(iter(symbols(a))): b for a, b in zip(entries(variable), entries(now), strict=True)}
+    return evaluator.binding(bound), variables, point
+
+
+def _index(evaluator: Evaluator, index: Term) -> Term:
+    value = evaluator.bound.get(index.key) if isinstance(index, Sym) else None
+    return Num(value) if isinstance(value, Fraction) else index
+
+
+def _by(value: Value, variable: Value) -> Value:
+    def partial(entry: Scalar, by: Scalar) -> Scalar:
+        return derivative(entry, next(iter(symbols(by))))
+
+    if isinstance(value, values.Multiple):
+        raise Undecided("value.size-unknown")
+    if not isinstance(variable, Mat):
+        by = as_scalar(variable)
+        return value.map(lambda entry: partial(entry, by)) if isinstance(value, Mat) else partial(value, by)
+    if not isinstance(value, Mat) or value.shape == (1, 1):
+        return variable.map(lambda by: partial(as_scalar(value), by))
+    if min(value.shape) > 1 or min(variable.shape) > 1:
+        raise Undecided("kernel.tensor")
+    return Mat.of((partial(entry, by) for entry in value) for by in variable)

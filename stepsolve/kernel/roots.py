@@ -1,0 +1,52 @@
+"""A list of all the roots of a polynomial, and the names that it gives them."""
+
+from stepsolve.exact.generators import Root, symbol
+from stepsolve.exact.numbers import Scalar, generators, symbols
+from stepsolve.exact.radicals import roots_of
+from stepsolve.kernel.compare import is_rounding, term_of
+from stepsolve.kernel.evaluate import Evaluator
+from stepsolve.kernel.scope import Definition, Scope
+from stepsolve.messages.errors import Undecided
+from stepsolve.model import build
+from stepsolve.model.claims import Chain, Roots
+from stepsolve.model.steps import say
+from stepsolve.model.terms import Sym
+from stepsolve.model.verdicts import HOLDS, Verdict
+
+
+def decide_roots(claim: Roots, scope: Scope) -> Verdict:
+    """Every root must be listed. A root that has several names must have just as many as its multiplicity."""
+    unknown = symbol(claim.unknown)
+    evaluator = Evaluator(scope).binding({claim.unknown.key: unknown.value()})
+    polynomial = evaluator.scalar(claim.equation.terms[-2]) - evaluator.scalar(claim.equation.terms[-1])
+    if symbols(polynomial) != {unknown}:
+        raise Undecided("value.not-polynomial")
+    actual = dict(roots_of(polynomial, unknown))
+    listed: dict[Scalar, int] = {}
+    sound = True
+    for chain in claim.roots:
+        names = [each for each in chain.terms[:-1] if isinstance(each, Sym)]
+        found = _matching(chain, len(names), list(actual), Evaluator(scope))
+        sound = sound and len(found) == 1
+        value = found[0] if len(found) == 1 else Evaluator(scope).scalar(chain.terms[len(names)])
+        listed[value] = listed.get(value, 0) + len(names)
+        for name in names:
+            if name != claim.unknown:
+                scope.names[name.key] = Definition(chain.terms[len(names)], value=value)
+        for each in generators(value):
+            if isinstance(each, Root) and each.value() == value and each not in scope.root_names:
+                scope.root_names[each] = names[0]
+    if sound and (listed == actual or listed == dict.fromkeys(actual, 1)):
+        return HOLDS
+    truth = build.side_by_side(*(term_of(each, scope) for each, count in actual.items() for _ in range(count)))
+    return Verdict("wrong", say("kernel.wrong-solutions"), "solutions", truth)
+
+
+def _matching(chain: Chain, start: int, actual: list[Scalar], evaluator: Evaluator) -> list[Scalar]:
+    """The roots that agree with every value in the chain."""
+    for link, term in zip(chain.links[start - 1 :], chain.terms[start:], strict=True):
+        if link.sign == "approx":
+            actual = [each for each in actual if is_rounding(each, term, evaluator)]
+        else:
+            actual = [each for each in actual if not each - evaluator.scalar(term)]
+    return actual

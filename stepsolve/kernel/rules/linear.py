@@ -1,0 +1,89 @@
+"""Determinants, inverses, ranks and linear systems."""
+
+from stepsolve.exact.numbers import Scalar
+from stepsolve.kernel import matrices, rows, values
+from stepsolve.kernel.compare import compare
+from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.rules import require
+from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.signs import is_defined, is_nonzero
+from stepsolve.kernel.values import Value
+
+
+def value(scope: Scope, expression: Value, value: Value, **_: object) -> None:
+    """The expression has this value."""
+    require(not any(values.entries(values.subtract(expression, value))), "the value")
+
+
+def det(scope: Scope, matrix: Mat, det: Scalar) -> None:
+    require(not matrices.determinant(matrix) - det, "the determinant")
+
+
+def adjugate(scope: Scope, matrix: Mat, adjugate: Mat) -> None:
+    require(matrices.adjugate(matrix).equals(adjugate), "the adjugate")
+
+
+def invertibility(scope: Scope, matrix: Mat, invertible: bool) -> None:
+    """A square matrix is invertible just when its determinant is not zero."""
+    determinant = matrices.determinant(matrix)
+    require(is_nonzero(determinant, scope) if invertible else not determinant, "whether it is invertible")
+
+
+def inverse(scope: Scope, matrix: Mat, invertible: bool, inverse: Mat | None) -> None:
+    """For square matrices, AB = I makes B the inverse."""
+    require(invertible == (inverse is not None), "whether it is invertible")
+    if inverse is None:
+        invertibility(scope, matrix, False)
+    else:
+        require((matrix @ inverse).equals(Mat.identity(matrix.order)), "A times its inverse")
+        require(all(is_defined(each, scope) for each in inverse), "a denominator")
+
+
+def rank(scope: Scope, matrix: Mat, rank: int) -> None:
+    require(rows.rank(matrix, scope) == rank, "the rank")
+
+
+def rref(scope: Scope, matrix: Mat, rref: Mat, rank: int) -> None:
+    """A matrix has just one reduced row echelon form."""
+    form, pivots = rows.reduced(matrix, scope)
+    require(form.equals(rref) and len(pivots) == rank, "the reduced form")
+
+
+def consistency(scope: Scope, matrix: Mat, right: Mat, status: str) -> None:
+    """Ax = b is solvable just when r(A) = r(A|b), and uniquely when that is the number of unknowns."""
+    own, augmented = rows.rank(matrix, scope), rows.rank(Mat.beside((matrix, right)), scope)
+    require(status == ("none" if own < augmented else "unique" if own == matrix.shape[1] else "infinite"), "status")
+
+
+def null_basis(scope: Scope, matrix: Mat, basis: list[Mat]) -> None:
+    """n − r independent solutions of Ax = 0 are a basis of them all."""
+    require(len(basis) == matrix.shape[1] - rows.rank(matrix, scope), "the number of basis vectors")
+    if basis:
+        together = Mat.beside(basis)
+        require((matrix @ together).is_zero and all(is_defined(each, scope) for each in together), "Aξ = 0")
+        require(are_independent(together, scope), "independence")
+
+
+def are_independent(columns: Mat, scope: Scope) -> bool:
+    """Columns that each have a row of their own are independent; otherwise the rank tells."""
+    alone = [[j for j, each in enumerate(row) if each != 0] for row in columns.rows]
+    own = {js[0] for js, row in zip(alone, columns.rows, strict=True) if len(js) == 1 and is_nonzero(row[js[0]], scope)}
+    return len(own) == columns.shape[1] or rows.rank(columns, scope) == columns.shape[1]
+
+
+def solve(
+    scope: Scope, matrix: Mat, right: Mat, status: str, particular: Mat | None, basis: list[Mat] | None, **_: object
+) -> None:
+    """Every solution is one solution plus a solution of Ax = 0."""
+    consistency(scope, matrix, right, status)
+    require((status == "none") == (particular is None) == (basis is None), "whether there is a solution")
+    if particular is not None and basis is not None:
+        require((matrix @ particular).equals(right) and all(is_defined(each, scope) for each in particular), "Ax = b")
+        null_basis(scope, matrix, basis)
+
+
+def norms(scope: Scope, expressions: dict[str, Value], **found: Value) -> None:
+    """Each norm has the value given."""
+    require(set(found) == set(expressions), "the list of norms")
+    for key, expression in expressions.items():
+        require(compare(expression, "=", found[key], scope), key)

@@ -1,0 +1,222 @@
+"""Exact trials at seeded points. A trial can refute a claim; passing them all is never a proof.
+
+Sizes run from 1 to 5 and differ from each other; values include negatives, zeros and singular matrices. The
+first trials are the smallest, so that a counterexample is easy to follow.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from stepsolve.exact.calculus import substitute
+from stepsolve.exact.decide import discs, is_real
+from stepsolve.exact.generators import symbol
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, coefficients, generators, numerator, parts, symbols
+from stepsolve.exact.radicals import roots_of
+from stepsolve.kernel import matrices
+from stepsolve.kernel.compare import compare, term_of
+from stepsolve.kernel.evaluate import Evaluator, unknowns
+from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.scope import Relation, Scope
+from stepsolve.kernel.values import Value, entries, subtract
+from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.model import build
+from stepsolve.model.steps import say
+from stepsolve.model.terms import Big, Call, Const, Mul, Num, Pow, Sym, Term, names_in, walk
+from stepsolve.model.verdicts import TESTED, Verdict
+
+ENOUGH, FEWEST, ATTEMPTS = 14, 4, 120
+
+
+class Point:
+    """The values of one trial, each chosen when it is first asked for."""
+
+    def __init__(self, number: int, fixed: dict[Sym, Value] | None = None) -> None:
+        self.number, self.fixed = number, fixed or {}
+
+    def __call__(self, evaluator: Evaluator, name: Sym) -> Value:
+        if name in self.fixed:
+            return self.fixed[name]
+        scope, number = evaluator.scope, self.number
+        rng = random.Random(f"{number} {name.key}")
+        if name.key in scope.counts:
+            return Fraction((1, 2, 2, 2, 3)[number] if number < 5 else rng.randint(1, 5 if number % 4 == 3 else 3))
+        positive = name.key in scope.positive or number > 4 and number % 3 == 0
+
+        def entry() -> Scalar:
+            if number < 5:
+                return Fraction(rng.choice((1, 2) if positive else (-1, 1, 2, 0) if number else (-1, 1)))
+            if positive and number % 2:
+                return Fraction(rng.randint(1, 6), 7)
+            whole = rng.randint(1, 9) if positive else rng.randint(-1, 1) if number % 5 == 2 else rng.randint(-7, 7)
+            return Fraction(whole, rng.choice((1, 1, 2, 3)))
+
+        if (shape := evaluator.shape_of(name)) is None:
+            return entry()
+        if any(_says_orthonormal(each, name) for each in scope.assumptions):
+            return _orthonormal(shape, rng)
+        return Mat.of([entry() for _ in range(shape[1])] for _ in range(shape[0]))
+
+
+def _says_orthonormal(relation: Relation, name: Sym) -> bool:
+    flipped, length = build.transpose(name), (Call("norm", (name,)), Call("norm", (name, Num(Fraction(2)))))
+    lefts = (Mul((flipped, name)), Mul((name, flipped)), *length, *(Pow(each, Num(Fraction(2))) for each in length))
+    left, sign, right = relation
+    inverts = {left, right} == {flipped, build.inverse(name)}
+    return sign == "=" and (inverts or left in lefts and right in (build.ONE, build.IDENTITY))
+
+
+def _orthonormal(shape: tuple[int, int], rng: random.Random) -> Mat:
+    """Part of a product of rational reflections."""
+    size = max(shape)
+    result = Mat.identity(size)
+    for _ in range(rng.randint(1, 2)):
+        v = Mat.of([Fraction(rng.choice((-2, -1, 1, 2, 3)))] for _ in range(size))
+        result -= (result @ v @ v.T).scaled(2 / (v.T @ v).rows[0][0])
+    return result.part(range(shape[0]), range(shape[1]))
+
+
+def holds_at(evaluator: Evaluator, relation: Relation) -> bool:
+    """A relation between numbers. Those with logarithms and the like are equal if they agree to 60 digits."""
+    left, sign, right = evaluator(relation[0]), relation[1], evaluator(relation[2])
+    try:
+        return compare(left, sign, right, evaluator.scope)
+    except Undecided:
+        gaps = entries(subtract(left, right))
+        if sign in ("=", "<=", ">=") and not symbols(*gaps) and all(map(_is_tiny, gaps)):
+            return True
+        raise
+
+
+def _is_tiny(value: Scalar) -> bool:
+    return any((ball.size + ball.radius).bit_length() < ball.bits - 200 for ball in discs(value, 512))
+
+
+def points(scope: Scope, premises: list[Relation], claims: list[Relation]) -> Iterator[Evaluator]:
+    """Evaluators at points where the premises, and the assumptions that bear on the claims, hold."""
+    scope = scope.copy()
+    terms = [side for left, _, right in (*premises, *claims, *scope.assumptions) for side in (left, right)]
+    terms += [each.term for kind in (scope.names, scope.functions) for each in kind.values() if each.value is None]
+    bounds = [each.upper for term in terms for each in walk(term) if isinstance(each, Big) and each.upper]
+    scope.counts |= {name.key for name in names_in(*bounds, *(size for s in scope.shapes.values() for size in s))}
+    for number in range(ATTEMPTS):
+        with suppress(Undefined):
+            conditions = _bearing(Evaluator(scope, Point(number)), premises, claims)
+            if evaluator := _satisfying(scope, number, conditions):
+                yield evaluator
+
+
+def _bearing(evaluator: Evaluator, premises: list[Relation], claims: list[Relation]) -> list[Relation]:
+    """The premises, and the assumptions that are tied to them or to the claims by a free name."""
+
+    def stems(relation: Relation) -> set[str]:
+        probe = Evaluator(evaluator.scope, evaluator.choose)
+        with suppress(Undefined, Undecided):
+            probe(relation[0]), probe(relation[2])
+        return {name.stem for name in (*probe.free, *names_in(relation[0], relation[2]))}
+
+    found, rest = list(premises), [(each, stems(each)) for each in evaluator.scope.assumptions]
+    tied = set().union(*map(stems, (*premises, *claims))) if rest else set()
+    while linked := [pair for pair in rest if pair[1] & tied]:
+        found += [each for each, _ in linked]
+        tied = tied.union(*(names for _, names in linked))
+        rest = [pair for pair in rest if pair not in linked]
+    return found
+
+
+def _satisfying(scope: Scope, number: int, conditions: list[Relation]) -> Evaluator | None:
+    evaluator = Evaluator(scope, Point(number))
+    equations = [each for each in conditions if each[1] == "="]
+    if not all([holds_at(evaluator, each) for each in equations]):  # noqa: C419 (every name must be met)
+        fixed = _solved(evaluator, number, equations)
+        evaluator = Evaluator(scope, Point(number, fixed))
+    return evaluator if all(holds_at(evaluator, each) for each in conditions) else None
+
+
+def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sym, Value]:
+    """New values for as many names as the equations are jointly linear in; failing that, for one by its roots."""
+    scope, rng = start.scope, random.Random(number)
+    names = [name for name in start.free if name.key not in scope.counts]
+    names = [name for name in names if not any(_says_orthonormal(each, name) for each in scope.assumptions)]
+    rng.shuffle(names)
+    chosen: dict[Sym, Value] = {}
+    residuals: list[Scalar] = []
+    fallback: dict[Sym, Value] = {}
+    for name in names:
+        now, fresh = start.free[name], Sym(f"solved{len(chosen)}")
+        variable: Value = unknowns(fresh, now.shape) if isinstance(now, Mat) else symbol(fresh).value()
+        if isinstance(now, Mat) and len(entries(now)) > 9:
+            continue
+        with suppress(Undefined, Undecided):
+            trying = Evaluator(scope, Point(number, chosen | {name: variable}))
+            found = [numerator(each) for a, _, b in equations for each in entries(subtract(trying(a), trying(b)))]
+            if all(map(_is_linear, found)):
+                chosen[name], residuals = variable, found
+            elif not chosen and not isinstance(now, Mat) and (curved := [each for each in found if symbols(each)]):
+                real = [each for each, _ in roots_of(curved[0], symbol(fresh)) if is_real(each)]
+                fallback = {name: rng.choice(real)} if real else fallback
+    if not chosen or fallback and rng.random() < 0.5:
+        return fallback
+    old = {
+        _only(a): b for name, v in chosen.items() for a, b in zip(entries(v), entries(start.free[name]), strict=True)
+    }
+    solution = _linear_solution(residuals, old)
+    return {
+        name: v.map(lambda a: solution[_only(a)]) if isinstance(v, Mat) else solution[_only(entries(v)[0])]
+        for name, v in chosen.items()
+    }
+
+
+def _only(value: Scalar) -> Generator:
+    return next(iter(symbols(value)))
+
+
+def _is_linear(value: Scalar) -> bool:
+    inside_function = any(each.symbols and each.symbols != {each} for each in generators(value))
+    return not inside_function and all(sum(e for each, e in m if each.symbols) <= 1 for m in parts(value)[0])
+
+
+def _linear_solution(residuals: list[Scalar], old: dict[Generator, Scalar]) -> dict[Generator, Scalar]:
+    """A solution that keeps the old values of the free unknowns."""
+    rows = [
+        [*([*coefficients(each, unknown), ZERO, ZERO][1] for unknown in old), substitute(each, old)]
+        for each in residuals
+    ]
+    form, pivots = matrices.reduce(Mat.of(rows))
+    order, solution = list(old), dict(old)
+    for row, j in zip(form.rows, pivots, strict=False):
+        if j < len(order):
+            solution[order[j]] -= row[-1]
+    return solution
+
+
+def tried(claims: list[Relation], scope: Scope, premises: list[Relation] | None = None) -> Verdict:
+    """``wrong`` with the first counterexample, ``tested`` if enough trials pass, else ``unchecked``."""
+    passed, undecided, reason = 0, 0, say("kernel.no-trials")
+    for evaluator in points(scope, premises or [], claims):
+        try:
+            for claim in claims:
+                left, right = evaluator(claim[0]), evaluator(claim[2])
+                if not all(map(is_real, (*entries(left), *entries(right)))) and not _is_complex(claim):
+                    raise Undefined("value.not-real")
+                if not holds_at(evaluator, claim):
+                    at = sorted(evaluator.free.items(), key=lambda pair: pair[0].order)
+                    point = tuple((name, term_of(value, scope)) for name, value in at)
+                    failure = say("kernel.counterexample")
+                    return Verdict("wrong", failure, "value", term_of(left, scope), term_of(right, scope), point)
+        except Undefined as error:
+            reason = error.message
+            continue
+        except Undecided:
+            if (undecided := undecided + 1) > passed:
+                raise
+            continue
+        if (passed := passed + 1) == ENOUGH:
+            break
+    return TESTED if passed >= FEWEST else Verdict("unchecked", reason)
+
+
+def _is_complex(claim: Relation) -> bool:
+    sides: tuple[Term, Term] = claim[0], claim[2]
+    return any(each == Const("i") for side in sides for each in walk(side))
