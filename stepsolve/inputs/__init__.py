@@ -1,0 +1,1 @@
+"""What users type or save, as exact matrices, tables and formulas."""

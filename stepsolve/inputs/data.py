@@ -1,0 +1,69 @@
+"""Tables of rational data, with a sample in each row."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from stepsolve.exact.scalars import scalar_of
+from stepsolve.inputs.entries import entry_term
+from stepsolve.inputs.files import file_named
+from stepsolve.inputs.matrices import cells_of
+from stepsolve.inputs.tables import read_sheet
+from stepsolve.limits import within
+from stepsolve.messages.errors import InputError, LimitError, StepsolveError
+from stepsolve.model.steps import Message, say
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """``names`` are the user's own words: show them only as text."""
+
+    rows: tuple[tuple[Fraction, ...], ...]
+    names: tuple[str, ...] | None = None
+    notes: tuple[Message, ...] = ()
+
+
+def read_data(source: Any, row_is_column: bool = False) -> Data:
+    """``row_is_column``: a single typed row holds one variable's values, not one sample."""
+    names, places = None, None
+    notes: tuple[Message, ...] = ()
+    if path := file_named(source):
+        source = read_sheet(path, "data-rows", "data-columns")
+        if not isinstance(source, str):
+            sheet, source = source, [line.cells for line in source.lines]
+            names, notes, places = sheet.header and tuple(sheet.header), sheet.notes, sheet
+    elif hasattr(source, "select_dtypes"):
+        words = [name for name in source.columns if all(isinstance(each, str) for each in source[name][:200])]
+        words = words if len(words) < len(source.columns) else []
+        order = list(source.columns)
+        notes = tuple(say("table.column-skipped", column=order.index(name) + 1, name=str(name)) for name in words)
+        source = source.drop(columns=words)
+        names = tuple(map(str, source.columns))
+    cells = source if places else cells_of(source)
+    if row_is_column and len(cells) == 1 and not names:
+        cells = [[each] for each in cells[0]]
+    within("data-rows", len(cells))
+    within("data-columns", len(cells[0]))
+    value = lru_cache(maxsize=1 << 16, typed=True)(_rational)
+    rows = []
+    for i, row in enumerate(cells):
+        found = []
+        for j, cell in enumerate(row):
+            try:
+                found.append(value(cell) if isinstance(cell, str | int | float) else _rational(cell))
+            except LimitError:
+                raise
+            except StepsolveError as error:
+                at = (places.lines[i].number, places.columns[j] + 1) if places else (i + 1, j + 1)
+                raise InputError(
+                    "input.entry", row=at[0], column=at[1], entry=str(cell)[:40], why=error.message
+                ) from None
+        rows.append(tuple(found))
+    return Data(tuple(rows), names or None, notes)
+
+
+def _rational(cell: Any) -> Fraction:
+    if not isinstance(value := scalar_of(entry_term(cell)), Fraction):
+        raise InputError("input.not-rational")
+    return value

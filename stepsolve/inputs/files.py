@@ -1,0 +1,70 @@
+"""Files and standard input as text, and the rule for when a word names a file."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import NamedTuple
+
+from stepsolve.limits import LIMITS, within
+from stepsolve.messages.errors import InputError
+
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_folder: ContextVar[Path | None] = ContextVar("folder", default=Path())  # noqa: B039
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    bom: bool
+
+
+@contextmanager
+def files_from(folder: Path | None) -> Iterator[None]:
+    """Take file names relative to this folder. With None, no text is ever taken as a file name."""
+    token = _folder.set(folder)
+    try:
+        yield
+    finally:
+        _folder.reset(token)
+
+
+def file_named(source: object) -> Path | None:
+    """The file that an input names. No typed matrix ends in a dot and two letters, so a suffix settles it."""
+    folder = _folder.get()
+    if folder is None or not isinstance(source, str | os.PathLike):
+        return None
+    if source == "-":
+        return Path("-") if folder == Path() else None
+    name = os.fspath(source).strip()
+    is_file = not isinstance(source, str) or re.search(r"\.[A-Za-z]{2,5}$", name) and "\n" not in name
+    return folder / name if is_file else None
+
+
+def read_bytes(path: Path, limit: str = "file-bytes") -> bytes:
+    """The file's bytes; ``-`` is standard input."""
+    try:
+        if path == Path("-"):
+            data = sys.stdin.buffer.read(LIMITS[limit] + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(LIMITS[limit] + 1)
+    except FileNotFoundError:
+        raise InputError("file.missing", path=path) from None
+    except OSError as error:
+        raise InputError("file.unreadable", path=path, why=error.strerror or str(error)) from None
+    within(limit, len(data))
+    return data
+
+
+def decode(data: bytes, path: Path) -> Decoded:
+    """The text, with its line ends as they are and no byte order mark."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if found is None or "\0" in str(found):
+        raise InputError("file.not-text", path=path)
+    return Decoded(str(found).removeprefix("\ufeff"), found.encoding, found.bom)

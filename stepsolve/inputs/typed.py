@@ -1,0 +1,124 @@
+"""A typed matrix, cut into cells: "1 2; 3 4", nested lists, NumPy's printing, or LaTeX."""
+
+import re
+from typing import Any
+
+from stepsolve.messages.errors import InputError
+from stepsolve.model import build
+from stepsolve.model.terms import Call, Matrix, Mul, Neg, Num, Term
+from stepsolve.syntax.cursor import Dialect
+from stepsolve.syntax.reader import read_term
+from stepsolve.syntax.tokens import ReadError, narrow
+
+Cells = list[list[Term | str]]
+
+_NAMED = re.compile(r"[A-Za-z]\w*\s*=\s*")
+_CONSTRUCTOR = re.compile(
+    r"(?:\w+\.)?(?:array|asarray|matrix|mat|tensor|Matrix)\s*\((.*?)(?:,\s*dtype\s*=[^()]*)?\)", re.S
+)
+_TRANSPOSED = re.compile(r"(.*[)\]])\s*(?:\.T|'|ᵀ|\^\{?(?:T|\\top|\\mathrm\{T\})\}?)", re.S)
+_NUMPY_COMPLEX = re.compile(r"(?<=[\d.]) +(?=[-+][\d.]+(?:e[-+]\d+)? *j)|(?<=[\d.]) +(?=j)")
+_LOOSE_OPERATOR = re.compile(r"^[*/^×·÷]|[-+−*/^×·÷]$")
+_SIDE_BY_SIDE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]?[\d.)]*(?<=[\w.)]) +(?=[\w.(])|\d +[-+](?=\d)")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+def typed_cells(text: str) -> Cells:
+    text = narrow(text).replace("【", "[").replace("】", "]").replace("、", ",").strip().strip("$").strip()
+    text = text[named.end() :] if (named := _NAMED.match(text)) else text
+    if r"\begin" in text:
+        return [list(row) for row in _from_latex(text)]
+    if flipped := _TRANSPOSED.fullmatch(text):
+        rows = rectangular(typed_cells(flipped[1]))
+        return [list(column) for column in zip(*rows, strict=True)]
+    if called := _CONSTRUCTOR.fullmatch(text):
+        text = called[1].strip().strip("'\"")
+    text = re.sub(r"\\(?:left|right)\b", "", text)
+    if _is_enclosed(text):
+        inner = _NUMPY_COMPLEX.sub("", text[1:-1]) if _is_all_complex(text) else text[1:-1]
+        groups = [each for each in _split(inner, r"[,;\s]|(?<=[\]}])(?=[\[{])") if each]
+        nested = groups and all(_is_enclosed(each) and (each[0] != "(" or len(_row(each[1:-1])) > 1) for each in groups)
+        if nested:
+            return [_row(each[1:-1]) for each in groups]
+        text = inner
+    return [cells for each in _split(text, r";|\n|\r|\\\\") if (cells := _row(each))]
+
+
+def rectangular(rows: list[list[Any]]) -> list[list[Any]]:
+    if not rows or not any(rows):
+        raise InputError("input.empty")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError("input.ragged", row=number, count=len(row), first=len(rows[0]))
+    return rows
+
+
+def _is_all_complex(text: str) -> bool:
+    """NumPy pads the parts of a complex number, as in [1. +2.j  3.5-1.j]."""
+    entries = re.findall(r"[^\s,\[\]]+", _NUMPY_COMPLEX.sub("", text))
+    return all(re.fullmatch(r"-?[\d.]+(e[-+]\d+)?[-+][\d.]+(e[-+]\d+)?j", each) for each in entries)
+
+
+def _is_enclosed(text: str) -> bool:
+    if len(text) < 2 or _CLOSERS.get(text[0]) != text[-1]:
+        return False
+    depth = 0
+    for mark in re.findall(r"[()\[\]{}]", text)[:-1]:
+        if not (depth := depth + (1 if mark in _CLOSERS else -1)):
+            return False
+    return depth == 1
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split at the separators that are outside all brackets."""
+    if not re.search(r"[(\[{]", text):
+        return [each.strip() for each in re.split(separator, text)]
+    pieces, start, depth = [], 0, 0
+    for found in re.finditer(rf"(?P<cut>{separator})|(?P<open>[(\[{{])|[)\]}}]", text):
+        if found["cut"] is None:
+            depth += 1 if found["open"] else -1
+        elif not depth:
+            pieces.append(text[start : found.start()].strip())
+            start = found.end()
+    return [*pieces, text[start:].strip()]
+
+
+def _row(text: str) -> list[Term | str]:
+    """Commas or & divide the cells if there are any; otherwise spaces do."""
+    cells = _split(text.strip().removesuffix(","), r"(?<!\\),|&")
+    if len(cells) > 1:
+        if mixed := next((each for each in cells if "\\" not in each and _SIDE_BY_SIDE.search(each)), None):
+            raise InputError("input.mixed-separators", entry=mixed[:40])
+        return [each.strip("'\"") for each in cells]
+    cells = [each for each in _split(cells[0], r"\s") if each and each != "|"]
+    if any(map(_LOOSE_OPERATOR.search, cells)) and len(cells) > 1:
+        raise InputError("input.loose-operator", row=text.strip()[:60])
+    return list(cells)
+
+
+def _from_latex(text: str) -> tuple[tuple[Term, ...], ...]:
+    try:
+        return _entries(read_term(text.removeprefix(r"\[").removesuffix(r"\]"), Dialect(functions=())))
+    except ReadError as error:
+        raise InputError("input.unreadable", at=error.at + 1, why=error.message) from None
+
+
+def _entries(term: Term) -> tuple[tuple[Term, ...], ...]:
+    """The entries of a matrix, with a transpose or a factor in front carried out."""
+    match term:
+        case Matrix(rows) | Call("abs", (Matrix(rows),)):
+            return rows
+        case Call("transpose", (inner,)):
+            return tuple(zip(*_entries(inner), strict=True))
+        case Neg(inner):
+            return tuple(tuple(map(build.neg, row)) for row in _entries(inner))
+        case Mul((*front, last)) if not isinstance(last, Call) or last.name != "abs":
+            factor = build.mul(*front)
+            return tuple(tuple(_scaled(factor, each) for each in row) for row in _entries(last))
+    raise InputError("input.not-a-matrix")
+
+
+def _scaled(factor: Term, entry: Term) -> Term:
+    if isinstance(factor, Num) and isinstance(entry, Num):
+        return Num(factor.value * entry.value)
+    return build.mul(entry, factor) if isinstance(entry, Num) else build.mul(factor, entry)
