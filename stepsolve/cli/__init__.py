@@ -1,0 +1,1 @@
+"""The command line: thin, and with no mathematics."""

@@ -1,0 +1,1 @@
+"""Determinants, inverses, elimination and linear systems."""

@@ -1,0 +1,131 @@
+"""Determinants by expansion along the row or column with most zeros, and by Sarrus's rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, product, symbols, total
+from stepsolve.methods.arithmetic import Matrix, Rows, minor, transposed
+from stepsolve.methods.worksheet import Worksheet
+from stepsolve.model import build as b
+from stepsolve.model.claims import Axis
+from stepsolve.model.steps import Message, say
+from stepsolve.model.terms import Add, Neg, Num, Term, names_in
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """One nonzero term of an expansion: ± entry × minor."""
+
+    negative: bool
+    entry: Scalar
+    minor: Rows
+
+
+def value_of(rows: Matrix) -> Scalar:
+    """The determinant with no steps shown, by fraction-free elimination."""
+    rest, sign = [list(row) for row in rows], 1
+    before: Scalar = ONE
+    if len(rest) <= 4 and symbols(*(each for row in rest for each in row)) and len(rest) > 1:
+        return total((-1) ** each.negative * each.entry * value_of(each.minor) for each in expansion(rest)[1])
+    while len(rest) > 1:
+        k = next((i for i, row in enumerate(rest) if row[0]), None)
+        if k is None:
+            return ZERO
+        top, sign = rest.pop(k), sign * (-1) ** k
+        rest = [[(top[0] * row[j] - row[0] * top[j]) / before for j in range(1, len(top))] for row in rest]
+        before = top[0]
+    return sign * rest[0][0]
+
+
+def bars(sheet: Worksheet, rows: Matrix) -> Term:
+    return b.det(sheet.matrix(rows))
+
+
+def line_name(axis: Axis, index: int) -> Message:
+    return say(f"linear.{axis}", number=index + 1)
+
+
+def expansion(rows: Matrix) -> tuple[Message, list[Piece]]:
+    """The line with most zeros, and the terms of the expansion along it."""
+    lines: list[tuple[Axis, int, Sequence[Scalar]]] = [("row", k, row) for k, row in enumerate(rows)]
+    lines += [("column", k, column) for k, column in enumerate(transposed(rows))]
+    axis, k, line = min(lines, key=lambda each: sum(entry != 0 for entry in each[2]))
+    places = [(k, other) if axis == "row" else (other, k) for other, entry in enumerate(line) if entry != 0]
+    return line_name(axis, k), [Piece((i + j) % 2 == 1, rows[i][j], minor(rows, i, j)) for i, j in places]
+
+
+def is_triangular(rows: Matrix) -> bool:
+    return any(all(each[i][j] == 0 for i in range(len(rows)) for j in range(i)) for each in (rows, transposed(rows)))
+
+
+def multiplied(factors: list[Term]) -> Term:
+    """Numbers get a × between them and keep their ones; with symbols, the product is written as in algebra."""
+    if all(not names_in(each) for each in factors):
+        return b.times(*factors)
+    numbers = [each for each in factors if isinstance(each, Num)]
+    others = [each for each in factors if not isinstance(each, Num)]
+    powers = (b.power(each, others.count(each)) for each in dict.fromkeys(others))
+    return b.mul(prod(each.value for each in numbers), *powers)
+
+
+def signed_sum(terms: list[tuple[bool, Term]]) -> Term:
+    """Σ ± term, with a double minus kept only among plain numbers, where it is a step worth seeing."""
+    if any(names_in(term) for _, term in terms):
+        return b.add(*(b.neg(term) if negative else term for negative, term in terms))
+    parts = [Neg(term) if negative else term for negative, term in terms]
+    return Add(tuple(parts)) if len(parts) > 1 else parts[0] if parts else b.ZERO
+
+
+def expanded(sheet: Worksheet, pieces: list[Piece], minors: list[Term], numeric: bool) -> Term:
+    """Σ ± entry × minor, with the minors written as given."""
+    terms = []
+    for piece, shown in zip(pieces, minors, strict=True):
+        entry = sheet.term(piece.entry)
+        if numeric:
+            terms.append(Neg(b.times(entry, shown)) if piece.negative else b.times(entry, shown))
+        else:
+            body = multiplied([entry, shown]) if isinstance(shown, Num) else b.mul(entry, shown)
+            terms.append(b.neg(body) if piece.negative else body)
+    return (Add(tuple(terms)) if len(terms) > 1 else terms[0]) if numeric else b.add(*terms)
+
+
+def crosswise(sheet: Worksheet, rows: Matrix) -> Term:
+    """ad − bc."""
+    (a, c), (d, e) = sheet.matrix(rows).rows
+    return signed_sum([(False, multiplied([a, e])), (True, multiplied([c, d]))])
+
+
+def diagonal_product(sheet: Worksheet, rows: Matrix) -> Term:
+    return multiplied([sheet.term(row[k]) for k, row in enumerate(rows)])
+
+
+def small_determinant(sheet: Worksheet, rows: Matrix, short: bool = False) -> tuple[Message, list[Term]]:
+    """What to say, and the lines of working between the bars and the value, for an order up to 3."""
+    if len(rows) == 1:
+        return say("det.single"), []
+    if len(rows) == 2:
+        return say("det.crosswise"), [crosswise(sheet, rows)]
+    if is_triangular(rows):
+        return say("det.triangular"), [diagonal_product(sheet, rows)]
+    line, pieces = expansion(rows)
+    if not pieces:
+        return say("det.zero-line", line=line), []
+    numeric = not symbols(*(each for row in rows for each in row))
+    stages = [
+        [bars(sheet, each.minor) for each in pieces],
+        [crosswise(sheet, each.minor) for each in pieces],
+        [sheet.term(value_of(each.minor)) for each in pieces],
+    ]
+    shown = stages[::2] if short else stages
+    return say("det.expand", line=line), [expanded(sheet, pieces, each, numeric) for each in shown]
+
+
+def sarrus(sheet: Worksheet, rows: Matrix) -> list[Term]:
+    """The three products down to the right, less the three down to the left."""
+    diagonals = [
+        [rows[i][(k + step * i) % 3] for i in range(3)] for step, ks in ((1, (0, 1, 2)), (-1, (2, 1, 0))) for k in ks
+    ]
+    put_in = signed_sum([(k > 2, multiplied(list(map(sheet.term, each)))) for k, each in enumerate(diagonals)])
+    values = [sheet.term(product(each) * (-1 if k > 2 else 1)) for k, each in enumerate(diagonals)]
+    return [put_in, b.add(*values)]

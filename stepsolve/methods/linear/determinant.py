@@ -1,0 +1,159 @@
+"""Work a determinant by the method asked for, or by the one that a teacher would pick."""
+
+from dataclasses import dataclass
+
+from stepsolve.exact.numbers import ONE, Scalar, product, symbols
+from stepsolve.inputs.matrices import Given
+from stepsolve.messages.errors import InputError
+from stepsolve.methods.arithmetic import Matrix
+from stepsolve.methods.linear import cofactors
+from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, small_determinant, value_of
+from stepsolve.methods.linear.elimination import Elimination, labels
+from stepsolve.methods.worksheet import Worksheet, alike
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Link, chain
+from stepsolve.model.steps import Message, Work, say
+from stepsolve.model.terms import Add, Neg, Term
+from stepsolve.model.terms import Matrix as MatrixTerm
+
+_LARGEST_EXPANSION = 5  # minors of a larger determinant are found by elimination
+
+
+@dataclass(frozen=True, slots=True)
+class Determinant:
+    """The words, the chain down to the value, and the minors that are worked on their own beforehand."""
+
+    how: Message
+    chain: Chain
+    value: Scalar
+    minors: tuple["Determinant", ...] = ()
+
+    def write_minors(self, sheet: Worksheet) -> None:
+        for each in self.minors:
+            with sheet.inside(each.how, each.chain, role="note", detail="normal"):
+                each.write_minors(sheet)
+
+
+def usual_method(rows: Matrix) -> str:
+    size = len(rows)
+    if size <= 2 or is_triangular(rows):
+        return "cofactor"
+    if symbols(*(each for row in rows for each in row)):
+        return "elimination"
+    return "cofactor" if size == 3 or size == 4 and len(expansion(rows)[1]) <= 2 else "elimination"
+
+
+def determinant(
+    sheet: Worksheet, rows: Matrix, *start: Term, method: str | None = None, short: bool = False, expand: bool = False
+) -> Determinant:
+    """``start`` leads up to the bars; with none, the chain starts at them. ``short`` leaves out ad − bc of minors.
+
+    ``expand`` is for a polynomial that is wanted multiplied out: operations are used only to expose a factor.
+    """
+    opening = chain(*start, bars(sheet, rows))
+    numeric = not symbols(*(each for row in rows for each in row))
+    if method == "sarrus":
+        if len(rows) not in (2, 3):
+            raise InputError("det.sarrus-order", order=len(rows))
+        if len(rows) == 3:
+            return _ended(sheet, say("det.sarrus"), opening, cofactors.sarrus(sheet, rows), value_of(rows))
+    elif (method or usual_method(rows)) == "elimination" and len(rows) > 1:
+        return _to_triangle(sheet, rows, opening) if numeric else _by_factors(sheet, rows, opening, not expand)
+    return _by_cofactors(sheet, rows, opening, short)
+
+
+def _ended(
+    sheet: Worksheet,
+    how: Message,
+    opening: Chain,
+    lines: list[Term],
+    value: Scalar,
+    minors: tuple[Determinant, ...] = (),
+) -> Determinant:
+    """The chain carried on through the lines to the value, factored if it has symbols."""
+    last = sheet.factored(value)
+    if lines and symbols(value) and not _is_product(lines[-1]):
+        lines = [*lines, sheet.term(value)]
+    for line in (*lines, last):
+        if not alike(opening.terms[-1], line):
+            opening = opening.then("=", line)
+    return Determinant(how, opening, value, minors)
+
+
+def _is_product(term: Term) -> bool:
+    return not isinstance(b.neg(term) if b.is_negative(term) else term, Add)
+
+
+def _by_cofactors(sheet: Worksheet, rows: Matrix, opening: Chain, short: bool = False) -> Determinant:
+    how, lines, minors = _expansion_lines(sheet, rows, short)
+    return _ended(sheet, how, opening, lines, value_of(rows), minors)
+
+
+def _expansion_lines(
+    sheet: Worksheet, rows: Matrix, short: bool = False
+) -> tuple[Message, list[Term], tuple[Determinant, ...]]:
+    line, pieces = expansion(rows)
+    if len(rows) <= 3 or is_triangular(rows) or not pieces:
+        return *small_determinant(sheet, rows, short), ()
+    numeric = not symbols(*(each for row in rows for each in row))
+    method = "cofactor" if len(rows) <= _LARGEST_EXPANSION else "elimination"
+    minors = tuple(determinant(sheet, each.minor, method=method, short=len(rows) > 4) for each in pieces)
+    stages = [bars(sheet, each.minor) for each in pieces], [each.chain.terms[-1] for each in minors]
+    lines = [cofactors.expanded(sheet, pieces, each, numeric) for each in stages]
+    return say("det.expand-minors", line=line), lines, minors
+
+
+def _to_triangle(sheet: Worksheet, rows: Matrix, opening: Chain) -> Determinant:
+    if is_triangular(rows):
+        return _ended(sheet, say("det.triangular"), opening, [cofactors.diagonal_product(sheet, rows)], value_of(rows))
+    work = Elimination(rows, determinant=True)
+    work.forward()
+    outside: Scalar = ONE
+    for stage in work.stages:
+        outside /= stage.factor
+        shown = MatrixTerm(sheet.matrix(stage.rows).rows, pivots=frozenset(stage.pivots))
+        opening = opening.then(Link("=", labels(sheet, stage)), b.mul(sheet.term(outside), b.det(shown)))
+    diagonal = [row[k] for k, row in enumerate(work.rows)]
+    front = [] if outside in (1, -1) else [sheet.term(outside)]
+    line = b.times(*front, *map(sheet.term, diagonal))
+    line = Neg(line) if outside == -1 else line
+    return _ended(sheet, say("det.eliminate"), opening, [line], outside * product(diagonal))
+
+
+def _by_factors(sheet: Worksheet, rows: Matrix, opening: Chain, eliminate: bool) -> Determinant:
+    from stepsolve.methods.linear.factor_out import Factoring
+
+    work = Factoring(sheet, rows, opening, eliminate)
+    work.run()
+    how, lines, minors = _expansion_lines(sheet, work.rows, short=not eliminate)
+    if not work.moves:
+        return _ended(sheet, how, opening, lines, value_of(rows), minors)
+    inner = value_of(work.rows)
+    if lines and symbols(*work.outside) and not _is_product(lines[-1]):
+        lines.append(sheet.term(inner))
+    how = say("det.moves", moves=_in_turn(work.moves), last=how)
+    return _ended(sheet, how, work.chain, list(map(work.times, lines)), inner * product(work.outside), minors)
+
+
+def _in_turn(moves: list[Message]) -> Message:
+    return moves[0] if len(moves) == 1 else say("det.then", first=moves[0], rest=_in_turn(moves[1:]))
+
+
+def det(sheet: Worksheet, given: Given, method: str | None) -> Work:
+    name, definition = sheet.introduce(given, "A")
+    sheet.problem("det.problem", definition, notes=given.notes)
+    method = method or usual_method(given.rows)
+    found = determinant(sheet, given.rows, b.det(name), method=method)
+    with sheet.inside(found.how, found.chain):
+        found.write_minors(sheet)
+    result = found.chain.terms[-1]
+    sheet.answer(None, sheet.with_decimal(chain(b.det(name), result), found.value))
+    _check(sheet, given.rows, name, method)
+    return sheet.work("linear.det", f"det.title-{method}", {"matrix": given.term}, {"det": result}, method)
+
+
+def _check(sheet: Worksheet, rows: Matrix, name: Term, method: str) -> None:
+    """A small numeric determinant is done again another way."""
+    if len(rows) == 3 and not is_triangular(rows) and not symbols(*(each for row in rows for each in row)):
+        again = determinant(sheet, rows, method="cofactor" if method == "sarrus" else "sarrus", short=True)
+        sheet.check(again.how, chain(b.det(name), *again.chain.terms[1:]))

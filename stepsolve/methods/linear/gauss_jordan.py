@@ -1,0 +1,36 @@
+"""The inverse by reducing (A | I) to (I | A⁻¹)."""
+
+from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Matrix, Rows
+from stepsolve.methods.cases import Case
+from stepsolve.methods.linear.elimination import Elimination
+from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.model import build as b
+from stepsolve.model.claims import chain
+from stepsolve.model.steps import say
+from stepsolve.model.terms import Term
+
+
+def inverse_by_elimination(sheet: Worksheet, name: Term, rows: Matrix, case: Case | None = None) -> Rows | None:
+    """None if the matrix is singular."""
+    size, augmented = len(rows), b.side_by_side(name, b.IDENTITY, bar=1)
+    work = Elimination(arithmetic.beside(rows, arithmetic.identity(size)), size, case)
+    work.forward()
+    rank = len(work.pivots)
+    already = not work.stages and rank == size
+    if not already:
+        sheet.step(say("inverse.augment", matrix=name), work.shown(sheet, augmented, bar=size))
+    if rank < size:
+        short = chain(b.call("rank", name), rank).then("<", size)
+        sheet.note(
+            say("inverse.zero-row", matrix=name), short, because("linear.invertibility", matrix=name, invertible=False)
+        )
+        return None
+    work.backward()
+    if already:
+        sheet.step(say("inverse.augment-triangular", matrix=name), work.shown(sheet, augmented, bar=size))
+    elif work.stages:
+        sheet.step("inverse.backward", work.shown(sheet, bar=size))
+    result = [list(row[size:]) for row in work.rows]
+    sheet.note("inverse.read-off", chain(b.inverse(name), sheet.matrix(result)))
+    return result

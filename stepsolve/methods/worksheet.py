@@ -1,0 +1,161 @@
+"""The sheet that a method writes its steps on."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from stepsolve.exact.numbers import Generator, Scalar, symbols
+from stepsolve.exact.written import decimal, factored, written
+from stepsolve.inputs.matrices import Given
+from stepsolve.model.claims import Chain, Claim, Conclusion, chain, define
+from stepsolve.model.figures import Figure
+from stepsolve.model.steps import Detail, Lang, Message, Role, Step, Work, say
+from stepsolve.model.terms import Matrix, Num, Sym, Term, names_in
+from stepsolve.syntax.latex import latex
+
+Text = Message | str | None
+
+
+def because(rule: str, /, **premises: Any) -> Conclusion:
+    """What a step's words assert, for the kernel's rule ``module.function`` to check."""
+    return Conclusion(rule, premises)
+
+
+class Worksheet:
+    """Where words are asked for, a bare key stands for a message with no arguments."""
+
+    def __init__(self, lang: Lang = "en", digits: int = 4) -> None:
+        self.lang, self.digits = lang, digits
+        self.names: dict[Generator, Term] = {}  # what the named roots are called
+        self.figures: list[Figure] = []
+        self._open: list[list[Step]] = [[]]
+        self._taken: set[str] = set()
+        self._continuing = False
+
+    # Values as terms
+
+    def term(self, value: Scalar) -> Term:
+        return written(value, self.names)
+
+    def factored(self, value: Scalar) -> Term:
+        return factored(value, self.names)
+
+    def entry(self, value: Scalar) -> Term:
+        """As an entry of a matrix: expanded, unless it is a quotient with symbols."""
+        return self.factored(value) if not isinstance(value, Fraction) and () not in value.bottom else self.term(value)
+
+    def matrix(self, rows: Iterable[Iterable[Scalar]], bar: int | None = None) -> Matrix:
+        return Matrix(tuple(tuple(map(self.entry, row)) for row in rows), bar)
+
+    def column(self, entries: Iterable[Scalar]) -> Matrix:
+        return self.matrix([each] for each in entries)
+
+    def decimal(self, value: Scalar) -> Term:
+        """Correctly rounded; a whole number stays as it is."""
+        whole = isinstance(value, Fraction) and value.denominator == 1
+        return self.term(value) if whole else decimal(value, self.digits)
+
+    def decimals(self, rows: Iterable[Iterable[Scalar]]) -> Matrix:
+        return Matrix(tuple(tuple(map(self.decimal, row)) for row in rows))
+
+    def with_decimal(self, chain: Chain, value: Scalar) -> Chain:
+        """The chain, ending in a decimal if the value is an irrational number."""
+        return chain if isinstance(value, Fraction) or symbols(value) else chain.then("approx", self.decimal(value))
+
+    # Names
+
+    def reserve(self, *terms: Term) -> None:
+        """Keep the user's letters from being used for anything else."""
+        self._taken |= {name.name for name in names_in(*terms)}
+
+    def fresh(self, *letters: str) -> Sym:
+        """The first of these letters that the user has not used."""
+        return Sym(next(each for each in (*letters, *"MNWZΓΘΦΨΩ") if each not in self._taken))
+
+    def introduce(self, given: Given, *letters: str) -> tuple[Sym, Claim]:
+        """A name for an input, and its definition: as typed, and then simplified if that differs."""
+        self.reserve(given.term)
+        name, tidy = self.fresh(*letters), self.matrix(given.rows)
+        same = all(isinstance(each, Num) for row in given.term.rows for each in row) or alike(given.term, tidy)
+        return name, define(name, given.term) if same else define(name, given.term, tidy)
+
+    # Steps
+
+    def write(self, role: Role, text: Text, claims: Sequence[Claim], detail: Detail = "brief") -> None:
+        role = "note" if self._continuing and role != "case" else role
+        self._open[-1].append(Step(say(text) if isinstance(text, str) else text, tuple(claims), (), role, detail))
+
+    def problem(self, text: Text, *claims: Claim, notes: Iterable[Message] = ()) -> None:
+        self.write("problem", text, claims)
+        for note in {repr(each): each for each in notes}.values():
+            self.write("problem", note, ())
+
+    def step(self, text: Text, *claims: Claim, detail: Detail = "brief") -> None:
+        self.write("step", text, claims, detail)
+
+    def note(self, text: Text, *claims: Claim, detail: Detail = "brief") -> None:
+        self.write("note", text, claims, detail)
+
+    def answer(self, text: Text, *claims: Claim) -> None:
+        self.write("answer", text, claims)
+
+    def check(self, text: Text, *claims: Claim) -> None:
+        self.write("check", text or ("step.checking" if self._continuing else None), claims, "normal")
+
+    @contextmanager
+    def inside(self, text: Text, *claims: Claim, role: Role = "step", detail: Detail = "brief") -> Iterator[None]:
+        """A step whose sub-steps are those written in the block."""
+        self.write(role, text, claims, detail)
+        self._open.append([])
+        try:
+            yield
+        finally:
+            inner = self._open.pop()
+            self._open[-1][-1] = replace(self._open[-1][-1], steps=tuple(inner))
+
+    @contextmanager
+    def continuing(self) -> Iterator[None]:
+        """Steps, answers and checks written in the block run on as notes, with no number or heading."""
+        before, self._continuing = self._continuing, True
+        try:
+            yield
+        finally:
+            self._continuing = before
+
+    def scratch(self) -> "Worksheet":
+        """A sheet for work that will not be shown."""
+        other = Worksheet(self.lang, self.digits)
+        other.names, other._taken = dict(self.names), set(self._taken)
+        return other
+
+    def work(
+        self,
+        rule: str,
+        title: Message | str,
+        given: Mapping[str, Any],
+        answer: Mapping[str, Any],
+        method: str | None = None,
+        evidence: Mapping[str, Any] | None = None,
+        decided: bool = True,
+    ) -> Work:
+        title = say(title) if isinstance(title, str) else title
+        steps, figures = tuple(self._open[0]), tuple(self.figures)
+        return Work(rule, method, title, steps, given, answer, evidence or {}, figures, decided)
+
+
+def alike(left: Term, right: Term) -> bool:
+    """Whether two terms differ at most in the order of their parts, so that showing both would be no step."""
+    return sorted(latex(left).replace("+", "")) == sorted(latex(right).replace("+", ""))
+
+
+def worked(first: Term, *rest: Term) -> Chain:
+    """first = … = last, without the lines that would only repeat or reorder the one before."""
+    kept = [first]
+    for each in rest:
+        if len(kept) > 1 and alike(kept[-1], each):
+            kept.pop()
+        if len(kept) > 1 or latex(first) != latex(each):
+            kept.append(each)
+    return chain(*kept)

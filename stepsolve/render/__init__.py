@@ -1,0 +1,1 @@
+"""A checked solution in each format. Nothing here knows any mathematics."""

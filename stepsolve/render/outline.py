@@ -1,0 +1,81 @@
+"""A solution as a run of blocks, the same for every format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stepsolve.messages import Fixed, pieces, words
+from stepsolve.model.claims import Chain, Claim, Link
+from stepsolve.model.figures import Figure
+from stepsolve.model.results import Checked
+from stepsolve.model.steps import DETAILS, Detail, Lang, Message, Role, Step, say
+from stepsolve.model.terms import Term
+from stepsolve.syntax.latex_claims import Shown, shown
+from stepsolve.syntax.reader import read_term
+
+Inline = str | Term | Shown  # a string is always plain text
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: tuple[Inline, ...]
+    level: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A step: its label ("Step 2."), words, displayed claims and sub-steps."""
+
+    role: Role
+    label: str
+    text: tuple[Inline, ...]
+    display: tuple[Shown, ...] = ()
+    inner: tuple["Paragraph", ...] = ()
+
+
+Block = Heading | Paragraph | Figure
+
+
+def inline(message: Message | None, lang: Lang) -> tuple[Inline, ...]:
+    found: Iterator[Any] = pieces(message, lang) if message else iter(())
+    each = (read_term(x.latex) if isinstance(x, Fixed) else shown(x) if isinstance(x, Claim) else x for x in found)
+    return tuple(filter(None, each))
+
+
+def outline(solution: Checked, lang: Lang, detail: Detail = "normal", level: int = 1) -> list[Block]:
+    paragraphs = list(_paragraphs(solution.steps, lang, detail, top=True))
+    start = next((k for k, each in enumerate(paragraphs) if each.role != "problem"), len(paragraphs))
+    if lang == "zh":
+        paragraphs.insert(start, Paragraph("note", words(say("label.solution"), lang), ()))
+    return [Heading(inline(solution.title, lang), level), *paragraphs, *solution.figures]
+
+
+def _paragraphs(steps: Sequence[Step], lang: Lang, detail: Detail, top: bool) -> Iterator[Paragraph]:
+    visible = [step for step in steps if DETAILS.index(step.detail) <= DETAILS.index(detail)]
+    numbered, number, before = sum(step.role == "step" for step in visible) > 1, 0, None
+    for step in visible:
+        label = ""
+        if step.role == "step" and numbered:
+            number += 1
+            label = words(say("label.step" if top else "label.substep", number=number), lang)
+        elif step.role in ("problem", "answer", "check") and step.role != before:
+            label = words(say(f"label.{step.role}"), lang)
+        before = step.role
+        display = tuple(_brief(each) if detail == "brief" else each for each in filter(None, map(shown, step.claims)))
+        inner = tuple(_paragraphs(step.steps, lang, detail, top=False))
+        if step.text or display or inner:
+            yield Paragraph(step.role, label, inline(step.text, lang), display, inner)
+
+
+def _brief(claim: Shown) -> Shown:
+    """A chain without the middle of each run of equals signs or arrows, which says no more than it did."""
+    if not isinstance(claim, Chain):
+        return claim
+    terms, links = [claim.terms[0]], list[Link]()
+    for _, link, term in claim.relations():
+        if links and link.sign == links[-1].sign in ("=", "to"):
+            terms[-1], links[-1] = term, Link(link.sign)
+        else:
+            terms.append(term)
+            links.append(link if link.sign == "to" else Link(link.sign))
+    return Chain(tuple(terms), tuple(links))

@@ -1,0 +1,80 @@
+"""The Solution that every problem returns."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+from stepsolve.model.results import Checked, Condition, Result
+from stepsolve.model.steps import Detail, Formula, Step
+from stepsolve.model.terms import Term
+from stepsolve.render.formats import render
+from stepsolve.render.outline import outline
+from stepsolve.syntax.latex import Style
+from stepsolve.syntax.latex_claims import ClaimPrinter
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A worked solution in which the kernel has checked every step and the answer."""
+
+    checked: Checked
+    style: Style
+    detail: Detail = "normal"
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.checked.steps
+
+    @property
+    def decided(self) -> bool:
+        """False when the steps list candidates but prove no answer."""
+        return self.checked.decided
+
+    @cached_property
+    def answer(self) -> dict[str, Any]:
+        """The keys of the JSON answer, with SymPy objects for values. A vector is a column."""
+        return cast(dict[str, Any], self._as_sympy(self.checked.answer))
+
+    def _as_sympy(self, item: Any) -> Any:
+        import sympy as sp
+
+        from stepsolve.exact.bridge import to_sympy
+
+        spellings = self.checked.spellings
+        match item:
+            case Mapping():
+                return {key: self._as_sympy(each) for key, each in item.items()}
+            case list() | tuple():
+                return list(map(self._as_sympy, item))
+            case Formula(shown):
+                printer = ClaimPrinter(self.style)
+                return printer(shown) if isinstance(shown, Term) else printer.claim(shown)
+            case Condition(alternatives):
+                related = [
+                    [
+                        sp.Rel(to_sympy(a, spellings), to_sympy(b, spellings), "==" if s == "=" else s)
+                        for a, s, b in each
+                    ]
+                    for each in alternatives
+                ]
+                return sp.Or(*(sp.And(*each) for each in related))
+            case Result(_, kind, rows):
+                entries = [[to_sympy(each, spellings) for each in row] for row in rows]
+                return entries[0][0] if kind == "scalar" else sp.Matrix(entries)
+        return item
+
+    def render(self, format: str, fragment: bool = False) -> str | bytes:
+        """The solution as text, md, tex, html or json (a string), or as pdf or docx (bytes)."""
+        if format == "json":
+            from stepsolve.render.json_data import json_data
+
+            return json.dumps(json_data(self.checked, self.style), ensure_ascii=False) + "\n"
+        return render(outline(self.checked, self.style.lang, self.detail), format, self.style, fragment)
+
+    def markdown(self) -> str:
+        return cast(str, self.render("md"))
+
+    def json(self) -> str:
+        return cast(str, self.render("json"))
