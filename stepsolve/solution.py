@@ -1,21 +1,25 @@
 """The Solution that every problem returns."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
+from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.results import Checked, Condition, Result
 from stepsolve.model.steps import Detail, Formula, Step
 from stepsolve.model.terms import Term
-from stepsolve.render.formats import render
-from stepsolve.render.outline import outline
+from stepsolve.render.formats import format_of, render
+from stepsolve.render.outline import Block, outline
+from stepsolve.render.saving import save
 from stepsolve.syntax.latex import Style
 from stepsolve.syntax.latex_claims import ClaimPrinter
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Solution:
     """A worked solution in which the kernel has checked every step and the answer."""
 
@@ -65,16 +69,56 @@ class Solution:
                 return entries[0][0] if kind == "scalar" else sp.Matrix(entries)
         return item
 
-    def render(self, format: str, fragment: bool = False) -> str | bytes:
+    def outline(self, level: int = 1) -> list[Block]:
+        """The solution as blocks under a heading of this level, to put into a longer document."""
+        return outline(self.checked, self.style.lang, self.detail, level)
+
+    def render(self, format: str, fragment: bool = False, width: float | None = None) -> str | bytes:
         """The solution as text, md, tex, html or json (a string), or as pdf or docx (bytes)."""
         if format == "json":
             from stepsolve.render.json_data import json_data
 
             return json.dumps(json_data(self.checked, self.style), ensure_ascii=False) + "\n"
-        return render(outline(self.checked, self.style.lang, self.detail), format, self.style, fragment)
+        with self._speaking():
+            return render(self.outline(), format, self.style, fragment, width)
+
+    def text(self, width: int | None = None) -> str:
+        """Plain text with aligned matrices, at most ``width`` columns wide (100 by default)."""
+        return cast(str, self.render("text", width=width))
 
     def markdown(self) -> str:
         return cast(str, self.render("md"))
 
+    def latex(self, fragment: bool = False) -> str:
+        """A whole document for xelatex, or only its body."""
+        return cast(str, self.render("tex", fragment))
+
+    def html(self, fragment: bool = False) -> str:
+        """A page that needs no network and no script, or only its body."""
+        return cast(str, self.render("html", fragment))
+
     def json(self) -> str:
         return cast(str, self.render("json"))
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None, fragment: bool = False) -> None:
+        """Write the file whole or not at all, by default in the format of its extension."""
+        with self._speaking():
+            save(path, self.render(format or format_of(path), fragment))
+
+    @contextmanager
+    def _speaking(self) -> Iterator[None]:
+        """Errors in the block speak the solution's language."""
+        try:
+            yield
+        except StepsolveError as error:
+            error.lang = self.style.lang
+            raise
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return self.text().rstrip()
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()

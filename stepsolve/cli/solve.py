@@ -1,13 +1,17 @@
 """``stepsolve PROBLEM INPUT... [options]``."""
 
-import sys
+import importlib
 from collections.abc import Sequence
 
+from stepsolve.cli.output import choose_output, progress
+from stepsolve.messages import default_lang
+from stepsolve.messages.errors import InputError
 from stepsolve.problems.commands import read_command
-from stepsolve.problems.declaration import Parameter
+from stepsolve.problems.declaration import COMMON, Parameter
+from stepsolve.render.formats import FORMATS
 
 OUTPUT_OPTIONS = (
-    Parameter("format", "choice", choices=("text", "md", "tex", "html", "pdf", "docx", "json")),
+    Parameter("format", "choice", choices=tuple(FORMATS)),
     Parameter("output", "text"),
     Parameter("fragment", "flag", default=False),
     Parameter("answer", "text", many=True),
@@ -16,7 +20,15 @@ OUTPUT_OPTIONS = (
 
 def solve(arguments: Sequence[str]) -> int:
     command = read_command(arguments, OUTPUT_OPTIONS)
-    format, output, fragment, answers = (each.accept(command.options.pop(each.name, None)) for each in OUTPUT_OPTIONS)
-    solution = command.solve()
-    sys.stdout.write(str(solution.render(format or "text", fragment)))
+    format, path, fragment, answers = (each.accept(command.options.pop(each.name, None)) for each in OUTPUT_OPTIONS)
+    if answers:
+        if path is not None or fragment:
+            raise InputError("render.answer-output")
+        return int(importlib.import_module("stepsolve.cli.answer").judge(command, answers, format or "text"))
+    lang = COMMON[0].accept(command.options.get("lang")) or default_lang()
+    output = choose_output(format, path, fragment, lang)
+    with progress(lang):
+        solution = command.solve()
+        content = solution.render(output.format, fragment, output.width)
+    output.write(content)
     return 0 if solution.decided else 3

@@ -1,44 +1,62 @@
-"""Markdown, with formulas between dollar signs."""
+"""Markdown, with formulas between dollar signs, in what GitHub, KaTeX and MathJax all render."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from stepsolve.model.claims import Chain
-from stepsolve.model.terms import Term
-from stepsolve.render.outline import Block, Heading, Inline, Paragraph
-from stepsolve.syntax.latex import Style, join
-from stepsolve.syntax.latex_claims import ClaimPrinter, Shown
+from stepsolve.render.amsmath import aligned, spaced
+from stepsolve.render.layout import Display, Layout, Line
+from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space
+from stepsolve.syntax.latex import Style
+
+_MARKUP = re.compile(r"[\\`*_$<>\[\]#|~&]")
+_LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
+_TAG = re.compile(r"<(?=[A-Za-z/!?])")
 
 
-def markdown(blocks: Iterable[Block], style: Style) -> str:
-    printer = ClaimPrinter(style)
-    return "\n\n".join(part for block in blocks for part in _block(block, printer)) + "\n"
+def write(blocks: Iterable[Block], style: Style, fragment: bool = False, width: float | None = None) -> str:
+    layout = Layout(style, width, indent=0)
+    return "\n\n".join(part for block in blocks for part in _block(block, layout)) + "\n"
 
 
-def _block(block: Block, printer: ClaimPrinter) -> Iterator[str]:
-    if isinstance(block, Heading):
-        yield f"{'#' * block.level} {_inline(block.text, printer)}"
-    elif isinstance(block, Paragraph):
-        text = _inline(block.text, printer)
-        if line := " ".join(filter(None, (block.label and f"**{block.label}**", text))):
-            yield line
-        for claim in block.display:
-            yield f"$${_display(claim, printer)}$$"
-        for inner in block.inner:
-            yield from _block(inner, printer)
+def _block(block: Block, layout: Layout) -> Iterator[str]:
+    match block:
+        case Heading(text, level):
+            yield f"{'#' * min(level, 6)} {_line(layout.line(text))}"
+        case Paragraph(label=label, inner=inner):
+            opening, rest = layout.flow(block)
+            if words := f"**{_line([label])}** {_line(opening)}".rstrip() if label else _prose(opening):
+                yield words
+            yield from (_display(each) if isinstance(each, Display) else _prose(each) for each in rest)
+            for each in inner:
+                yield from _block(each, layout)
+        case PageBreak():
+            yield "---"
+        case Space(lines):
+            yield "<br>" * lines
 
 
-def _inline(pieces: Iterable[Inline], printer: ClaimPrinter) -> str:
-    return "".join(
-        re.sub(r"([\\`*_$<>\[\]#|~&])", r"\\\1", " ".join(each.split("\n")))
-        if isinstance(each, str)
-        else f"${printer(each) if isinstance(each, Term) else printer.claim(each)}$"
-        for each in pieces
-    )
+def _prose(line: Line) -> str:
+    return _LIST_MARK.sub(r"\1\\", _line(line))
 
 
-def _display(claim: Shown, printer: ClaimPrinter) -> str:
-    if not isinstance(claim, Chain) or len(claim.links) < 3:
-        return printer.claim(claim)
-    rows = [join(("&", printer.link(link), printer(term))) for _, link, term in claim.relations()]
-    return "\\begin{aligned}\n" + printer(claim.terms[0]) + "\\\\\n".join(rows) + "\n\\end{aligned}"
+def _line(line: Line) -> str:
+    text = ""
+    for each in line:
+        if isinstance(each, str):
+            text += _MARKUP.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", each))
+        else:
+            # GitHub wants a space before the dollar, and looks for emphasis before it looks for formulas.
+            text += " " * (text[-1:] not in " (")
+            text += "$" + _inert(spaced(each.latex)).replace("^{*}", r"^{\ast}").replace("}_{", "}_ {") + "$"
+    return text.strip()
+
+
+def _display(display: Display) -> str:
+    if len(display.rows) == 1:
+        return f"$$\n{_inert(spaced(''.join(display.rows[0])))}\n$$"
+    return f"$$\n\\begin{{aligned}}\n{_inert(aligned(display))}\n\\end{{aligned}}\n$$"
+
+
+def _inert(latex: str) -> str:
+    """With nothing that could end the formula, or that a viewer could take for a tag or a link."""
+    return _TAG.sub("< ", latex).replace(r"\$", "＄").replace("`", "ˋ").replace("](", "] (")

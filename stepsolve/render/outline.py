@@ -1,5 +1,6 @@
 """A solution as a run of blocks, the same for every format."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +34,29 @@ class Paragraph:
     inner: tuple["Paragraph", ...] = ()
 
 
-Block = Heading | Paragraph | Figure
+@dataclass(frozen=True, slots=True)
+class PageBreak:
+    """What follows starts a new page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """Room to write an answer in."""
+
+    lines: int = 6
+
+
+Block = Heading | Paragraph | Figure | PageBreak | Space
+
+
+def title_of(blocks: Sequence[Block]) -> Heading | None:
+    """The heading that opens a document, if no other is of the first level."""
+    first = [each for each in blocks if isinstance(each, Heading) and each.level == 1]
+    return first[0] if len(first) == 1 and first[0] is blocks[0] else None
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and bool(re.search("[\u2e80-\u9fff\uff00-\uffef]", text))
 
 
 def inline(message: Message | None, lang: Lang) -> tuple[Inline, ...]:

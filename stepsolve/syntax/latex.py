@@ -17,8 +17,10 @@ _RAISED = {"transpose": r"\top", "hermitian": r"\mathrm{H}", "pinv": "+"}
 _SELF_CLOSING = ("sqrt", "root", "abs", "norm", "binom", "conj", "inner", "set", "interval", "reals")
 _TALL = re.compile(r"\\(?:frac|begin|sum|prod|int|binom)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
-_TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜", "\n": " "}
+_TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜"}
+_TEXT_ESCAPES |= dict.fromkeys(map(chr, range(32)), " ")
 TABLE_HEAD, TABLE_TAIL = 4, 2
+_MOST_COLUMNS = 10  # that amsmath allows in a bmatrix
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +66,11 @@ def shortened(table: t.Table) -> t.Matrix:
 
 
 class Printer:
-    def __init__(self, style: Style) -> None:
-        self.style = style
-        self._rows: dict[int, tuple[tuple[Term, ...], str]] = {}  # elimination shares its unchanged rows
+    """With ``pivots``, the pivots of a matrix are boxed."""
+
+    def __init__(self, style: Style, pivots: bool = False) -> None:
+        self.style, self.pivots = style, pivots
+        self._rows: dict[int, tuple[tuple[Term, ...], list[str]]] = {}  # elimination shares its unchanged rows
 
     def __call__(self, term: Term) -> str:
         match term:
@@ -264,20 +268,23 @@ class Printer:
             parts = list(map(self, term.rows[0]))
             signs = ["", *(r"\mid" if k == term.bar else "," for k in range(1, len(parts)))]
             return bracket(join(piece for pair in zip(signs, parts, strict=True) for piece in pair))
-        body = r"\\".join(map(self._row, term.rows))
-        if term.bar is None:
+        rows = list(map(self._cells, term.rows))
+        for i, j in term.pivots if self.pivots else ():
+            rows[i] = [*rows[i][:j], rf"\boxed{{{rows[i][j]}}}", *rows[i][j + 1 :]]
+        body, count = r"\\".join(map("&".join, rows)), len(rows[0])
+        if term.bar is None and count <= _MOST_COLUMNS:
             return rf"\begin{{{environment}}}{body}\end{{{environment}}}"
-        columns = "c" * term.bar + "|" + "c" * (len(term.rows[0]) - term.bar)
-        return rf"\left[\begin{{array}}{{{columns}}}{body}\end{{array}}\right]"
+        columns = "c" * count if term.bar is None else "c" * term.bar + "|" + "c" * (count - term.bar)
+        opener, closer = "[]" if environment == "bmatrix" else "||"
+        return rf"\left{opener}\begin{{array}}{{{columns}}}{body}\end{{array}}\right{closer}"
 
-    def _row(self, row: tuple[Term, ...]) -> str:
+    def _cells(self, row: tuple[Term, ...]) -> list[str]:
         if id(row) not in self._rows:
             dots = all(isinstance(each, t.Const) and each.name == "dots" for each in row)
-            text = "&".join(r"\vdots" if dots else self(each) for each in row)
-            if text.startswith("["):  # after a line break, TeX would take it for a length
-                first, mark, rest = text.partition("&")
-                text = f"{{{first}}}{mark}{rest}"
-            self._rows[id(row)] = (row, text)
+            cells = [r"\vdots"] * len(row) if dots else list(map(self, row))
+            if cells[0].startswith("["):  # after a line break, TeX would take it for a length
+                cells[0] = f"{{{cells[0]}}}"
+            self._rows[id(row)] = (row, cells)
         return self._rows[id(row)][1]
 
 

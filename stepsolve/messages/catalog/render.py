@@ -1,0 +1,17 @@
+"""Output formats and files."""
+
+MESSAGES = {
+    "render.extension": ("无法从“{path}”的扩展名判断格式；请用 {known} 之一，或指定 --format。", "The extension of “{path}” names no format; the known ones are {known}, or give --format."),
+    "render.conflict": ("--format {format} 与“{path}”的扩展名不符。", "--format {format} does not match the extension of “{path}”."),
+    "render.fragment": ("--fragment 只用于 tex 和 html；请加上 --format tex 或 --format html。", "--fragment is only for tex and html; add --format tex or --format html."),
+    "render.binary": ("{format} 是二进制格式，不能显示在终端里；请加上 -o solution.{format}。", "{format} is binary, and cannot be shown in a terminal; add -o solution.{format}."),
+    "render.no-json": ("这份文档不能输出为 JSON。", "This document cannot be written as JSON."),
+    "render.answer-output": ("--answer 的结果只打印出来，不能与 -o 或 --fragment 同用。", "--answer prints its verdict, and does not go with -o or --fragment."),
+    "render.extra": ("输出 {format} 需要额外的组件：请在 stepsolve 的源码目录中运行 pip install \".[{extra}]\"。", "{format} output needs an extra: run pip install \".[{extra}]\" in the stepsolve checkout."),
+    "render.no-plot": ("显示这幅图需要 matplotlib：请在 stepsolve 的源码目录中运行 pip install \".[plot]\"。", "This picture needs matplotlib: run pip install \".[plot]\" in the stepsolve checkout."),
+    "render.font": ("PDF 中的中文需要中文字体，但本机没有找到。请安装 Noto Serif CJK SC（Debian 或 Ubuntu：apt install fonts-noto-cjk），或改用 html、docx 格式。", "Chinese text in a PDF needs a Chinese font, and none was found. Install Noto Serif CJK SC (on Debian or Ubuntu: apt install fonts-noto-cjk), or use html or docx."),
+    "render.is-folder": ("“{path}”是文件夹，请给出文件名。", "“{path}” is a folder; give the name of a file."),
+    "render.no-folder": ("无法写入“{path}”：文件夹“{folder}”不存在。", "“{path}” cannot be written: there is no folder “{folder}”."),
+    "render.unwritable": ("无法写入“{path}”：{why}。", "“{path}” cannot be written: {why}."),
+    "render.working": ("正在计算……", "Working…"),
+}  # fmt: skip
