@@ -1,0 +1,30 @@
+"""What a LaTeX file's preamble lacks for the solutions in it."""
+
+import re
+
+from stepsolve.render.tex import packages
+
+_COMMENT = re.compile(r"(\\.)|%[^\r\n]*")
+_LOADED = re.compile(r"\\(?:documentclass|usepackage|RequirePackage)\s*(?:\[[^\]]*\])?\s*\{([^}]*)\}")
+# The classes and packages that bring each with them.
+_PROVIDERS = {
+    "amsmath": "mathtools amsart amsbook amsproc beamer ctexbeamer unicode-math physics",
+    "amssymb": "amsfonts amsart amsbook amsproc beamer ctexbeamer unicode-math newtxmath",
+    "graphicx": "graphics adjustbox tikz pgfplots beamer ctexbeamer",
+    "ctex": "ctexart ctexrep ctexbook ctexbeamer xeCJK luatexja CJKutf8",
+}
+
+
+def preamble(text: str) -> str:
+    """The text before the document begins, with spaces for its comments. A chapter of a larger work has none."""
+    bare = _COMMENT.sub(lambda found: found[1] or " " * len(found[0]), text)
+    begins = re.search(r"\\begin\s*\{document\}", bare)
+    head = bare[: begins.start()] if begins else ""
+    return "" if r"\begin{verbatim}" in head else head
+
+
+def lacking(text: str, solutions: str) -> tuple[str, ...]:
+    """The lines to add."""
+    loaded = {name.strip() for names in _LOADED.findall(preamble(text)) for name in names.split(",")}
+    missing = [name for name in packages(solutions) if not loaded & {name, *_PROVIDERS.get(name, "").split()}]
+    return tuple(rf"\usepackage{'[scheme=plain]' * (name == 'ctex')}{{{name}}}" for name in missing)
