@@ -121,4 +121,7 @@ class Solution:
         return self.text().rstrip()
 
     def _repr_markdown_(self) -> str:
-        return self.markdown()
+        """How Jupyter shows it: typeset, with its pictures."""
+        from stepsolve.render.markdown import for_notebook
+
+        return for_notebook(self.outline(level=3), self.style)

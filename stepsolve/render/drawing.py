@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from stepsolve.render.layout import Line
 from stepsolve.render.nodes import LARGE, QUAD, Command, Fence, Grid, Node, Nodes, Scripts, Words, is_spaced, parse
 
 _ABOVE = dict(zip("0123456789+-()nikm⊤H*'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐᵀᴴ*'", strict=True))
@@ -71,6 +72,11 @@ def one_line(latex: str) -> str:
     return _flat(parse(latex))
 
 
+def plain(line: Line) -> str:
+    """Words and formulas as one line of text."""
+    return "".join(each if isinstance(each, str) else one_line(each.latex) for each in line)
+
+
 def _flat(nodes: Nodes) -> str:
     return _row(nodes, flat=True).lines[0]
 
@@ -120,7 +126,7 @@ def _fenced(opener: str, body: Box, closer: str, roomy: bool = False) -> Box:
         return _text(opener + body.lines[0] + closer)
 
     def side(bracket: str) -> Box:
-        top, middle, bottom = _TALL.get(bracket, bracket * 3)
+        top, middle, bottom = list(_TALL.get(bracket, bracket * 3))
         lines = [top, *[middle] * (height - 2), bottom]
         if bracket == "{" and height > 2:
             lines[(height - 1) // 2] = "⎨"

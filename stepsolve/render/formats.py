@@ -51,6 +51,8 @@ def require(format: str, lang: "Lang" = "en") -> None:
         raise InputError("option.choice", option="--format", value=format, choices=list(FORMATS))
     if FORMATS[format].library and not importlib.util.find_spec(FORMATS[format].library):
         raise InputError("render.extra", format=format.upper(), extra=format)
+    if format == "pdf" and lang == "zh":
+        importlib.import_module("stepsolve.render.pdf").require_chinese_font()
 
 
 def render(

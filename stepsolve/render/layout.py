@@ -115,10 +115,8 @@ class Layout:
         match claim:
             case Chain(terms, links):
                 signs = [before, *map(self._printer.link, links)]
-                return [
-                    self._term(signs[k], term, after * (k == len(links)), k > 0 and links[k - 1].sign != "to")
-                    for k, term in enumerate(terms)
-                ]
+                fresh = [False, *(each.sign != "to" and not each.operations for each in links)]
+                return [self._term(signs[k], term, after * (k == len(links)), fresh[k]) for k, term in enumerate(terms)]
             case System(chains, braced=False):
                 last = len(chains) - 1
                 return [

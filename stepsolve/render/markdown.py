@@ -1,8 +1,9 @@
 """Markdown, with formulas between dollar signs, in what GitHub, KaTeX and MathJax all render."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from stepsolve.model.figures import Figure
 from stepsolve.render.amsmath import aligned, spaced
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space
@@ -16,6 +17,22 @@ _TAG = re.compile(r"<(?=[A-Za-z/!?])")
 def write(blocks: Iterable[Block], style: Style, fragment: bool = False, width: float | None = None) -> str:
     layout = Layout(style, width, indent=0)
     return "\n\n".join(part for block in blocks for part in _block(block, layout)) + "\n"
+
+
+def for_notebook(blocks: Sequence[Block], style: Style) -> str:
+    """With boxed pivots, and with the pictures inside it."""
+    layout = Layout(style, pivots=True, indent=0)
+    parts = (_figure(each, layout) if isinstance(each, Figure) else _block(each, layout) for each in blocks)
+    return "\n\n".join(part for each in parts for part in each) + "\n"
+
+
+def _figure(figure: Figure, layout: Layout) -> Iterator[str]:
+    from stepsolve.render.pictures import picture
+
+    drawn = picture(figure, "png", layout)
+    if drawn.data:
+        yield f'<img src="{drawn.uri}" width="{480 if len(figure.panels) == 1 else 640}">'
+    yield _prose(drawn.caption)
 
 
 def _block(block: Block, layout: Layout) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from stepsolve.messages import Fixed, pieces, words
@@ -55,6 +55,26 @@ def title_of(blocks: Sequence[Block]) -> Heading | None:
     return first[0] if len(first) == 1 and first[0] is blocks[0] else None
 
 
+def sections(blocks: Sequence[Block]) -> list[Block | list[Paragraph]]:
+    """The blocks, with each step in a list with the paragraphs that go on from it."""
+    found: list[Block | list[Paragraph]] = []
+    for block in blocks:
+        last = found[-1] if found else None
+        if not isinstance(block, Paragraph):
+            found.append(block)
+        elif isinstance(last, list) and _goes_on(last, block):
+            last.append(block)
+        else:
+            found.append([block])
+    return found
+
+
+def _goes_on(section: list[Paragraph], paragraph: Paragraph) -> bool:
+    if section[-1].role == "note" and not (section[-1].text or section[-1].display or section[-1].inner):
+        return False  # a bare label, such as the one that opens the working
+    return not paragraph.label and (paragraph.role == "note" or paragraph.role == section[0].role != "case")
+
+
 def has_chinese(text: str) -> bool:
     return not text.isascii() and bool(re.search("[\u2e80-\u9fff\uff00-\uffef]", text))
 
@@ -68,8 +88,11 @@ def inline(message: Message | None, lang: Lang) -> tuple[Inline, ...]:
 def outline(solution: Checked, lang: Lang, detail: Detail = "normal", level: int = 1) -> list[Block]:
     paragraphs = list(_paragraphs(solution.steps, lang, detail, top=True))
     start = next((k for k, each in enumerate(paragraphs) if each.role != "problem"), len(paragraphs))
-    if lang == "zh":
-        paragraphs.insert(start, Paragraph("note", words(say("label.solution"), lang), ()))
+    label = words(say("label.solution"), lang)
+    if start < len(paragraphs) and not paragraphs[start].label:
+        paragraphs[start] = replace(paragraphs[start], label=label)
+    elif lang == "zh":
+        paragraphs.insert(start, Paragraph("note", label, ()))
     return [Heading(inline(solution.title, lang), level), *paragraphs, *solution.figures]
 
 

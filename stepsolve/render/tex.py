@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from stepsolve.render.amsmath import aligned, spaced
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.nodes import COMMAND_OF
-from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, has_chinese, title_of
+from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, has_chinese, sections, title_of
 from stepsolve.syntax.latex import Style
 
 _SETUP = r"""\usepackage[margin=22mm]{geometry}
@@ -19,7 +19,9 @@ _SETUP = r"""\usepackage[margin=22mm]{geometry}
 \setlength{\parskip}{0.5em}
 \setlength{\fboxsep}{1.5pt}
 \setlength{\emergencystretch}{12em}
+\AtBeginDocument{\setlength{\abovedisplayshortskip}{0.5em}}
 """
+_RULE = r"\par\smallskip\hrule\smallskip"
 _SECTIONS = ("section", "subsection", "subsubsection")
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "{}#%&_$"}
@@ -42,7 +44,7 @@ _SHRUNK = r"\[\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{$\d
 def write(blocks: Sequence[Block], style: Style, fragment: bool = False, width: float | None = None) -> str:
     layout, title = Layout(style, width, pivots=True), None if fragment else title_of(blocks)
     parts = [rf"\begin{{center}}\Large\bfseries {_line(layout.line(title.text))}\end{{center}}"] if title else []
-    parts += filter(None, (_block(each, layout) for each in blocks[len(parts) :]))
+    parts += filter(None, (_block(each, layout) for each in sections(blocks[len(parts) :])))
     body = "\n\n".join(parts) + "\n"
     if fragment:
         return body
@@ -60,14 +62,13 @@ def packages(fragment: str) -> list[str]:
     return ["amsmath", *(name for name, needed in needs.items() if needed)]
 
 
-def _block(block: Block, layout: Layout) -> str:
+def _block(block: Block | list[Paragraph], layout: Layout) -> str:
     match block:
         case Heading(text, level):
             return f"\\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{_line(layout.line(text))}}}"
-        case Paragraph(role="answer", label=label) if label:
-            return "\\par\\smallskip\\noindent\\rule{\\linewidth}{0.4pt}\\par\\nopagebreak\n" + _step(block, layout, 0)
-        case Paragraph():
-            return _step(block, layout, 0)
+        case list([first, *_]):
+            body = "\n\n".join(_step(each, layout, 0) for each in block)
+            return f"{_RULE}\\nopagebreak\n{body}\n\\par\\nopagebreak{_RULE}" if first.role == "answer" else body
         case PageBreak():
             return r"\clearpage"
         case Space(lines):
@@ -79,7 +80,8 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> str:
     opening, rest = layout.flow(paragraph, depth)
     label = rf"\textbf{{{_line([paragraph.label])}}}\enspace " if paragraph.label else ""
     words = rf"\emph{{{_line(opening)}}}" if paragraph.role == "case" and opening else _line(opening)
-    lines = [(label + words).rstrip(), *_flow(rest)]
+    alone = r"\par\nopagebreak" * (not opening and not rest and bool(label))
+    lines = [(label + words).rstrip() + alone, *_flow(rest)]
     text = "\n".join(filter(None, lines))
     if not paragraph.inner:
         return text
