@@ -13,9 +13,11 @@ LIMITS = {
     "elimination": 30,  # rows or columns of a matrix
     "spectral": 12,
     "symbolic": 8,  # order of a matrix with symbols
+    "parametric-definite": 4,
     "vector": 1_000,
     "data-rows": 200_000,
     "data-columns": 30,
+    "data-cells": 1_200_000,
     "file-bytes": 20_000_000,
     "unpacked-bytes": 200_000_000,  # of a workbook
     "notes-bytes": 10_000_000,

@@ -45,6 +45,7 @@ def read_data(source: Any, row_is_column: bool = False) -> Data:
         cells = [[each] for each in cells[0]]
     within("data-rows", len(cells))
     within("data-columns", len(cells[0]))
+    within("data-cells", len(cells) * len(cells[0]))
     value = lru_cache(maxsize=1 << 16, typed=True)(_rational)
     rows = []
     for i, row in enumerate(cells):

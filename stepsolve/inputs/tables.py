@@ -72,6 +72,7 @@ def read_sheet(path: Path, row_limit: str, column_limit: str, symbols: bool = Fa
         if any(line.cells):
             lines.append(line)
             within(row_limit, len(lines) - 10)  # room for a title and a header
+            within("data-cells", (len(lines) - 10) * min(len(line.cells) - 2, LIMITS[column_limit]))
             if len(line.cells) > LIMITS[column_limit]:
                 within(column_limit, sum(map(bool, line.cells)) - 10)
     if not lines:

@@ -7,6 +7,7 @@ from typing import Any
 
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import symbols
+from stepsolve.exact.projected import Projected
 from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.links import decide_link
@@ -18,7 +19,7 @@ from stepsolve.kernel.values import as_matrix, entries
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Define, Implication, Quoted, Roots, System
-from stepsolve.model.steps import Vector, say
+from stepsolve.model.steps import Projection, Vector, say
 from stepsolve.model.terms import Apply, Call, Matrix, Sym, Term, names_in
 from stepsolve.model.verdicts import GIVEN, HOLDS, Verdict, weakest
 
@@ -127,6 +128,9 @@ def evaluated(item: Any, scope: Scope) -> Any:
         return {key: evaluated(each, scope) for key, each in item.items()}
     if isinstance(item, list | tuple):
         return [evaluated(each, scope) for each in item]
+    if isinstance(item, Projection):
+        data, centre, onto = (as_matrix(Evaluator(scope)(each)) for each in (item.data, item.centre, item.onto))
+        return Projected(data.rows, tuple(centre), onto.rows)
     if isinstance(item, Quoted):
         return item.term
     return Evaluator(scope)(item) if isinstance(item, Term) else item

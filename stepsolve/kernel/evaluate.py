@@ -85,7 +85,10 @@ class Evaluator:
             case t.Frac(top, bottom):
                 return values.multiply(self(top), reciprocal(self.scalar(bottom)))
             case t.Pow(base, exponent):
-                return values.power(self(base), self.scalar(exponent))
+                raised = self(base)
+                if isinstance(raised, Mat):  # only whole powers of a matrix are meant
+                    self.scope.counts |= {each.key for each in t.names_in(exponent)}
+                return values.power(raised, self.scalar(exponent))
             case t.Call():
                 return self._call(term)
             case t.Apply():

@@ -78,10 +78,10 @@ def _signs(value: Scalar, known: list[Fact], scope: Scope) -> frozenset[int]:
             result &= {each * sign(ratio) for each in allowed}
         elif 0 not in allowed and not symbols(denominator(numerator(fact) / value)):
             result -= {0}  # a factor of what is not zero
-    if len(free) == 1 and len(result) > 1:
+    own = [(fact, allowed) for fact, allowed in known if symbols(fact) == free]
+    if len(free) == 1 and (len(result) > 1 or result and len(own) > 1):
         (unknown,) = free
         with suppress(Undecided):
-            own = [(fact, allowed) for fact, allowed in known if symbols(fact) == free]
             points = sample_points([value, *(fact for fact, _ in own)], unknown)
             inside = [at for at in points if all(sign_at(fact, unknown, at) in allowed for fact, allowed in own)]
             result &= {sign_at(value, unknown, at) for at in inside}

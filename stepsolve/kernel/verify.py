@@ -14,8 +14,8 @@ from stepsolve.kernel.values import as_matrix
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Quoted, System
 from stepsolve.model.results import Checked, Condition, Result
-from stepsolve.model.steps import Message, Outcome, Step, Vector, Work, say
-from stepsolve.model.terms import Sym, Term, names_in
+from stepsolve.model.steps import Message, Outcome, Projection, Step, Vector, Work, say
+from stepsolve.model.terms import Apply, Sym, Term, names_in, walk
 from stepsolve.model.verdicts import SOUND, Verdict, weakest
 
 
@@ -105,6 +105,8 @@ def _results(item: Any, scope: Scope) -> Any:
         return {key: _results(each, scope) for key, each in item.items()}
     if isinstance(item, list | tuple):
         return [_results(each, scope) for each in item]
+    if isinstance(item, Projection):
+        return Result(item.shown, "matrix", evaluated(item, scope))
     if not isinstance(item, Vector | Term):
         return item
     term, value = item.term if isinstance(item, Vector) else item, evaluated(item, scope)
@@ -112,9 +114,9 @@ def _results(item: Any, scope: Scope) -> Any:
         term, named = scope.names[term.key].term, term
         if term == named:
             break
-    if any(name.key in scope.names and name not in scope.root_names.values() for name in names_in(term)):
+    named = (each for each in walk(term) if isinstance(each, Sym) and each not in scope.root_names.values())
+    if any(isinstance(each, Apply) for each in walk(term)) or any(each.key in scope.names for each in named):
         term = term_of(value, scope)
-    rows = as_matrix(value).rows
-    return Result(
-        term, "vector" if isinstance(item, Vector) else "matrix" if isinstance(value, Mat) else "scalar", rows
-    )
+    if isinstance(value, Mat):
+        return Result(term, "vector" if isinstance(item, Vector) else "matrix", value.rows)
+    return Result(term, "scalar", as_matrix(value).rows)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from stepsolve.exact.numbers import Generator, Scalar, symbols
+from stepsolve.exact.numbers import Exact, Generator, Scalar, symbols
 from stepsolve.exact.written import decimal, factored, written
 from stepsolve.inputs.matrices import Given
 from stepsolve.model.claims import Chain, Claim, Conclusion, chain, define
@@ -44,7 +44,7 @@ class Worksheet:
 
     def entry(self, value: Scalar) -> Term:
         """As an entry of a matrix: expanded, unless it is a quotient with symbols."""
-        return self.factored(value) if not isinstance(value, Fraction) and () not in value.bottom else self.term(value)
+        return self.factored(value) if isinstance(value, Exact) and list(value.bottom) != [()] else self.term(value)
 
     def matrix(self, rows: Iterable[Iterable[Scalar]], bar: int | None = None) -> Matrix:
         return Matrix(tuple(tuple(map(self.entry, row)) for row in rows), bar)

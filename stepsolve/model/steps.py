@@ -60,6 +60,16 @@ class Vector:
 
 
 @dataclass(frozen=True, slots=True)
+class Projection:
+    """A long value of an answer, (each row of ``data`` less ``centre``) times ``onto``, left in that form."""
+
+    data: Term
+    centre: Term
+    onto: Term
+    shown: Term
+
+
+@dataclass(frozen=True, slots=True)
 class Formula:
     """A value of an answer that is only shown, such as a general result. It must be among the checked claims."""
 

@@ -15,7 +15,7 @@ MESSAGES = {
     "det.expand-minors": ("按{line}展开，各余子式的计算见后。", "Expand along {line}; the minors are worked below."),
     "det.sarrus": ("用对角线法则：沿主对角线方向的三个积取正号，沿副对角线方向的三个积取负号。", "By the rule of Sarrus, add the three products down to the right and subtract the three down to the left."),
     "det.sarrus-order": ("对角线法则只适用于二阶和三阶行列式，而这是 {order} 阶的。", "The rule of Sarrus holds only for orders 2 and 3, and this matrix has order {order}."),
-    "det.eliminate": ("化为上三角形行列式，再把主对角线上的元素相乘。一行的倍数加到另一行，值不变；互换两行要变号；一行的公因子可以提到外面。", "Reduce to triangular form and multiply the diagonal. Adding a multiple of one row to another changes nothing, a swap changes the sign, and a row's common factor comes outside."),
+    "det.eliminate": ("化为上三角形行列式，再把主对角线上的元素相乘。一行的倍数加到另一行，值不变；互换两行要变号；一行的公因子可以提到外面。{last}", "Reduce to triangular form and multiply the diagonal. Adding a multiple of one row to another changes nothing, a swap changes the sign, and a row's common factor comes outside.{last}"),
     "det.moves": ("{moves}。{last}", "First {moves}. {last}"),
     "det.then": ("{first}，{rest}", "{first}; {rest}"),
     "det.move-expand": ("按{line}展开", "expand along {line}"),
@@ -87,7 +87,7 @@ MESSAGES = {
     "solve.fall-back": ("系数矩阵不可逆，这个方法不适用，改用消元法。", "The matrix is singular, so this method does not apply. Eliminate instead."),
     "solve.cramer-columns": ("用常数项依次替换系数行列式的各列。", "Put the right side in place of each column in turn."),
     "solve.cramer-column": ("替换第 {number} 列。{how}", "Replace column {number}. {how}"),
-    "solve.cramer-divide": ("由克拉默法则，各未知量依次为", "By Cramer's rule, the unknowns are, in order,"),
+    "solve.cramer-divide": ("由克拉默法则，得", "By Cramer's rule,"),
     "solve.multiply": ("用逆矩阵左乘常数项，得到解。", "Multiply the right side by the inverse, to get the solution."),
     "solve.summary-none": ("方程组无解", "there is no solution"),
     "solve.summary-unique": ("方程组有唯一解 {solution}", "the only solution is {solution}"),
@@ -163,4 +163,5 @@ MESSAGES = {
     "calc.singular": ("算式中要求逆的矩阵不可逆；用 inverse 可以看到原因。", "The expression inverts a singular matrix; inverse shows why it is singular."),
     "calc.rank-depends": ("秩随参数的取值而变；请用 rank 分情形讨论。", "The rank depends on a parameter; rank gives the cases."),
     "calc.norm-symbols": ("含字母时只能求向量的 2-范数和 Frobenius 范数。", "With symbols, only the 2-norm of a vector and the Frobenius norm can be worked."),
+    "det.corner": ("右下角的二阶行列式直接计算，以免出现分数。", " The last 2×2 block is worked directly, which avoids fractions."),
 }  # fmt: skip

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from typing import Literal
 
 from stepsolve.exact.decide import conjugate
 from stepsolve.exact.generators import symbol
@@ -13,7 +14,7 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.cases import Case, Split
+from stepsolve.methods.case import Case, Split
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate, write_adjugate
 from stepsolve.methods.linear.cofactors import multiplied
 from stepsolve.methods.linear.determinant import determinant
@@ -219,8 +220,9 @@ class Calculator:
 
     def _row_by_column(self, row: list[Scalar], column: list[Scalar]) -> Term:
         pairs = zip(row, column, strict=True)
-        terms = [multiplied([self.sheet.entry(a), self.sheet.entry(c)]) for a, c in pairs]
-        return b.add(*terms) if symbols(*row, *column) else b.plus(*terms)
+        sign: Literal["cdot", "times"] = "cdot" if symbols(*row, *column) else "times"
+        terms = (b.times(self.sheet.entry(a), self.sheet.entry(c)) for a, c in pairs)
+        return b.plus(*(t.Mul(each.factors, sign) for each in terms if isinstance(each, t.Mul)))
 
     def _multiplied(self, term: Term, left: Item, right: Item) -> Item:
         if len(left.rows[0]) != len(right.rows):

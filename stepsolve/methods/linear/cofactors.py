@@ -1,5 +1,6 @@
 """Determinants by expansion along the row or column with most zeros, and by Sarrus's rule."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
@@ -10,7 +11,7 @@ from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Axis
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Add, Neg, Num, Term, names_in
+from stepsolve.model.terms import Add, Call, Mul, Neg, Num, Pow, Term, names_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +60,23 @@ def is_triangular(rows: Matrix) -> bool:
     return any(all(each[i][j] == 0 for i in range(len(rows)) for j in range(i)) for each in (rows, transposed(rows)))
 
 
-def multiplied(factors: list[Term]) -> Term:
-    """Numbers get a × between them and keep their ones; with symbols, the product is written as in algebra."""
-    if all(not names_in(each) for each in factors):
+def multiplied(factors: list[Term], algebraic: bool = False) -> Term:
+    """Numbers get a × between them and keep their ones; among symbols, a product is written as in algebra."""
+    if not algebraic and not names_in(*factors):
         return b.times(*factors)
     numbers = [each for each in factors if isinstance(each, Num)]
-    others = [each for each in factors if not isinstance(each, Num)]
-    powers = (b.power(each, others.count(each)) for each in dict.fromkeys(others))
-    return b.mul(prod(each.value for each in numbers), *powers)
+    signs = [-1 for each in factors if b.is_negative(each) and not isinstance(each, Num)]
+    sizes = [b.neg(each) if b.is_negative(each) else each for each in factors if not isinstance(each, Num)]
+    others = [part for each in sizes for part in (each.factors if isinstance(each, Mul) and not each.sign else (each,))]
+    numbers += [each for each in others if isinstance(each, Num)]
+    counts = Counter[Term]()
+    for each in sorted((each for each in others if not isinstance(each, Num)), key=_place):
+        match each:
+            case Pow(base, Num(exponent)) if exponent.denominator == 1:
+                counts[base] += int(exponent)
+            case _:
+                counts[each] += 1
+    return b.mul(prod([*signs, *(each.value for each in numbers)]), *(b.power(*pair) for pair in counts.items()))
 
 
 def signed_sum(terms: list[tuple[bool, Term]]) -> Term:
@@ -85,7 +95,7 @@ def expanded(sheet: Worksheet, pieces: list[Piece], minors: list[Term], numeric:
         if numeric:
             terms.append(Neg(b.times(entry, shown)) if piece.negative else b.times(entry, shown))
         else:
-            body = multiplied([entry, shown]) if isinstance(shown, Num) else b.mul(entry, shown)
+            body = multiplied([entry, shown], algebraic=True)
             terms.append(b.neg(body) if piece.negative else body)
     return (Add(tuple(terms)) if len(terms) > 1 else terms[0]) if numeric else b.add(*terms)
 
@@ -93,7 +103,8 @@ def expanded(sheet: Worksheet, pieces: list[Piece], minors: list[Term], numeric:
 def crosswise(sheet: Worksheet, rows: Matrix) -> Term:
     """ad − bc."""
     (a, c), (d, e) = sheet.matrix(rows).rows
-    return signed_sum([(False, multiplied([a, e])), (True, multiplied([c, d]))])
+    algebraic = bool(names_in(a, c, d, e))
+    return signed_sum([(False, multiplied([a, e], algebraic)), (True, multiplied([c, d], algebraic))])
 
 
 def diagonal_product(sheet: Worksheet, rows: Matrix) -> Term:
@@ -126,6 +137,15 @@ def sarrus(sheet: Worksheet, rows: Matrix) -> list[Term]:
     diagonals = [
         [rows[i][(k + step * i) % 3] for i in range(3)] for step, ks in ((1, (0, 1, 2)), (-1, (2, 1, 0))) for k in ks
     ]
-    put_in = signed_sum([(k > 2, multiplied(list(map(sheet.term, each)))) for k, each in enumerate(diagonals)])
+    algebraic = bool(symbols(*(each for row in rows for each in row)))
+    put_in = signed_sum(
+        [(k > 2, multiplied(list(map(sheet.term, each)), algebraic)) for k, each in enumerate(diagonals)]
+    )
     values = [sheet.term(product(each) * (-1 if k > 2 else 1)) for k, each in enumerate(diagonals)]
     return [put_in, b.add(*values)]
+
+
+def _place(factor: Term) -> int:
+    """Letters come first in a product, then brackets, and a determinant last."""
+    base = factor.base if isinstance(factor, Pow) else factor
+    return 1 if isinstance(base, Add) else 2 if isinstance(base, Call) and base.name == "det" else 0

@@ -28,6 +28,7 @@ def by_cramer(
                 found.write_minors(sheet)
             solution.append(found.value / whole)
             formula = Frac(b.sym(letter, j + 1), b.det(equations.matrix))
-            lines.append(worked(formula, Frac(found.chain.terms[-1], sheet.factored(whole)), sheet.entry(solution[-1])))
+            put_in = Frac(found.chain.terms[-1], sheet.factored(whole))
+            lines.append(Define(worked(equations.unknowns[j], formula, put_in, sheet.entry(solution[-1]))))
     sheet.step("solve.cramer-divide", *lines)
     return solution

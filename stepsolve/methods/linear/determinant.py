@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from stepsolve.exact.numbers import ONE, Scalar, product, symbols
 from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError
-from stepsolve.methods.arithmetic import Matrix
+from stepsolve.methods.arithmetic import Matrix, is_whole
 from stepsolve.methods.linear import cofactors
 from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, small_determinant, value_of
 from stepsolve.methods.linear.elimination import Elimination, labels
@@ -13,8 +13,9 @@ from stepsolve.methods.worksheet import Worksheet, alike
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Link, chain
 from stepsolve.model.steps import Message, Work, say
-from stepsolve.model.terms import Add, Neg, Term
+from stepsolve.model.terms import Add, Mul, Neg, Term
 from stepsolve.model.terms import Matrix as MatrixTerm
+from stepsolve.syntax.latex import latex
 
 _LARGEST_EXPANSION = 5  # minors of a larger determinant are found by elimination
 
@@ -71,10 +72,12 @@ def _ended(
     minors: tuple[Determinant, ...] = (),
 ) -> Determinant:
     """The chain carried on through the lines to the value, factored if it has symbols."""
-    last = sheet.factored(value)
     if lines and symbols(value) and not _is_product(lines[-1]):
         lines = [*lines, sheet.term(value)]
-    for line in (*lines, last):
+    last = sheet.factored(value)
+    if not (lines and symbols(value) and _sizes(lines[-1]) == _sizes(last)):
+        lines = [*lines, last]
+    for line in lines:
         if not alike(opening.terms[-1], line):
             opening = opening.then("=", line)
     return Determinant(how, opening, value, minors)
@@ -82,6 +85,13 @@ def _ended(
 
 def _is_product(term: Term) -> bool:
     return not isinstance(b.neg(term) if b.is_negative(term) else term, Add)
+
+
+def _sizes(term: Term) -> list[list[str]]:
+    """The factors of a product but for their order and signs: (b−a)(c−a) is as good as (a−b)(a−c)."""
+    size = b.neg(term) if b.is_negative(term) else term
+    factors = size.factors if isinstance(size, Mul) else (size,)
+    return sorted(sorted(latex(each).replace("+", "").replace("-", "")) for each in factors)
 
 
 def _by_cofactors(sheet: Worksheet, rows: Matrix, opening: Chain, short: bool = False) -> Determinant:
@@ -108,16 +118,25 @@ def _to_triangle(sheet: Worksheet, rows: Matrix, opening: Chain) -> Determinant:
         return _ended(sheet, say("det.triangular"), opening, [cofactors.diagonal_product(sheet, rows)], value_of(rows))
     work = Elimination(rows, determinant=True)
     work.forward()
+    stages, corner = work.stages, len(rows) - 2
+    before = stages[-2].rows if len(stages) > 1 else tuple(map(tuple, rows))
+    crosswise = corner > 0 and is_whole(before[-1]) and not is_whole(work.rows[-1]) and not any(before[-1][:corner])
     outside: Scalar = ONE
-    for stage in work.stages:
+    for stage in stages[:-1] if crosswise else stages:
         outside /= stage.factor
         shown = MatrixTerm(sheet.matrix(stage.rows).rows, pivots=frozenset(stage.pivots))
         opening = opening.then(Link("=", labels(sheet, stage)), b.mul(sheet.term(outside), b.det(shown)))
     diagonal = [row[k] for k, row in enumerate(work.rows)]
-    front = [] if outside in (1, -1) else [sheet.term(outside)]
-    line = b.times(*front, *map(sheet.term, diagonal))
-    line = Neg(line) if outside == -1 else line
-    return _ended(sheet, say("det.eliminate"), opening, [line], outside * product(diagonal))
+
+    def line(*last: Term) -> Term:
+        front = [] if outside in (1, -1) else [outside]
+        whole = b.times(*map(sheet.term, (*front, *(diagonal[:corner] if last else diagonal))), *last)
+        return Neg(whole) if outside == -1 else whole
+
+    block = [row[corner:] for row in before[corner:]]
+    lines = [line(bars(sheet, block)), line(cofactors.crosswise(sheet, block))] if crosswise else [line()]
+    how = say("det.eliminate", last=say("det.corner") if crosswise else "")
+    return _ended(sheet, how, opening, lines, outside * product(diagonal))
 
 
 def _by_factors(sheet: Worksheet, rows: Matrix, opening: Chain, eliminate: bool) -> Determinant:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from stepsolve.exact.numbers import symbols
 from stepsolve.inputs.matrices import Given
 from stepsolve.methods.arithmetic import Matrix
-from stepsolve.methods.cases import Answer, Case, by_cases, domain
+from stepsolve.methods.case import Case
+from stepsolve.methods.cases import Answer, by_cases, domain
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b

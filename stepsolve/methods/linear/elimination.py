@@ -12,6 +12,7 @@ from fractions import Fraction
 from stepsolve.exact.numbers import (
     ONE,
     ZERO,
+    Exact,
     Scalar,
     coefficients,
     denominator,
@@ -22,10 +23,11 @@ from stepsolve.exact.numbers import (
     symbols,
 )
 from stepsolve.methods.arithmetic import Rows, common_content, is_whole
-from stepsolve.methods.cases import Case, Split
+from stepsolve.methods.case import Case, Split
 from stepsolve.methods.worksheet import Worksheet
+from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Combine, Link, Operation, Swap, chain
-from stepsolve.model.terms import Matrix, Term
+from stepsolve.model.terms import Frac, Matrix, Term
 
 BY_HAND = 6  # past this many rows, extra steps that only keep the numbers tidy cost more than they help
 
@@ -84,9 +86,10 @@ class Elimination:
         """Go on from echelon form to the reduced form."""
         for top, j in reversed(list(enumerate(self.pivots))):
             if any(row[j] for row in self.rows[:top]):
-                if not self._by_hand or not is_whole(self.rows[top]):
+                if self._by_hand and is_whole(self.rows[top]):
+                    self._tidy([top])
+                else:
                     self._normalise([top] if self._by_hand else range(top + 1))
-                self._tidy([top])
                 self._clear(top, j, range(top))
         self._normalise(range(len(self.pivots)))
 
@@ -116,7 +119,7 @@ class Elimination:
         def matrix(rows: tuple[Row, ...], pivots: tuple[tuple[int, int], ...]) -> Matrix:
             for row in rows:
                 if id(row) not in written:
-                    written[id(row)] = tuple(map(sheet.entry, row))
+                    written[id(row)] = tuple(_entry(sheet, each) for each in row)
             return Matrix(tuple(written[id(row)] for row in rows), bar, pivots=frozenset(pivots))
 
         result = chain(*start, matrix(self._start, ()))
@@ -157,10 +160,10 @@ class Elimination:
                 self._tidy(shared[:1])
                 return shared[0]
             if len(live) > 2 or self.determinant or not self.pivots:
-                for k, (a, b) in itertools.product((-1, 1, -2, 2, -3, 3), itertools.permutations(live, 2)):
-                    made = column[a] + k * column[b]
+                for k, (a, c) in itertools.product((-1, 1, -2, 2, -3, 3), itertools.permutations(live, 2)):
+                    made = column[a] + k * column[c]
                     if made != 0 and is_whole(each / made for each in column.values()):
-                        self._do([(a, ((ONE, a), (ONE * k, b)))])
+                        self._do([(a, ((ONE, a), (ONE * k, c)))])
                         return a
         if (
             is_whole(column.values())
@@ -195,9 +198,9 @@ class Elimination:
 
     def _subtract_to_number(self, column: dict[int, Scalar]) -> bool:
         """With several parameters: one operation that leaves a number in the column, if there is one."""
-        for (a, b), k in itertools.product(itertools.permutations(column, 2), (-ONE, ONE)):
-            if not symbols(column[a] + k * column[b]):
-                self._do([(a, ((ONE, a), (k, b)))])
+        for (a, c), k in itertools.product(itertools.permutations(column, 2), (-ONE, ONE)):
+            if not symbols(column[a] + k * column[c]):
+                self._do([(a, ((ONE, a), (k, c)))])
                 return True
         return False
 
@@ -235,17 +238,30 @@ class Elimination:
             target, ((own, _), *others) = move
             row = self.rows[target] if own == 1 else tuple(each * own for each in self.rows[target])
             for multiple, source in others:
-                row = tuple(a + multiple * b if b != 0 else a for a, b in zip(row, self.rows[source], strict=True))
+                row = tuple(a + multiple * c if c != 0 else a for a, c in zip(row, self.rows[source], strict=True))
             self.rows[target], factor = row, factor * own if self.determinant else ONE
         if moves:
             self.stages.append(Stage(tuple(moves), tuple(self.rows), tuple(enumerate(self.pivots)), factor))
 
 
 def labels(sheet: Worksheet, stage: Stage) -> tuple[Operation, ...]:
+    def factor(value: Scalar, alone: bool) -> Term:
+        divides = alone and isinstance(value, Exact) and not symbols(denominator(1 / value))
+        return Frac(b.ONE, _entry(sheet, 1 / value)) if divides else sheet.entry(value)
+
     return tuple(
-        move if isinstance(move, Swap) else Combine(move[0], tuple((sheet.entry(k), i) for k, i in move[1]))
+        move
+        if isinstance(move, Swap)
+        else Combine(move[0], tuple((factor(k, len(move[1]) == 1), i) for k, i in move[1]))
         for move in stage.moves
     )
+
+
+def _entry(sheet: Worksheet, value: Scalar) -> Term:
+    """A polynomial of higher degree is factored, since its zeros are what the cases turn on."""
+    if type(value) is Fraction:
+        return sheet.term(value)
+    return sheet.factored(value) if symbols(value) and _bulk(value)[0] > 1 else sheet.entry(value)
 
 
 def _bulk(value: Scalar) -> tuple[int, int, int]:

@@ -38,8 +38,7 @@ class Factoring:
         """The factors taken out, times the term."""
         if not self.outside:
             return term
-        factors = [*map(self.sheet.term, self.outside)]
-        return b.mul(multiplied(factors), term) if symbols(*self.outside) else b.mul(*factors, term)
+        return multiplied([*map(self.sheet.term, self.outside), term], algebraic=True)
 
     def _lines(self, axis: Axis) -> Rows:
         return [list(row) for row in self.rows] if axis == "row" else transposed(self.rows)

@@ -2,7 +2,7 @@
 
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.cases import Case
+from stepsolve.methods.case import Case
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import build as b
@@ -11,8 +11,10 @@ from stepsolve.model.steps import say
 from stepsolve.model.terms import Term
 
 
-def inverse_by_elimination(sheet: Worksheet, name: Term, rows: Matrix, case: Case | None = None) -> Rows | None:
-    """None if the matrix is singular."""
+def inverse_by_elimination(
+    sheet: Worksheet, name: Term, rows: Matrix, case: Case | None = None, state: bool = True
+) -> Rows | None:
+    """None if the matrix is singular. Without ``state``, the caller is about to state the inverse itself."""
     size, augmented = len(rows), b.side_by_side(name, b.IDENTITY, bar=1)
     work = Elimination(arithmetic.beside(rows, arithmetic.identity(size)), size, case)
     work.forward()
@@ -32,5 +34,5 @@ def inverse_by_elimination(sheet: Worksheet, name: Term, rows: Matrix, case: Cas
     elif work.stages:
         sheet.step("inverse.backward", work.shown(sheet, bar=size))
     result = [list(row[size:]) for row in work.rows]
-    sheet.note("inverse.read-off", chain(b.inverse(name), sheet.matrix(result)))
+    sheet.note("inverse.read-off", *([chain(b.inverse(name), sheet.matrix(result))] if state else []))
     return result

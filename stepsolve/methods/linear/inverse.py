@@ -3,7 +3,8 @@
 from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.cases import Answer, Case, by_cases, domain
+from stepsolve.methods.case import Case
+from stepsolve.methods.cases import Answer, by_cases, domain
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate
 from stepsolve.methods.linear.determinant import Determinant, determinant
 from stepsolve.methods.linear.gauss_jordan import inverse_by_elimination
@@ -50,7 +51,9 @@ def inverse(sheet: Worksheet, given: Given, method: str | None) -> Work:
 
     def solve(sheet: Worksheet, case: Case) -> Answer:
         rows, found = case.put(given.rows), None
-        if general is None:
+        if general is None and method == "gauss-jordan":
+            found = inverse_by_elimination(sheet, name, rows, state=False)
+        elif general is None:
             found = write_inverse(sheet, name, rows, method)
         else:
             value = case.put([[general]])[0][0]

@@ -12,7 +12,8 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.cases import Answer, Case, by_cases, domain
+from stepsolve.methods.case import Case
+from stepsolve.methods.cases import Answer, by_cases, domain
 from stepsolve.methods.linear.cramer import by_cramer
 from stepsolve.methods.linear.gauss_jordan import inverse_by_elimination
 from stepsolve.methods.linear.inverse import write_determinant, write_inverse

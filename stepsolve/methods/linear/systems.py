@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stepsolve.exact.numbers import ZERO, Scalar
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.cases import Case
+from stepsolve.methods.case import Case
 from stepsolve.methods.linear.echelon import Start
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.worksheet import Worksheet, because

@@ -1,0 +1,165 @@
+"""One case on real parameters, and how it is split when a method must know the sign of something."""
+
+from dataclasses import dataclass, field, replace
+
+from stepsolve.exact.calculus import substitute
+from stepsolve.exact.decide import ascending, evident_sign, is_real, sign
+from stepsolve.exact.generators import Symbol
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, generators, numerator, symbols
+from stepsolve.exact.radicals import roots_of
+from stepsolve.messages.errors import NoAnswer
+from stepsolve.methods.arithmetic import Matrix, Rows
+
+Interval = tuple[Scalar | None, Scalar | None]
+
+
+class Split(Exception):
+    """It must be known whether this is zero or, ``by_sign``, what its sign is."""
+
+    def __init__(self, value: Scalar, by_sign: bool = False) -> None:
+        self.value, self.by_sign = value, by_sign
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """Some parameters have values, in terms of the others; those may lie in open intervals.
+
+    ``nonzero`` and ``positive`` hold polynomials in the others. ``met`` holds those whose roots made the case.
+    """
+
+    values: dict[Generator, Scalar] = field(default_factory=dict)
+    intervals: dict[Symbol, Interval] = field(default_factory=dict)
+    nonzero: tuple[Scalar, ...] = ()
+    positive: tuple[Scalar, ...] = ()
+    met: tuple[Scalar, ...] = ()
+    parametric: bool = True
+
+    def put(self, rows: Matrix) -> Rows:
+        return [[substitute(entry, self.values) if self.values else entry for entry in row] for row in rows]
+
+    def doubtful(self, value: Scalar) -> list[Scalar]:
+        """The factors of the value that can be zero in this case."""
+        known = (*self.nonzero, *self.positive)
+        found = (each for each, _ in _factors(numerator(value))[1] if each not in known and -each not in known)
+        return [each for each in found if self._can_vanish(each)]
+
+    def is_nonzero(self, value: Scalar) -> bool:
+        return bool(value) and not self.doubtful(value)
+
+    def decide(self, value: Scalar) -> bool:
+        """Whether the value is nonzero throughout the case. If it is only in part, the case is split."""
+        if value and self.doubtful(value):
+            raise Split(value)
+        return bool(value)
+
+    def sign_of(self, value: Scalar) -> int:
+        """The sign that the value has throughout the case. If it has several, the case is split."""
+        constant, factors = _factors(value)
+        result = sign(constant)
+        for factor, count in factors:
+            result *= self._side(factor) if count % 2 else self.decide(factor)
+        return result
+
+    def _side(self, factor: Scalar) -> int:
+        if factor in self.positive or -factor in self.positive:
+            return 1 if factor in self.positive else -1
+        if side := evident_sign(factor):
+            return side
+        name, *others = in_order(symbols(factor))
+        if others or self.roots(factor):
+            raise Split(factor, by_sign=True)
+        low, high = self.intervals.get(name, (None, None))
+        inside = (low + high) / 2 if low is not None is not high else low + 1 if low is not None else (high or ZERO) - 1
+        return sign(substitute(factor, {name: inside}))
+
+    def roots(self, factor: Scalar) -> list[Scalar]:
+        """The real roots of a polynomial in one parameter that lie in its interval, ascending."""
+        (name,) = in_order(symbols(factor))
+        low, high = self.intervals.get(name, (None, None))
+        real = (each for each, _ in roots_of(factor, name) if is_real(each))
+        inside = (x for x in real if (low is None or sign(x - low) > 0) and (high is None or sign(high - x) > 0))
+        return sorted(inside, key=ascending)
+
+    def _can_vanish(self, factor: Scalar) -> bool:
+        if evident_sign(factor):
+            return False
+        if any(each.symbols and not isinstance(each, Symbol) for each in generators(factor)):
+            raise NoAnswer("cases.not-polynomial", factor=repr(factor))
+        name, *others = symbols(factor)
+        if others:
+            return True
+        return any(all(substitute(each, {name: root}) for each in self.nonzero) for root in self.roots(factor))
+
+    def split(self, split: Split) -> list["Case"]:
+        """Narrower cases that together make up this one. It may itself raise ``Split``, for a prior question."""
+        candidates = [split.value] if split.by_sign else self.doubtful(split.value)
+        factor = min(candidates, key=lambda each: (len(symbols(each)), repr(each)))
+        case, (name, *others) = replace(self, met=(*self.met, factor)), in_order(symbols(factor))
+        if not split.by_sign:
+            return [replace(case, nonzero=(*self.nonzero, factor)), *case._where_zero(factor)]
+        if others:
+            sides = [replace(case, positive=(*self.positive, each)) for each in (factor, -factor)]
+            return [*sides, *case._where_zero(factor)]
+        root, (low, high) = self.roots(factor)[0], self.intervals.get(name, (None, None))
+        below, above = (replace(case, intervals=self.intervals | {name: each}) for each in ((low, root), (root, high)))
+        return [below, *case._with(name, root), above]
+
+    def _where_zero(self, factor: Scalar) -> list["Case"]:
+        names = in_order(symbols(factor))
+        if len(names) == 1:
+            return [case for each in self.roots(factor) for case in self._with(names[0], each)]
+        linear = [(name, by_powers(factor, name)[1]) for name in names if max(by_powers(factor, name)) == 1]
+        if not linear:
+            raise NoAnswer("cases.beyond", factor=repr(factor))
+        name, slope = min(linear, key=lambda each: (len(self.doubtful(each[1])), each[0] in self.intervals))
+        if self.doubtful(slope):
+            raise Split(slope)
+        return self._with(name, name.value() - factor / slope)
+
+    def _with(self, name: Symbol, value: Scalar) -> list["Case"]:
+        """The parts of this case where the parameter has the value."""
+        change: dict[Generator, Scalar] = {name: value}
+        nonzero = [numerator(substitute(each, change)) for each in self.nonzero]
+        if not all(nonzero):
+            return []
+        values = {other: substitute(each, change) for other, each in self.values.items()} | change
+        case = Case(values, {other: each for other, each in self.intervals.items() if other is not name}, met=self.met)
+        for each in nonzero:
+            found = case.doubtful(each)
+            case = replace(case, nonzero=(*case.nonzero, *found), met=(*case.met, *found))
+        low, high = self.intervals.get(name, (None, None))
+        gaps = [*([] if low is None else [value - low]), *([] if high is None else [high - value])]
+        cases = [case]
+        for gap in (*gaps, *(substitute(each, change) for each in self.positive)):
+            cases = [part for each in cases for part in each._where_positive(gap)]
+        return cases
+
+    def _where_positive(self, value: Scalar) -> list["Case"]:
+        try:
+            return [self] if self.sign_of(self.put([[value]])[0][0]) > 0 else []
+        except Split as split:
+            return [part for each in self.narrowed(split) for part in each._where_positive(value)]
+
+    def narrowed(self, split: Split) -> list["Case"]:
+        """The split, or the prior one that it turns out to need."""
+        try:
+            return self.split(split)
+        except Split as prior:
+            return self.narrowed(prior)
+
+
+def _factors(value: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
+    """A number, and the irreducible factors that have symbols."""
+    if not symbols(value):
+        return value, []
+    from stepsolve.exact.factoring import factorise
+
+    constant: Scalar
+    constant, factors = factorise(value)
+    for each, count in factors:
+        constant *= 1 if symbols(each) else each**count
+    return constant, [pair for pair in factors if symbols(pair[0])]
+
+
+def in_order(names: frozenset[Generator]) -> list[Symbol]:
+    return sorted((each for each in names if isinstance(each, Symbol)), key=lambda each: each.name.order)

@@ -1,0 +1,1 @@
+"""Eigenvalues, and the decompositions that rest on them."""

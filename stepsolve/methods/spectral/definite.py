@@ -1,0 +1,123 @@
+"""Definiteness, by principal minors or by eigenvalues, of the symmetric part."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from stepsolve.exact.decide import sign
+from stepsolve.exact.numbers import ONE, Scalar
+from stepsolve.inputs.matrices import Given
+from stepsolve.limits import within
+from stepsolve.messages.errors import InputError
+from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Matrix, Rows
+from stepsolve.methods.case import Case
+from stepsolve.methods.cases import Answer, by_cases, domain
+from stepsolve.methods.linear.cofactors import value_of
+from stepsolve.methods.linear.determinant import determinant
+from stepsolve.methods.spectral.characteristic import write_eigenvalues
+from stepsolve.methods.spectral.orthonormal import flipped
+from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Define, Sign, chain, define, relation
+from stepsolve.model.steps import Work, say
+from stepsolve.model.terms import Sym, Term
+
+_MOST_FOR_ALL_MINORS = 4
+_SIGNS: dict[int, Sign] = {-1: "<", 0: "=", 1: ">"}
+Minor = tuple[int, int]  # its order and its sign
+
+
+def _principal(rows: Matrix, which: Iterable[int]) -> Rows:
+    kept = list(which)
+    return [[rows[i][j] for j in kept] for i in kept]
+
+
+def kind_from_signs(signs: Iterable[int]) -> str:
+    kinds = {(1,): "positive", (-1,): "negative", (0, 1): "positive-semi", (-1, 0): "negative-semi", (0,): "zero"}
+    return kinds.get(tuple(sorted(set(signs))), "indefinite")
+
+
+def _possible_sides(minors: Sequence[Minor]) -> list[int]:
+    """1 if the minors so far allow positive semidefiniteness, −1 if negative."""
+    return [side for side in (1, -1) if all(side**order * own >= 0 for order, own in minors)]
+
+
+def _by_eigenvalues(sheet: Worksheet, name: Term, rows: Matrix) -> str:
+    roots = write_eigenvalues(sheet, name, rows).roots
+    kind = kind_from_signs(sign(each.value) for each in roots)
+    lines = (relation(each.name, _SIGNS[sign(each.value)], 0) for each in roots)
+    sheet.step(f"definite.eigenvalues-{kind}", *lines)
+    return kind
+
+
+def _write_leading(sheet: Worksheet, rows: Matrix) -> list[tuple[Sym, Scalar]]:
+    found, letter = [], sheet.fresh("Δ" if sheet.lang == "zh" else "D").name
+    with sheet.inside("definite.leading"):
+        for k in range(1, len(rows) + 1):
+            name, part = b.sym(letter, k), _principal(rows, range(k))
+            work = determinant(sheet, part, name, short=True)
+            with sheet.inside(
+                None, Define(work.chain) if k > 1 else define(name, sheet.entry(work.value)), role="note"
+            ):
+                work.write_minors(sheet)
+            found.append((name, work.value))
+    return found
+
+
+def _by_minors(sheet: Worksheet, name: Term, rows: Matrix, leading: list[tuple[Sym, Scalar]], case: Case) -> str:
+    size, seen, lines = len(rows), list[Minor](), list[Chain]()
+    values = case.put([[value for _, value in leading]])[0]
+    for order, ((label, _), value) in enumerate(zip(leading, values, strict=True), 1):
+        seen.append((order, case.sign_of(value)))
+        lines.append(relation(label, _SIGNS[seen[-1][1]], 0))
+        if not _possible_sides(seen):
+            sheet.step("definite.minors-indefinite", *lines)
+            return "indefinite"
+    if seen[-1][1]:
+        kind = "indefinite" if not all(own for _, own in seen) else "positive" if seen[0][1] > 0 else "negative"
+        sheet.step("definite.regular-indefinite" if kind == "indefinite" else f"definite.minors-{kind}", *lines)
+        return kind
+    sheet.step("definite.singular", *lines)
+    if size > _MOST_FOR_ALL_MINORS:
+        return _by_eigenvalues(sheet, name, rows)
+    lines = []
+    for which in (each for k in range(1, size) for each in itertools.combinations(range(size), k)):
+        if which[-1] >= len(which) and _possible_sides(seen):
+            part = _principal(rows, which)
+            seen.append((len(which), case.sign_of(value := value_of(part))))
+            line = (
+                chain(b.call("det", sheet.matrix(part)), sheet.factored(value))
+                if which[1:]
+                else chain(sheet.factored(value))
+            )
+            lines += [line.then(_SIGNS[seen[-1][1]], 0)] if value else [line] * len(which[1:2])
+    sides = _possible_sides(seen)
+    kind = kind_from_signs([0, *sides]) if len(sides) == 1 else "zero" if sides else "indefinite"
+    sheet.note(f"definite.all-{kind}", *lines)
+    return kind
+
+
+def definite(sheet: Worksheet, given: Given, method: str | None) -> Work:
+    name, definition = sheet.introduce(given, "A")
+    sheet.problem("definite.problem", definition, notes=given.notes)
+    rows, part, method = given.rows, name, method or "minors"
+    if given.has_symbols:
+        within("parametric-definite", len(rows))
+        if method == "eigenvalues":
+            raise InputError("definite.parameters")
+    whole = domain(sheet, rows)
+    if any(a - c for pair in zip(rows, arithmetic.adjoint(rows), strict=True) for a, c in zip(*pair, strict=True)):
+        part, rows = sheet.fresh("S"), arithmetic.scaled(ONE / 2, arithmetic.added(rows, arithmetic.adjoint(rows)))
+        formula = b.mul(ONE / 2, b.add(name, flipped(name, given.rows)))
+        sheet.step(say("definite.symmetric-part", matrix=name, part=part), define(part, formula, sheet.matrix(rows)))
+    leading = _write_leading(sheet, rows) if method == "minors" else []
+
+    def solve(sheet: Worksheet, case: Case) -> Answer:
+        own = case.put(rows)
+        kind = _by_minors(sheet, part, own, leading, case) if leading else _by_eigenvalues(sheet, part, own)
+        words = say("definite.answer", kind=say(f"definite.{kind}"), matrix=name)
+        sheet.answer(words, because("spectral.definite", matrix=name, kind=kind))
+        return {"kind": kind}
+
+    answer = by_cases(sheet, whole, solve, lambda each: say("definite.summary", kind=say(f"definite.{each['kind']}")))
+    return sheet.work("spectral.definite", "definite.title", {"matrix": given.term}, answer, method)

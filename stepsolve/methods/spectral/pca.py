@@ -1,0 +1,153 @@
+"""Principal component analysis: centre, covariance, eigenvectors, explained variance, projection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
+from operator import mul
+
+from stepsolve.exact.numbers import ONE, Scalar, total
+from stepsolve.exact.radicals import sqrt
+from stepsolve.inputs.data import Data
+from stepsolve.limits import within
+from stepsolve.messages.errors import InputError
+from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Rows
+from stepsolve.methods.spectral import pictures
+from stepsolve.methods.spectral.characteristic import Spectrum, write_eigenvalues
+from stepsolve.methods.spectral.diagonalize import diagonal_matrix
+from stepsolve.methods.spectral.eigenspaces import numbered, write_leading_spaces
+from stepsolve.methods.spectral.orthonormal import Unit, assembled, has_named_roots, matrix_of, write_orthonormal
+from stepsolve.methods.worksheet import Worksheet, because, worked
+from stepsolve.model import build as b
+from stepsolve.model.claims import Define, chain, define
+from stepsolve.model.steps import Projection, Vector, Work, say
+from stepsolve.model.terms import Frac, Mul, Sym, Table, Term
+from stepsolve.syntax.latex import TABLE_HEAD, TABLE_TAIL
+
+LONGEST_SHOWN = 12
+X, MEAN, CENTRED, COVARIANCE, W = Sym("X"), Sym("μ"), Sym("Z"), Sym("S"), Sym("W")
+
+
+def _moments(data: Data) -> tuple[list[Scalar], Rows]:
+    """The sum of each column, and of each product of two, added up in whole numbers."""
+    columns = []
+    for column in zip(*data.rows, strict=True):
+        scale = lcm(*{each.denominator for each in column})
+        columns.append(([each.numerator * (scale // each.denominator) for each in column], scale))
+    products: Rows = [[Fraction(sum(map(mul, x, y)), s * t) for y, t in columns] for x, s in columns]
+    return [Fraction(sum(x), s) for x, s in columns], products
+
+
+def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Scalar], Rows, Rows]:
+    """The mean, the centred rows that are shown, and the covariance."""
+    count, (sums, products) = len(data.rows), _moments(data)
+    mean, long = [each / count for each in sums], count > LONGEST_SHOWN
+    ones: Term = Table(((ONE,),) * count) if long else b.column([1] * count)
+    added = [] if long else [b.column(b.plus(*map(sheet.term, each)) for each in zip(*data.rows, strict=True))]
+    lines = (b.mul(Fraction(1, count), each) for each in (Mul((b.transpose(X), ones)), *added, sheet.column(sums)))
+    sheet.step("pca.mean", define(MEAN, *lines, sheet.column(mean)))
+    shown = (*data.rows[:TABLE_HEAD], *data.rows[-TABLE_TAIL:]) if long else data.rows
+    centred = [[a - c for a, c in zip(row, mean, strict=True)] for row in shown]
+    centring = b.sub(sheet.matrix(shown) if long else X, Mul((b.column([1] * len(shown)), b.transpose(MEAN))))
+    words = say("pca.centre-long", head=TABLE_HEAD, tail=TABLE_TAIL) if long else say("pca.centre")
+    sheet.step(words, define(CENTRED, centring, sheet.matrix(centred)))
+    scatter = arithmetic.added(products, [[x * y for y in mean] for x in mean], -ONE * count)
+    covariance, share = arithmetic.scaled(ONE / (count - ddof), scatter), Fraction(1, count - ddof)
+    gram = Mul((b.transpose(X), X) if long else (b.transpose(CENTRED), CENTRED))
+    formula = b.sub(gram, b.mul(count, MEAN, b.transpose(MEAN))) if long else gram
+    line = define(COVARIANCE, b.mul(share, formula), b.mul(share, sheet.matrix(scatter)), sheet.matrix(covariance))
+    words = say(f"pca.covariance-{ddof}", count=count, long=say("pca.by-sums") if long else "")
+    sheet.step(words, *([chain(gram, sheet.matrix(products))] if long else []), line)
+    return mean, centred, covariance
+
+
+def _write_correlation(sheet: Worksheet, covariance: Rows) -> tuple[list[Scalar], Rows]:
+    scales = [sqrt(row[k]) for k, row in enumerate(covariance)]
+    if not all(scales):
+        raise InputError("pca.constant-column", column=scales.index(Fraction(0)) + 1)
+    rows = [[covariance[i][j] / (x * y) if i != j else ONE for j, y in enumerate(scales)] for i, x in enumerate(scales)]
+    d = Sym("D")
+    roots = b.matrix(
+        [b.sqrt(sheet.term(x)) if i == j else 0 for j, x in enumerate(row)] for i, row in enumerate(covariance)
+    )
+    sheet.step(
+        "pca.standardize",
+        Define(worked(d, roots, sheet.matrix(diagonal_matrix(scales)))),
+        define(Sym("R"), Mul((b.inverse(d), COVARIANCE, b.inverse(d))), sheet.matrix(rows)),
+    )
+    return scales, rows
+
+
+def _write_shares(sheet: Worksheet, spectrum: Spectrum, k: int) -> None:
+    pairs = [(name, root.value) for root, name in spectrum.named]
+    whole, trace = total(row[i] for i, row in enumerate(spectrum.rows)), b.call("tr", spectrum.matrix)
+    if not whole:
+        sheet.step("pca.no-variance", chain(trace, 0))
+        return
+    lines = [chain(trace, sheet.term(whole))]
+    for part in [*([each] for each in pairs[:k]), *([pairs[:k]] if k > 1 else [])]:
+        value, line = total(x for _, x in part) / whole, chain(Frac(b.add(*(name for name, _ in part)), trace))
+        value = ONE if len(part) == len(pairs) else value
+        line = line if has_named_roots([[value]]) else line.then("=", sheet.term(value))
+        exact = isinstance(value, Fraction) and (value * 10**sheet.digits).denominator == 1
+        lines.append(line if value in (0, 1) else line.then("=" if exact else "approx", sheet.decimal(value)))
+    sheet.step("pca.shares", *lines)
+
+
+def _write_scores(
+    sheet: Worksheet, centred: Rows, scales: Sequence[Scalar] | None, units: list[Unit], long: bool
+) -> Term:
+    onto = Mul((b.inverse(Sym("D")), W)) if scales else W
+    data = [[a / s for a, s in zip(row, scales, strict=True)] for row in centred] if scales else centred
+    columns = [replace(each, direction=arithmetic.applied(data, each.direction)) for each in units]
+    line = chain(Sym("Y"), b.mul(CENTRED, onto))
+    if not any(each.is_named for each in units) and not scales:
+        line = line.then("=", Mul((sheet.matrix(centred), matrix_of(sheet, units)))).then(
+            "=", matrix_of(sheet, columns)
+        )
+    rows = arithmetic.transposed([each.entries for each in columns])
+    if not all(isinstance(each, Fraction) for row in rows for each in row):
+        line = line.then("approx", sheet.decimals(rows))
+    sheet.answer("pca.scores-long" if long else "pca.scores", Define(line))
+    return onto
+
+
+def pca(sheet: Worksheet, data: Data, k: int | None, ddof: int, standardize: bool) -> Work:
+    count, width = len(data.rows), len(data.rows[0])
+    within("spectral", width)
+    k = width if k is None else k
+    if count < 2:
+        raise InputError("pca.one-sample")
+    if not 1 <= k <= width:
+        raise InputError("pca.components", k=k, width=width)
+    long = count > LONGEST_SHOWN
+    table: Term = Table(data.rows) if long else sheet.matrix(data.rows)
+    columns = say("pca.columns", names=data.names) if data.names else ""
+    sheet.problem(
+        say("pca.problem", count=count, width=width, k=k, columns=columns), define(X, table), notes=data.notes
+    )
+    mean, centred, covariance = _write_covariance(sheet, data, ddof)
+    scales, rows = _write_correlation(sheet, covariance) if standardize else (None, covariance)
+    matrix = Sym("R") if standardize else COVARIANCE
+    spectrum = write_eigenvalues(sheet, matrix, rows)
+    with sheet.inside(say("pca.vectors", k=k)):
+        units = write_orthonormal(sheet, write_leading_spaces(sheet, spectrum, k), numbered("w"))
+    _write_shares(sheet, spectrum, k)
+    sheet.answer("pca.answer", assembled(sheet, W, units))
+    onto = _write_scores(sheet, centred, scales, units, long)
+    sheet.answer("pca.signs")
+    names = [name for _, name in spectrum.named]
+    checks = (chain(Mul((matrix, each.name)), Mul((name, each.name))) for each, name in zip(units, names, strict=False))
+    sheet.check(None, *checks, *([because("spectral.ends", data=X, centre=MEAN, shown=CENTRED)] if long else []))
+    sheet.figures += pictures.axes_and_projections(data.rows, mean, scales or [ONE] * width, units, data.names)
+    whole = Projection(X, MEAN, onto, b.mul(b.sub(X, Mul((Table(((ONE,),) * count), b.transpose(MEAN)))), onto))
+    answer = {
+        "mean": Vector(MEAN),
+        "covariance": matrix,
+        "variances": Vector(b.column(names)),
+        "W": W,
+        "scores": whole if long else Sym("Y"),
+    }
+    given = {"data": table, "k": k, "ddof": ddof, "standardize": standardize}
+    return sheet.work("spectral.pca", "pca.title", given, answer)

@@ -1,0 +1,202 @@
+"""Aⁿ and Aⁿv, by eigenvectors, or by the Jordan form when there are too few."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial
+
+from stepsolve.exact.generators import symbol
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, divide, product
+from stepsolve.exact.scalars import power as raised
+from stepsolve.inputs.matrices import Given
+from stepsolve.messages.errors import InputError, Undecided
+from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Matrix, Rows
+from stepsolve.methods.linear.calculator import Calculator
+from stepsolve.methods.linear.cofactors import value_of
+from stepsolve.methods.linear.inverse import write_inverse
+from stepsolve.methods.roots import Listed
+from stepsolve.methods.spectral.characteristic import Spectrum, shifted, write_eigenvalues
+from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
+from stepsolve.methods.spectral.jordan import Block, write_blocks, write_form
+from stepsolve.methods.worksheet import Worksheet
+from stepsolve.model import build as b
+from stepsolve.model.claims import Assume, Quoted, System, chain, define, relation
+from stepsolve.model.steps import Vector, Work, say
+from stepsolve.model.terms import Mul, Num, Pow, Sym, Term
+
+Exponent = Num | Sym
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """One part of the power: C(n, order)·λ^(n − order) times a constant matrix."""
+
+    value: Scalar
+    order: int
+    rows: Rows
+
+
+def _count(n: Exponent) -> Scalar:
+    return n.value if isinstance(n, Num) else symbol(n).value()
+
+
+def _choose(n: Exponent, order: int) -> Scalar:
+    return product(_count(n) - k for k in range(order)) / factorial(order)
+
+
+def _weight(sheet: Worksheet, n: Exponent, value: Scalar, order: int, times: Scalar = ONE) -> Term:
+    """times·C(n, order)·λ^(n − order). With a letter, the powers of 0 have died out and those of 1 are left out."""
+    size = times * _choose(n, order)
+    if isinstance(n, Num) and not value:
+        return sheet.term(size if n.value == order else ZERO)
+    exponent = Num(n.value - order) if isinstance(n, Num) else b.sub(n, order)
+    power = b.ONE if value == 1 or exponent == b.ZERO else b.power(sheet.term(value), exponent)
+    return b.mul(sheet.factored(size), power) if value else b.ZERO
+
+
+def _total(sheet: Worksheet, n: Exponent, modes: Sequence[Mode]) -> Term:
+    """The sum of the modes, entry by entry."""
+    cells = [list(zip(*rows, strict=True)) for rows in zip(*(each.rows for each in modes), strict=True)]
+    if isinstance(n, Sym):
+        return b.matrix(
+            [b.add(*(_weight(sheet, n, m.value, m.order, x) for m, x in zip(modes, cell, strict=True))) for cell in row]
+            for row in cells
+        )
+    live = [(_choose(n, each.order), each) for each in modes]
+    weights = [
+        size and (raised(m.value, n.value - m.order) if m.value else ONE * (n.value == m.order)) for size, m in live
+    ]
+    weights = [size * weight for (size, _), weight in zip(live, weights, strict=True)]
+    return sheet.matrix([arithmetic.dot(weights, cell) for cell in row] for row in cells)
+
+
+def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, vector: Given | None) -> Term:
+    with sheet.inside("spectral.vectors"):
+        spaces = write_eigenspaces(sheet, spectrum)
+    blocks = write_blocks(sheet, spectrum, spaces)
+    defective = any(len(each.vectors) > 1 for each in blocks)
+    p, form = Sym("P"), Sym("J" if defective else "Λ" if sheet.lang == "zh" else "D")
+    columns = arithmetic.transposed([each.entries for block in blocks for each in block.vectors])
+    similar = chain(spectrum.matrix, Mul((p, form, b.inverse(p))))
+    sheet.step("power.jordan" if defective else "power.diagonal", *write_form(sheet, blocks, p, form), similar)
+    with sheet.inside(say("calc.inverse", operand=p), detail="brief"), sheet.continuing():
+        right = write_inverse(sheet, p, columns) or []
+    tail: list[Term] = [b.inverse(p)]
+    if vector:
+        right, tail = arithmetic.product(right, vector.rows), [*tail, Sym("v")]
+        sheet.note("power.coordinates", chain(Mul(tuple(tail)), sheet.matrix(right)))
+    _assume_past(sheet, n, max((len(each.vectors) for each in blocks if not each.value), default=0))
+    inner = _block_powers(sheet, n, blocks)
+    sheet.step("power.blocks" if defective else "power.entries", chain(Pow(form, n), inner))
+    result = _total(sheet, n, _modes(blocks, columns, right))
+    put_in = Mul((sheet.matrix(columns), inner, sheet.matrix(right)))
+    sheet.step("power.multiply", chain(target, Mul((p, Pow(form, n), *tail)), put_in, result))
+    return result
+
+
+def _assume_past(sheet: Worksheet, n: Exponent, index: int) -> None:
+    if isinstance(n, Sym) and index:
+        sheet.note(say("power.nilpotent", when=Assume(System((relation(n, ">=", index),)))))
+
+
+def _block_powers(sheet: Worksheet, n: Exponent, blocks: Sequence[Block]) -> Term:
+    places = [(number, k, block.value) for number, block in enumerate(blocks) for k in range(len(block.vectors))]
+    return b.matrix(
+        [_weight(sheet, n, value, j - i) if own == other and j >= i else 0 for other, j, _ in places]
+        for own, i, value in places
+    )
+
+
+def _modes(blocks: Sequence[Block], columns: Matrix, right: Matrix) -> list[Mode]:
+    found: dict[tuple[Scalar, int], Rows] = {}
+    start = 0
+    for block in blocks:
+        end = start + len(block.vectors)
+        for order in range(end - start):
+            part = arithmetic.product([row[start : end - order] for row in columns], right[start + order : end])
+            before = found.get((block.value, order))
+            found[block.value, order] = arithmetic.added(before, part) if before else part
+        start = end
+    return [Mode(value, order, rows) for (value, order), rows in found.items()]
+
+
+def _projector(spectrum: Spectrum, root: Listed) -> Rows:
+    """The polynomial in A that is I on this root's generalized eigenspace and 0 on the others."""
+    rest = coefficients(spectrum.polynomial, spectrum.unknown)
+    for _ in root.names:
+        rest = divide(rest, [-root.value, ONE])[0]
+    taylor, left = [], rest
+    for _ in root.names:  # rest in powers of x − λ, and then its reciprocal as a series
+        left, remainder = divide(left, [-root.value, ONE]) if left else ([], [])
+        taylor.append(remainder[0] if remainder else ZERO)
+    series: list[Scalar] = []
+    for k in range(len(root.names)):
+        series.append(((ONE if not k else ZERO) - arithmetic.dot(taylor[k:0:-1], series)) / taylor[0])
+    nilpotent = arithmetic.scaled(-ONE, shifted(spectrum.rows, root.value))
+    return arithmetic.product(_at_matrix(rest, spectrum.rows), _at_matrix(series, nilpotent))
+
+
+def _at_matrix(polynomial: Sequence[Scalar], rows: Matrix) -> Rows:
+    result = arithmetic.scaled(ZERO, rows)
+    for coefficient in reversed(polynomial):
+        result = arithmetic.added(arithmetic.product(result, rows), arithmetic.identity(len(rows)), coefficient)
+    return result
+
+
+def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, vector: Given | None) -> Term:
+    """With named roots P⁻¹ would mix them all, but each projector is a polynomial in its own root."""
+    names, terms = [b.sym("G", *each.name.sub) for each in spectrum.roots], list[Term]()
+    index = 0
+    with sheet.inside("power.projectors"):
+        for name, root in zip(names, spectrum.roots, strict=True):
+            rows, nilpotent = _projector(spectrum, root), b.sub(spectrum.matrix, b.mul(root.name, b.IDENTITY))
+            part, step, height = rows, arithmetic.scaled(-ONE, shifted(spectrum.rows, root.value)), 0
+            while any(each for row in part for each in row):
+                factors = [b.power(nilpotent, height)] * bool(height)
+                terms.append(b.mul(_weight(sheet, n, root.value, height), *factors, name, *[Sym("v")] * bool(vector)))
+                part, height = arithmetic.product(step, part), height + 1
+            index = index if root.value else height
+            sheet.note(
+                None, define(name, sheet.matrix(rows)), chain(Mul((b.power(nilpotent, height), name)), b.ZERO_MATRIX)
+            )
+        sheet.note("power.projectors-sum", chain(b.add(*names), b.IDENTITY))
+    _assume_past(sheet, n, index)
+    return b.add(*terms)
+
+
+def power(sheet: Worksheet, given: Given, n: Exponent, vector: Given | None) -> Work:
+    size = len(given.rows)
+    if vector and vector.shape[0] != size:
+        raise InputError("power.lengths", order=size, length=vector.shape[0])
+    if isinstance(n, Num) and n.value < 0 and not value_of(given.rows):
+        raise InputError("power.singular")
+    sheet.reserve(n)
+    name, definition = sheet.introduce(given, "A")
+    target: Term = Mul((Pow(name, n), Sym("v"))) if vector else Pow(name, n)
+    claims = [definition, *([define(Sym("v"), vector.term)] if vector else [])]
+    words = say("power.problem-letter" if isinstance(n, Sym) else "power.problem", target=target, n=n)
+    sheet.problem(words, *claims, notes=(*given.notes, *(vector.notes if vector else ())))
+    if isinstance(n, Num) and (abs(n.value) < 3 or not _has_rational_roots(sheet, given)):
+        sheet.step("power.directly")
+        with sheet.continuing():
+            calculator = Calculator(sheet, {name: given.rows, **({Sym("v"): vector.rows} if vector else {})})
+            result = calculator.shown(calculator(target))
+    else:
+        spectrum = write_eigenvalues(sheet, name, given.rows)
+        if isinstance(n, Sym) and spectrum.head:
+            result = _by_projectors(sheet, target, spectrum, n, vector)
+        else:
+            result = _by_form(sheet, target, spectrum, n, vector)
+    sheet.answer(None, chain(target, result))
+    question = {"matrix": given.term, "exponent": Quoted(n), "vector": vector.term if vector else None}
+    return sheet.work("spectral.power", "power.title", question, {"value": Vector(result) if vector else result})
+
+
+def _has_rational_roots(sheet: Worksheet, given: Given) -> bool:
+    try:
+        return all(
+            isinstance(each.value, Fraction) for each in write_eigenvalues(sheet.scratch(), Sym("A"), given.rows).roots
+        )
+    except Undecided:
+        return False

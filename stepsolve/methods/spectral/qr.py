@@ -1,0 +1,57 @@
+"""The thin QR decomposition, by Gram-Schmidt."""
+
+from fractions import Fraction
+
+from stepsolve.inputs.matrices import Given
+from stepsolve.methods import arithmetic
+from stepsolve.methods.spectral.diagonalize import orthogonality_check
+from stepsolve.methods.spectral.eigenspaces import Named
+from stepsolve.methods.spectral.orthonormal import (
+    assembled,
+    flipped,
+    inner,
+    matrix_of,
+    normalised,
+    orthogonalised,
+    write_completion,
+)
+from stepsolve.methods.worksheet import Worksheet
+from stepsolve.model import build as b
+from stepsolve.model.claims import Define, chain, define
+from stepsolve.model.steps import Work, say
+from stepsolve.model.terms import Mul, Sym
+
+
+def qr(sheet: Worksheet, given: Given) -> Work:
+    name, definition = sheet.introduce(given, "A")
+    sheet.problem("qr.problem", definition, notes=given.notes)
+    own, spare = ("α", "β") if sheet.lang == "zh" else ("a", "u")
+    columns = [Named(b.sym(own, j + 1), each) for j, each in enumerate(arithmetic.transposed(given.rows))]
+    together = chain(name, b.side_by_side(*(each.name for each in columns)) if len(columns) > 1 else columns[0].name)
+    sheet.step("qr.columns", *(define(each.name, sheet.column(each.entries)) for each in columns), together)
+    kept: list[Named] = []
+    with sheet.inside("qr.orthogonalise"):
+        for j, column in enumerate(columns):
+            vector, line = orthogonalised(sheet, column, kept, b.sym(spare, j + 1))
+            sheet.note(None, Define(line))
+            if any(vector.entries):
+                kept.append(vector)
+            else:
+                sheet.note(say("qr.dependent", column=column.name))
+    pairs = [normalised(sheet, each, b.sym("q", k + 1)) for k, each in enumerate(kept)]
+    if pairs:
+        sheet.step("orthonormal.normalise", *(claim for _, claim in pairs))
+    units, count = [unit for unit, _ in pairs], min(given.shape)
+    if len(units) < count:
+        names = (b.sym("q", k + 1) for k in range(len(units), count))
+        units += write_completion(sheet, name, given.rows, names, count - len(units))
+    q, r = Sym("Q"), Sym("R")
+    upper = sheet.matrix([inner(unit.direction, each.entries) / unit.length for each in columns] for unit in units)
+    plain = all(isinstance(entry, Fraction) for entry in given.entries)
+    put_in = [Mul((b.matrix(each.entry_terms(sheet) for each in units), sheet.matrix(given.rows)))] if plain else []
+    sheet.answer(
+        "qr.answer", assembled(sheet, q, units), define(r, Mul((flipped(q, given.rows), name)), *put_in, upper)
+    )
+    product = chain(Mul((q, r)), Mul((matrix_of(sheet, units), upper)), sheet.matrix(given.rows), name)
+    sheet.check(None, product, *orthogonality_check(q, units))
+    return sheet.work("spectral.qr", "qr.title", {"matrix": given.term}, {"Q": q, "R": r})
