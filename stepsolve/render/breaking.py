@@ -10,7 +10,7 @@ from stepsolve.syntax.latex import join
 
 TALLEST_COLUMN = 32
 _HALF = Num(Fraction(1, 2))
-_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\(?:left|right|Bigl|Bigr)(?:\\[A-Za-z]+|\\.|.)|\\[A-Za-z]+|\\.|[^\w.]")
+_TOKEN = re.compile(r"\\xrightarrow\[.*?\](?=\{)|\\(?:begin|end)\{\w+\}|\\(?:left|right|Bigl|Bigr)(?:\\[A-Za-z]+|\\.|.)|\\[A-Za-z]+|\\.|[^\w.]")
 _OPENERS, _CLOSERS = ("(", "[", r"\{", r"\Bigl"), (")", "]", r"\}", r"\Bigr")
 _OPERATORS = (r"\times", r"\cdot")
 _ROUND = re.compile(r"\\left(?:\(|\\\{|\[(?!\\begin\{array\}))")

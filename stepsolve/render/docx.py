@@ -10,8 +10,7 @@ from typing import Any
 import pypandoc
 
 from stepsolve.model.figures import Figure
-from stepsolve.render import docx_styles, measure
-from stepsolve.render.docx_math import for_word
+from stepsolve.render import docx_math, docx_styles
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, sections, title_of
 from stepsolve.render.pictures import picture
@@ -19,12 +18,12 @@ from stepsolve.syntax.latex import Style
 
 Element = dict[str, Any]
 
-_PAGE = 36.0  # em; Word sets formulas wider than TeX
+_PAGE = 41.0  # em
 _NO_ATTRIBUTES = ("", (), ())
 
 
 def write(blocks: Sequence[Block], style: Style, fragment: bool = False, width: float | None = None) -> bytes:
-    layout, title = Layout(style, _PAGE, pivots=True), title_of(blocks)
+    layout, title = Layout(style, _PAGE, pivots=True, width=docx_math.width), title_of(blocks)
     body = [_styled("Title", _line(layout.line(title.text)))] if title else []
     body += (each for block in sections(blocks[bool(title) :]) for each in _block(block, layout))
     tree = json.dumps({"pandoc-api-version": [1, 23], "meta": {}, "blocks": body}).encode()
@@ -72,7 +71,9 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int, name: str) -> Iterat
         yield _styled(name, label + _line(opening), indent=indent, leads=bool(rest or paragraph.inner or not opening))
     for part in rest:
         yield from (
-            _display(part, name, indent) if isinstance(part, Display) else [_styled(name, _line(part), indent=indent)]
+            _display(part, layout, name, indent)
+            if isinstance(part, Display)
+            else [_styled(name, _line(part), indent=indent)]
         )
     for each in paragraph.inner:
         yield from _step(each, layout, depth + 1, name)
@@ -87,16 +88,20 @@ def _line(line: Line) -> list[Element]:
     ]
 
 
-def _display(display: Display, name: str, indent: float) -> Iterator[Element]:
+def _display(display: Display, layout: Layout, name: str, indent: float) -> Iterator[Element]:
     """One equation a row, which every version of Word can break pages between. Indents line the rows up."""
-    heads = [measure.width(left) for left, _ in display.rows]
-    margin = indent + max(0, 1 - display.fill) * (_PAGE - indent) / 2
-    for row, head in zip(display.rows, heads, strict=True):
-        lined_up = len(display.rows) > 1 and display.fill <= 1
+    if display.fill > 1:
+        for row in layout.cut(display, 1):
+            scale = min(1, (_PAGE - indent) / docx_math.width(row))
+            yield _styled(name, [_math("DisplayMath", row)], indent=indent, scale=scale)
+        return
+    heads = [docx_math.width(row.left) for row in display.rows]
+    margin = indent + (1 - display.fill) * (_PAGE - indent) / 2
+    for laid, head in zip(display.rows, heads, strict=True):
+        lined_up = len(display.rows) > 1
         start = margin + max(heads) - head if lined_up and name != "Answer" else indent
-        scale = min(1, (_PAGE - indent) / measure.width("".join(row)))
-        yield _styled(name, [_math("DisplayMath", "".join(row))], indent=start, left=lined_up, scale=scale)
+        yield _styled(name, [_math("DisplayMath", laid.latex)], indent=start, left=lined_up)
 
 
 def _math(kind: str, latex: str) -> Element:
-    return _element("Math", [{"t": kind}, for_word(latex)])
+    return _element("Math", [{"t": kind}, docx_math.for_word(latex)])

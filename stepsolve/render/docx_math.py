@@ -2,35 +2,51 @@
 
 import re
 
+from stepsolve.render import measure
+
 _BARRED = re.compile(r"\\begin\{array\}\{(c+)\|(c+)\}(.*?)(?=\\end\{array\})")
+_FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _TOKEN = re.compile(
-    r"\\text\{(?:\\.|[^{}\\])*\}|\\(?:left|right)\\?\||\\Big[lr](?:\\.|.)|\\(?:begin|end)\{vmatrix\}|\^\{[*+]\}|\{=\}"
-    r"|\\[A-Za-z]+|\\.|\|"
+    r"\\text\{(?:\\.|[^{}\\])*\}|\\(?:left|right)(?:\\[lr]angle|\\.|[^a-z])|\\(?:xrightarrow|sqrt)\["
+    r"|\\(?:begin|end)\{vmatrix\}|\^\{[*+]\}|\{=\}|\\[A-Za-z]+|\\.|."
 )
+_OPENERS, _CLOSERS, _BARS = ("(", "[", r"\{", r"\langle"), (")", "]", r"\}", r"\rangle"), ("|", r"\|")
+_SIGN = re.compile(r"(?:\\quad ?)?(?:[=<>]|\\(?:neq|le|ge|approx|to|sim|in|iff|Rightarrow|times|cdot)(?![a-z]))")
 _NOTHING = "\\text{\u200b}"  # LibreOffice takes a sign with nothing beside it for an error
 _CHANGED = {
     r"\begin{vmatrix}": r"\left|\begin{matrix}",
     r"\end{vmatrix}": r"\end{matrix}\right|",
     r"\boxed": r"\underline",
     r"\quad": "\\text{\u2003}",
+    r"\textstyle": "",
+    r"\Bigl": "",
+    r"\Bigr": "",
     "{=}": r"{\text{=}}",
     "^{*}": r"^{\text{*}}",
     "^{+}": r"^{\text{+}}",
 }
 
 
+def width(latex: str) -> float:
+    """In em. These programs set formulas wider than TeX, and fractions in a matrix at full size."""
+    full_size = _FRACTION.sub(lambda found: f"{{{max(found.groups(), key=len)}}}", latex)
+    return 1.22 * measure.width(full_size) + 0.2 * latex.count(",") + 2 * latex.count("c|c")
+
+
 def for_word(latex: str) -> str:
-    open_bars: set[str] = set()
-
-    def change(found: re.Match[str]) -> str:
-        token = found[0]
-        if token in ("|", r"\|"):
-            open_bars.symmetric_difference_update({token})
-            return (r"\left" if token in open_bars else r"\right") + token
-        return rf"\text{{{token[5:]}}}" if token.startswith(r"\Big") else _CHANGED.get(token, token)
-
-    starts_with_sign = re.match(r"[=<>]|\\(?:neq|le|ge|approx|to|sim|in|iff|Rightarrow)(?![a-z])", latex)
-    return _NOTHING * bool(starts_with_sign) + _TOKEN.sub(change, _BARRED.sub(_dotted, latex))
+    """Every bracket becomes one of a pair, with an unseen partner if the line was broken inside it."""
+    parts, unclosed, unopened = [_NOTHING * bool(_SIGN.match(latex))], list[str](), 0
+    for token in _TOKEN.findall(_BARRED.sub(_dotted, latex)):
+        if token in _CLOSERS or token in _BARS and unclosed[-1:] == [token]:
+            unopened += not unclosed
+            is_option = bool(unclosed) and unclosed.pop() in (r"\xrightarrow[", r"\sqrt[")
+            parts.append(token if is_option else rf"\right{token}")
+        elif token in (*_OPENERS, *_BARS, r"\xrightarrow[", r"\sqrt["):
+            unclosed.append(token)
+            parts.append(rf"\left{token}" if token in (*_OPENERS, *_BARS) else token)
+        else:
+            parts.append(_CHANGED.get(token, token))
+    return r"\left. " * unopened + "".join(parts) + r"\right." * len(unclosed)
 
 
 def _dotted(found: re.Match[str]) -> str:

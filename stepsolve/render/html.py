@@ -78,7 +78,7 @@ def _line(line: Line) -> str:
 
 def _display(display: Display) -> str:
     if len(display.rows) == 1:
-        return f'<div class="display">{mathml("".join(display.rows[0]), display=True)}</div>'
-    body = r"\\ ".join(f"{left}&{{}}{right}" for left, right in display.rows)
+        return f'<div class="display">{mathml(display.rows[0].latex, display=True)}</div>'
+    body = r"\\ ".join(f"{left}&{{}}{right}" for left, right, _ in display.rows)
     markup = mathml(rf"\begin{{aligned}}{body}\end{{aligned}}", display=True)
     return f'<div class="display rows">{markup}</div>'

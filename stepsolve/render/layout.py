@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from stepsolve.model.claims import Chain, Implication, System
-from stepsolve.model.terms import Term
+from stepsolve.model.terms import Matrix, Term
 from stepsolve.render import breaking, measure
 from stepsolve.render.outline import Inline, Paragraph
+from stepsolve.render.slabs import slabs
 from stepsolve.syntax.latex import Style, join
 from stepsolve.syntax.latex_claims import ARROWS, ClaimPrinter, Shown
 
@@ -32,6 +33,11 @@ Line = list[str | Math]
 class Row(NamedTuple):
     left: str
     right: str
+    width: float
+
+    @property
+    def latex(self) -> str:
+        return join((self.left, self.right))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +57,7 @@ class _Piece(NamedTuple):
     latex: str
     width: float
     fresh: bool = False
+    solid: bool = False  # it has no place to break
 
 
 class Layout:
@@ -91,6 +98,11 @@ class Layout:
                 words.append(piece)
         return opening, [*filter(None, rest), *self._displays(paragraph.display)]
 
+    def cut(self, display: Display, least_scale: float) -> list[str]:
+        """The rows of a display that is too wide, with a matrix cut up where shrinking it so far is not enough."""
+        room = self._room / least_scale
+        return [slab for row in display.rows for slab in slabs(row.latex, row.width, room, self._width)]
+
     def _inline(self, item: Term | Shown) -> str:
         if isinstance(item, Term):
             return self._printer(item)
@@ -106,9 +118,9 @@ class Layout:
 
     # Claims as pieces
 
-    def _piece(self, *parts: str, fresh: bool = False) -> _Piece:
+    def _piece(self, *parts: str) -> _Piece:
         latex = join(parts)
-        return _Piece(latex, self._width(latex), fresh)
+        return _Piece(latex, self._width(latex))
 
     def _pieces(self, claim: Shown, before: str = "", after: str = "") -> list[_Piece]:
         """One piece for each term of a chain, each line of a list, or each side of an arrow."""
@@ -132,11 +144,12 @@ class Layout:
                 return [piece for side in sides for piece in side]
 
     def _term(self, sign: str, term: Term, after: str, fresh: bool) -> _Piece:
-        piece = self._piece(sign, self._printer(term), after, fresh=fresh)
-        if piece.width > self._room - self._step_in or piece.latex.count("\\\\") >= breaking.TALLEST_COLUMN:
-            loose = breaking.loosened(term, lambda part: self._width(self._printer(part)) > 0.9 * self._room)
-            return piece if loose is term else self._piece(sign, self._printer(loose), after, fresh=fresh)
-        return piece
+        latex = self._printer(term)
+        if self._width(latex) > 0.8 * self._room or latex.count("\\\\") >= breaking.TALLEST_COLUMN:
+            loose = breaking.loosened(term, lambda part: self._width(self._printer(part)) > 0.8 * self._room)
+            term, latex = loose, latex if loose is term else self._printer(loose)
+        width = self._width(sign) + self._width(latex) + self._width(after)
+        return _Piece(join((sign, latex, after)), width, fresh, solid=isinstance(term, Matrix) and not term.inline)
 
     def _fits(self, pieces: Iterable[_Piece]) -> bool:
         return _total(pieces) <= self._room
@@ -158,11 +171,12 @@ class Layout:
         alike = max(heads) - min(heads) < _SHORT * self._room and all(len(each) > 1 for each in chains)
         worked = count > 2 and min(map(len, chains)) > 2 and max(map(_total, chains)) > _LONGEST_HEAD * self._room
         if (most == 1 < count or worked) and alike and aligned <= self._room:
-            yield Display(tuple(Row(each[0].latex, _joined(each[1:])) for each in chains), aligned / self._room)
+            laid = tuple(Row(each[0].latex, _joined(each[1:]), _total(each)) for each in chains)
+            yield Display(laid, aligned / self._room)
             return
         for row in rows:
             latex = join([part for each in row for part in (_APART, _joined(each))][1:])
-            yield Display((Row("", latex),), self._across(row) / self._room)
+            yield Display((Row("", latex, self._across(row)),), self._across(row) / self._room)
 
     def _across(self, chains: list[list[_Piece]]) -> float:
         return sum(map(_total, chains)) + self._gap * (len(chains) - 1)
@@ -170,14 +184,16 @@ class Layout:
     def _broken(self, pieces: list[_Piece], is_chain: bool) -> Display:
         """Rows aligned at the first sign or, where that would waste the line, at the left."""
         if self._fits(pieces):
-            return Display((Row("", _joined(pieces)),), _total(pieces) / self._room)
+            return Display((Row("", _joined(pieces), _total(pieces)),), _total(pieces) / self._room)
         head, *rest = pieces
         hangs = is_chain and rest and head.width <= _LONGEST_HEAD * self._room
         if hangs and head.width > _SHORT * self._room:
             hangs = "\\begin" not in head.latex and all(self._fits((head, each)) for each in rest)
         left = head if hangs else _Piece("", 0)
         rows = self._packed(rest if hangs else pieces, self._room - left.width)
-        laid = tuple(Row("" if k else left.latex, _joined(row)) for k, row in enumerate(rows))
+        laid = tuple(
+            Row("" if k else left.latex, _joined(row), _total(row) + left.width * (k == 0)) for k, row in enumerate(rows)
+        )
         return Display(laid, (left.width + max(map(_total, rows))) / self._room)
 
     def _packed(self, pieces: list[_Piece], room: float) -> list[list[_Piece]]:
@@ -202,9 +218,9 @@ class Layout:
 
     def _parts(self, piece: _Piece, room: float) -> list[_Piece]:
         """The piece in parts that each fit, as far as it can be broken."""
-        if piece.width <= room or len(parts := breaking.split(piece.latex)) == 1:
+        if piece.width <= room or piece.solid or len(parts := breaking.split(piece.latex)) == 1:
             return [piece]
-        measured = (_Piece(each, self._width(f"{{}}{each}")) for each in parts)
+        measured = (_Piece(each, self._width(f"{{}}{each}")) for each in parts)  # after {}, a sign has its spaces
         return [part for each in measured for part in self._parts(each, min(room, self._room - 3 * self._step_in))]
 
 

@@ -70,7 +70,7 @@ def _line(line: Line) -> str:
 
 def _display(display: Display) -> str:
     if len(display.rows) == 1:
-        return f"$$\n{_inert(spaced(''.join(display.rows[0])))}\n$$"
+        return f"$$\n{_inert(spaced(display.rows[0].latex))}\n$$"
     return f"$$\n\\begin{{aligned}}\n{_inert(aligned(display))}\n\\end{{aligned}}\n$$"
 
 

@@ -19,11 +19,27 @@ _CHARACTERS = {
     "⋯": 1.5,
     "⟺": 2.5,
 }
+_NUMERATOR = re.compile(r"\\frac\{\d+\}(?=\{\d{3})")
+_UNSEEN = re.compile(r"\\[A-Za-z]+|[{}_^\[ ]")
 _RATIONAL = re.compile(r"(-?)(?:([\d.]+)|\\frac\{(\d+)\}\{(\d+)\})")
 
 
+@lru_cache(maxsize=1024)
 def width(latex: str) -> float:
+    if latex.startswith(r"\xrightarrow") and "\\begin" not in latex and latex.endswith("}"):
+        return _arrow(latex)
     return _row(parse(latex), display=True)
+
+
+def column_widths(rows: list[list[str]]) -> list[float]:
+    """Each with the space beside it."""
+    return [0.92 + max(map(_cell, column)) for column in zip_longest(*rows, fillvalue="")]
+
+
+def _arrow(latex: str) -> float:
+    """By counting the characters of its labels: a long elimination has hundreds of them."""
+    seen = _UNSEEN.sub("", _NUMERATOR.sub("", latex).replace(r"\leftarrow", "<-").replace("\\\\", "]"))
+    return 2.2 + 0.45 * max(map(len, seen.split("]")))
 
 
 @lru_cache(maxsize=8192)
@@ -63,8 +79,7 @@ def _node(node: Node, display: bool) -> float:
         case Grid("substack", rows):
             return max(_small(parse(row[0])) for row in rows) / _SCRIPT
         case Grid(kind, rows):
-            columns = [max(map(_cell, column)) for column in zip_longest(*rows, fillvalue="")]
-            return sum(columns) + 0.92 * (len(columns) - (kind != "array")) + 0.4 * (kind == "cases")
+            return sum(column_widths(rows)) - {"array": 0, "cases": 0.5}.get(kind, 0.92)
         case Command():
             return _command(node, display)
 
@@ -75,4 +90,4 @@ def _command(node: Command, display: bool) -> float:
     if node.name in ("frac", "binom"):
         widest = max(_row(each, False) if display else _small(each) for each in node.args)
         return widest + (0.24 if node.name == "frac" else 1.5)
-    return _row(node.args[0], display) + {"sqrt": 1.0, "boxed": 0.5, "Bigl": 0.2, "Bigr": 0.2}.get(node.name, 0)
+    return _row(node.args[0], display) + {"sqrt": 1.0, "boxed": 0.6, "Bigl": 0.2, "Bigr": 0.2}.get(node.name, 0)

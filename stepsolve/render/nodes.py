@@ -112,6 +112,9 @@ class _Parser:
         node = self._node(self._advance())
         return node.args[0] if isinstance(node, Command) and not node.name else (node,)
 
+    def _bracket(self) -> str:
+        return str(self._argument()[0]).strip(".")
+
     def _node(self, found: re.Match[str]) -> Node:
         if found["upright"]:
             return Words(re.sub(r"\\(.)", r"\1", found["words"]), found["upright"] == "operatorname")
@@ -126,11 +129,13 @@ class _Parser:
 
     def _command(self, name: str) -> Node:
         if name == "left":
-            return Fence(str(self._argument()[0]), self.until(r"\right"), str(self._argument()[0]))
+            return Fence(self._bracket(), self.until(r"\right"), self._bracket())
         if name == "substack":
             start = self.position + 1
             self._argument()
             return Grid(name, [[each] for each in self.source[start : self.position - 1].split("\\\\")])
+        if name == "textstyle":
+            return self._node(self._advance())
         if name not in _ARGUMENTS:
             return Words(name, name in (*TEX_OPERATORS, "arg", "lim"))
         optional: tuple[Nodes, ...] = ()

@@ -16,6 +16,7 @@ from stepsolve.render.pictures import picture
 from stepsolve.render.typst_math import formula, string
 from stepsolve.syntax.latex import Style
 
+_LEAST_SCALE = 0.6
 _SHORT_ANSWER = 1500  # characters of source: such an answer is kept on one page
 
 
@@ -80,7 +81,7 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> Iterator[str]:
     if words := label + _line(opening):
         yield f"#lead[{words}]" if rest or paragraph.inner or not opening else words
     for part in rest:
-        yield from _display(part) if isinstance(part, Display) else [_line(part)]
+        yield from _display(part, layout) if isinstance(part, Display) else [_line(part)]
     if paragraph.inner:
         body = "\n\n".join(part for each in paragraph.inner for part in _step(each, layout, depth + 1))
         yield f"#inner[{body}]"
@@ -90,8 +91,8 @@ def _line(line: Line) -> str:
     return "".join(f"#{string(each)};" if isinstance(each, str) else f"${formula(each.latex)}$" for each in line)
 
 
-def _display(display: Display) -> list[str]:
+def _display(display: Display, layout: Layout) -> list[str]:
     if display.fill > 1 or len(display.rows) == 1:
-        return [f"#fit($ {formula(''.join(row))} $)" for row in display.rows]
-    rows = (f"{formula(left) if left else ''} & {formula(right)}" for left, right in display.rows)
+        return [f"#fit($ {formula(row)} $)" for row in layout.cut(display, _LEAST_SCALE)]
+    rows = (f"{formula(left) if left else ''} & {formula(right)}" for left, right, _ in display.rows)
     return ["#fit($ " + " \\\n".join(rows) + " $)"]

@@ -22,6 +22,7 @@ _SETUP = r"""\usepackage[margin=22mm]{geometry}
 \AtBeginDocument{\setlength{\abovedisplayshortskip}{0.5em}}
 """
 _RULE = r"\par\smallskip\hrule\smallskip"
+_LEAST_SCALE = 0.45
 _SECTIONS = ("section", "subsection", "subsubsection")
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "{}#%&_$"}
@@ -81,7 +82,7 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> str:
     label = rf"\textbf{{{_line([paragraph.label])}}}\enspace " if paragraph.label else ""
     words = rf"\emph{{{_line(opening)}}}" if paragraph.role == "case" and opening else _line(opening)
     alone = r"\par\nopagebreak" * (not opening and not rest and bool(label))
-    lines = [(label + words).rstrip() + alone, *_flow(rest)]
+    lines = [(label + words).rstrip() + alone, *_flow(rest, layout)]
     text = "\n".join(filter(None, lines))
     if not paragraph.inner:
         return text
@@ -91,14 +92,14 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> str:
     return f"{text}\n{inner}".lstrip()
 
 
-def _flow(parts: list[Line | Display]) -> Iterator[str]:
+def _flow(parts: list[Line | Display], layout: Layout) -> Iterator[str]:
     for part in parts:
         if not isinstance(part, Display):
             yield _line(part)
         elif part.fill > 1:
-            yield from (_SHRUNK % _with_fonts(spaced("".join(row))) for row in part.rows)
+            yield from (_SHRUNK % _with_fonts(spaced(row)) for row in layout.cut(part, _LEAST_SCALE))
         elif len(part.rows) == 1:
-            yield rf"\[{_with_fonts(spaced(''.join(part.rows[0])))}\]"
+            yield rf"\[{_with_fonts(spaced(part.rows[0].latex))}\]"
         else:
             yield f"\\begin{{align*}}\n{_with_fonts(aligned(part))}\n\\end{{align*}}"
 

@@ -34,8 +34,8 @@ def _node(node: Node) -> str:
             scripts = (f"{side}: {_row(each)}" for side, each in (("b", below), ("t", above)) if each)
             return f"attach({_node(base)}, {', '.join(scripts)})"
         case Fence(opener, (Grid() as grid,), closer):
-            right = f"\\{closer}" if closer else ""
-            return f"lr(\\{opener} #h(0.2em) {_grid(grid)} #h(0.2em) {right}, size: #(100% + 0.3em))"
+            left, right = (f"\\{each}" if each else "" for each in (opener, closer))
+            return f"lr({left} #h(0.2em) {_grid(grid)} #h(0.2em) {right}, size: #(100% + 0.3em))"
         case Fence(opener, body, closer):
             return f"lr(\\{opener} {_row(body)} \\{closer})"
         case Grid("substack", rows):

@@ -56,13 +56,27 @@ def decimal(value: Fraction, places: int) -> str:
     return "-" * (value < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
 
+def _number(term: t.Num) -> str:
+    if term.places is not None:
+        return decimal(term.value, term.places)
+    top, bottom = term.value.as_integer_ratio()
+    if bottom == 1:
+        return str(top)
+    return f"\\frac{{{top}}}{{{bottom}}}" if top > 0 else f"-\\frac{{{-top}}}{{{bottom}}}"
+
+
 def shortened(table: t.Table) -> t.Matrix:
     """A long table by its first and last rows."""
-    rows: list[tuple[Term, ...]] = [
-        tuple(map(t.Num, row)) for row in (*table.rows[:TABLE_HEAD], *table.rows[-TABLE_TAIL:])
-    ]
+    kept = (*table.rows[:TABLE_HEAD], *table.rows[-TABLE_TAIL:])
+    rows: list[tuple[Term, ...]] = [tuple(map(_as_typed, row)) for row in kept]
     rows.insert(TABLE_HEAD, (t.Const("dots"),) * len(rows[0]))
     return t.Matrix(tuple(rows))
+
+
+def _as_typed(value: Fraction) -> t.Num:
+    """A datum as a decimal, if one is exactly equal to it."""
+    places = next((k for k in range(value.denominator.bit_length()) if 10**k % value.denominator == 0), None)
+    return t.Num(value, places or None)
 
 
 class Printer:
@@ -74,11 +88,8 @@ class Printer:
 
     def __call__(self, term: Term) -> str:
         match term:
-            case t.Num(value, places):
-                if places is not None:
-                    return decimal(value, places)
-                top, bottom = value.numerator, value.denominator
-                return str(top) if bottom == 1 else f"{'-' * (top < 0)}\\frac{{{abs(top)}}}{{{bottom}}}"
+            case t.Num():
+                return _number(term)
             case t.Sym():
                 return self._name(term)
             case t.Const(name):
@@ -270,7 +281,8 @@ class Printer:
             return bracket(join(piece for pair in zip(signs, parts, strict=True) for piece in pair))
         rows = list(map(self._cells, term.rows))
         for i, j in term.pivots if self.pivots else ():
-            rows[i] = [*rows[i][:j], rf"\boxed{{{rows[i][j]}}}", *rows[i][j + 1 :]]
+            size = r"\textstyle " if r"\frac" in rows[i][j] else ""
+            rows[i] = [*rows[i][:j], rf"\boxed{{{size}{rows[i][j]}}}", *rows[i][j + 1 :]]
         body, count = r"\\".join(map("&".join, rows)), len(rows[0])
         if term.bar is None and count <= _MOST_COLUMNS:
             return rf"\begin{{{environment}}}{body}\end{{{environment}}}"
@@ -280,8 +292,9 @@ class Printer:
 
     def _cells(self, row: tuple[Term, ...]) -> list[str]:
         if id(row) not in self._rows:
-            dots = all(isinstance(each, t.Const) and each.name == "dots" for each in row)
-            cells = [r"\vdots"] * len(row) if dots else list(map(self, row))
+            cells = [_number(each) if type(each) is t.Num else self(each) for each in row]
+            if cells.count(r"\cdots") == len(cells):
+                cells = [r"\vdots"] * len(cells)
             if cells[0].startswith("["):  # after a line break, TeX would take it for a length
                 cells[0] = f"{{{cells[0]}}}"
             self._rows[id(row)] = (row, cells)
