@@ -13,7 +13,9 @@ def spaced(latex: str) -> str:
         return latex
     first, *grids = latex.split("\\begin")
     parts = (each.partition("\\end") for each in grids)
-    roomy = ((body.replace("\\\\", "\\\\[4pt]") if "\\frac" in body else body) + end + rest for body, end, rest in parts)
+    roomy = (
+        (body.replace("\\\\", "\\\\[4pt]") if "\\frac" in body else body) + end + rest for body, end, rest in parts
+    )
     return "\\begin".join([first, *roomy])
 
 

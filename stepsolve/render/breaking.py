@@ -10,7 +10,11 @@ from stepsolve.syntax.latex import join
 
 TALLEST_COLUMN = 32
 _HALF = Num(Fraction(1, 2))
-_TOKEN = re.compile(r"\\xrightarrow\[.*?\](?=\{)|\\(?:begin|end)\{\w+\}|\\(?:left|right|Bigl|Bigr)(?:\\[A-Za-z]+|\\.|.)|\\[A-Za-z]+|\\.|[^\w.]")
+_TOKEN = re.compile(
+    r"\\xrightarrow\[.*?\](?=\{)"
+    r"|\\begin\{\w+\}(?:[-\d&]+|\\\\|\\frac\{\d+\}\{\d+\})*"  # with its numbers, to pass them quickly
+    r"|\\end\{\w+\}|\\(?:left|right)(?:\\[lr]angle|\\.|[^a-z])|\\Big[lr](?:\\.|.)|\\[A-Za-z]+|\\.|[^\w.]"
+)
 _OPENERS, _CLOSERS = ("(", "[", r"\{", r"\Bigl"), (")", "]", r"\}", r"\Bigr")
 _OPERATORS = (r"\times", r"\cdot")
 _ROUND = re.compile(r"\\left(?:\(|\\\{|\[(?!\\begin\{array\}))")

@@ -192,7 +192,8 @@ class Layout:
         left = head if hangs else _Piece("", 0)
         rows = self._packed(rest if hangs else pieces, self._room - left.width)
         laid = tuple(
-            Row("" if k else left.latex, _joined(row), _total(row) + left.width * (k == 0)) for k, row in enumerate(rows)
+            Row("" if k else left.latex, _joined(row), _total(row) + left.width * (k == 0))
+            for k, row in enumerate(rows)
         )
         return Display(laid, (left.width + max(map(_total, rows))) / self._room)
 

@@ -1,7 +1,7 @@
 """Claims as LaTeX."""
 
 from stepsolve.messages import words
-from stepsolve.model.build import MINUS_ONE, ONE, add, mul, sym, times
+from stepsolve.model.build import MINUS_ONE, ONE, mul, sym, times
 from stepsolve.model.claims import (
     Arrow,
     Assume,
@@ -76,21 +76,26 @@ class ClaimPrinter(Printer):
         return r"\substack{" + r"\\".join(labels) + "}" if len(labels) > 1 else "".join(labels)
 
     def operation(self, operation: Operation) -> str:
-        def line(index: int) -> Term:
-            return sym(operation.axis[0] if self.style.lang == "zh" else operation.axis[0].upper(), index + 1)
-
+        letter = operation.axis[0] if self.style.lang == "zh" else operation.axis[0].upper()
         if isinstance(operation, Swap):
-            return join((self(line(operation.first)), r"\leftrightarrow", self(line(operation.second))))
-        target = line(operation.target)
-        body = add(*(mul(factor, line(index)) for factor, index in operation.parts))
+            return rf"{letter}_{{{operation.first + 1}}}\leftrightarrow {letter}_{{{operation.second + 1}}}"
+        target = f"{letter}_{{{operation.target + 1}}}"
+        parts = [self._multiple(factor, letter, index + 1) for factor, index in operation.parts]
+        body = parts[0] + "".join(each if each.startswith("-") else f"+{each}" for each in parts[1:])
         if self.style.lang == "en":
-            return join((self(target), r"\leftarrow", self(body)))
-        if len(operation.parts) > 1:
-            return self(body)
+            return join((target, r"\leftarrow", body))
+        if len(parts) > 1:
+            return body
         factor = operation.parts[0][0]
         if divisor := _divisor(factor):
-            return join((self(target), r"\div", self(divisor)))
-        return self(times(target, factor))
+            return join((target, r"\div", self(divisor)))
+        return self(times(sym(letter, operation.target + 1), factor))
+
+    def _multiple(self, factor: Term, letter: str, number: int) -> str:
+        if not isinstance(factor, Num):
+            return self(mul(factor, sym(letter, number)))
+        coefficient = self(factor)
+        return f"{coefficient[:-1] if coefficient in ('1', '-1') else coefficient}{letter}_{{{number}}}"
 
 
 def _divisor(factor: Term) -> Term | None:
