@@ -128,7 +128,7 @@ def factored(value: Scalar, names: Names = _NONE) -> Term:
         assert isinstance(factor, Exact)
         lead = min(factor.top, key=lambda m: (-sum(e for _, e in m), sorted(_rank(each) for each, _ in m)))
         if factor.top[lead] < 0:
-            factor, constant = -factor, constant * (-1) ** count
+            factor, constant = -factor, constant * (-1) ** abs(count)
         shown.append((written(factor, names), count, len(factor.top)))
     shown.sort(key=lambda each: (each[2] > 1, each[2], repr(each[0]).replace("Fraction(-", "Fraction( ")))
     above = b.mul(abs(constant.numerator), *(b.power(each, count) for each, count, _ in shown if count > 0))

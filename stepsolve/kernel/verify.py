@@ -6,7 +6,6 @@ from typing import Any
 
 from stepsolve.kernel.claims import decide, evaluated, relations
 from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.equations import is_proved
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.scope import Scope
@@ -44,11 +43,13 @@ def verify(problem: str, work: Work) -> Checked:
 
 def _by_cases(work: Work, scope: Scope, worked: Worked) -> list[dict[str, Any]]:
     """The worked cases and the outcomes each divide all values, and each outcome is right in the cases under it."""
+    from stepsolve.kernel.rules.cases import is_implied
+
     outcomes: list[Outcome] = work.answer["cases"]
     for systems in ([when for when, _ in worked], [when for outcome in outcomes for when in outcome.when]):
         _accepted("cases", Conclusion("cases.partition", {"cases": systems}), scope)
     for _, inner in worked:
-        covering = (each for each in outcomes if any(is_proved([], relations(when), inner) for when in each.when))
+        covering = (each for each in outcomes if any(is_implied(when, inner) for when in each.when))
         answer = next(covering, outcomes[0])
         _accepted("cases", Conclusion("cases.within", {"alternatives": list(answer.when)}), inner)
         _accepted("answer", Conclusion(work.rule, {**work.given, **work.evidence, **answer.answer}), inner)

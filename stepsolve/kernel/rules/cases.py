@@ -2,10 +2,15 @@
 
 import itertools
 
+from stepsolve.exact.numbers import denominator, numerator
 from stepsolve.kernel.claims import relations
+from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.equations import is_contradictory, is_proved
+from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.scope import Relation, Scope
+from stepsolve.messages.errors import Undefined
+from stepsolve.model.build import ZERO
 from stepsolve.model.claims import Sign, System
 
 _OPPOSITE: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -13,10 +18,26 @@ _OPPOSITE: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": 
 
 def partition(scope: Scope, cases: list[System]) -> None:
     """For every real value of the parameters, exactly one case holds."""
-    conditions = list(map(relations, cases))
+    conditions = [_cleared(each, scope) for each in cases]
     for first, second in itertools.combinations(conditions, 2):
         require(_cannot_hold([*first, *second], scope), "disjoint cases")
     require(_covers(conditions, [], scope), "exhaustive cases")
+
+
+def _cleared(case: System, scope: Scope) -> list[Relation]:
+    """The conditions on polynomials: a = 1/b is ab − 1 = 0, which is simply false where b is zero."""
+    found: list[Relation] = []
+    for left, sign, right in relations(case):
+        gap = Evaluator(scope).scalar(left) - Evaluator(scope).scalar(right)
+        found.append((term_of(numerator(gap) * (1 if sign in ("=", "!=") else denominator(gap)), scope), sign, ZERO))
+    return found
+
+
+def is_implied(case: System, scope: Scope) -> bool:
+    try:
+        return is_proved([], _cleared(case, scope), scope)
+    except Undefined:
+        return False
 
 
 def _cannot_hold(conditions: list[Relation], scope: Scope) -> bool:
@@ -38,4 +59,4 @@ def _covers(cases: list[list[Relation]], known: list[Relation], scope: Scope) ->
 
 def within(scope: Scope, alternatives: list[System]) -> None:
     """What is assumed implies one of the alternatives."""
-    require(any(is_proved([], relations(each), scope) for each in alternatives), "the case's conditions")
+    require(any(is_implied(each, scope) for each in alternatives), "the case's conditions")
