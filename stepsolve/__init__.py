@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stepsolve.problems.fitting import *  # noqa: F403
     from stepsolve.problems.linear import *  # noqa: F403
     from stepsolve.problems.optimization import *  # noqa: F403
+    from stepsolve.problems.spaces import *  # noqa: F403
     from stepsolve.problems.spectral import *  # noqa: F403
     from stepsolve.solution import Solution as Solution
 

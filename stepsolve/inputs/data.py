@@ -1,15 +1,18 @@
 """Tables of rational data, with a sample in each row."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.entries import entry_term
 from stepsolve.inputs.files import file_named
+from stepsolve.inputs.grids import read_grid, text_grid
 from stepsolve.inputs.matrices import cells_of
-from stepsolve.inputs.tables import read_sheet
+from stepsolve.inputs.tables import is_number, read_sheet
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
 from stepsolve.model.steps import Message, say
@@ -28,8 +31,9 @@ def read_data(source: Any, row_is_column: bool = False) -> Data:
     """``row_is_column``: a single typed row holds one variable's values, not one sample."""
     names, places = None, None
     notes: tuple[Message, ...] = ()
-    if path := file_named(source):
-        source = read_sheet(path, "data-rows", "data-columns")
+    if (path := file_named(source)) or _has_header(source):
+        grid = read_grid(path) if path else text_grid(source, Path("-"))
+        source = read_sheet(grid, path or Path("-"), "data-rows", "data-columns")
         if not isinstance(source, str):
             sheet, source = source, [line.cells for line in source.lines]
             names, notes, places = sheet.header and tuple(sheet.header), sheet.notes, sheet
@@ -62,6 +66,13 @@ def read_data(source: Any, row_is_column: bool = False) -> Data:
                 ) from None
         rows.append(tuple(found))
     return Data(tuple(rows), names or None, notes)
+
+
+def _has_header(source: Any) -> bool:
+    """Whether text is a table pasted with its column names."""
+    first, _, rest = source.strip().partition("\n") if isinstance(source, str) else ("", "", "")
+    cells = re.split(r"[\s,;，；]+", first.strip())
+    return bool(rest) and not re.search(r"[\\=\[]|array\(", first) and not any(map(is_number, cells))
 
 
 def _rational(cell: Any) -> Fraction:

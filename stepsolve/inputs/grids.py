@@ -29,7 +29,10 @@ def read_grid(path: Path) -> Grid:
     data = read_bytes(path)
     if path.suffix.lower() in (".xlsx", ".xlsm") or data.startswith(b"PK\x03\x04"):
         return Grid(_sheet(data, path), "")
-    text = decode(data, path).text
+    return text_grid(decode(data, path).text, path)
+
+
+def text_grid(text: str, path: Path) -> Grid:
     if not text.isascii():
         text = narrow(text).replace("−", "-").replace("\u3000", " ")
     if declared := re.match(r"sep=(.)(?=\r?\n)", text):

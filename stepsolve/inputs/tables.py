@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stepsolve.inputs.entries import NUMBER, entry_term
-from stepsolve.inputs.grids import Line, read_grid
+from stepsolve.inputs.grids import Grid, Line, read_grid
 from stepsolve.inputs.typed import Cells, rectangular, typed_cells
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
@@ -55,16 +55,15 @@ def _is_word(cell: str) -> bool:
 
 
 def matrix_cells(path: Path, limit: str) -> tuple[Cells, tuple[Message, ...]]:
-    found = read_sheet(path, limit, limit, symbols=True)
+    found = read_sheet(read_grid(path), path, limit, limit, symbols=True)
     if isinstance(found, str):
         return rectangular(typed_cells(found)), ()
     skipped = (say("table.header-skipped", names=found.header),) if found.header else ()
     return [list(line.cells) for line in found.lines], (*skipped, *found.notes)
 
 
-def read_sheet(path: Path, row_limit: str, column_limit: str, symbols: bool = False) -> Sheet | str:
+def read_sheet(grid: Grid, path: Path, row_limit: str, column_limit: str, symbols: bool = False) -> Sheet | str:
     """The table in a file, or the file's text if that is a typed matrix."""
-    grid = read_grid(path)
     if grid.typed is not None:
         return grid.typed
     lines: list[Line] = []

@@ -37,7 +37,7 @@ def verify(problem: str, work: Work) -> Checked:
     else:
         _accepted("answer", Conclusion(work.rule, {**work.given, **work.evidence, **work.answer}), scope)
         answer = _results(work.answer, scope)
-    spellings = {name.key: name.key.replace("_", "") for name in names_in(*_terms(work.given)) if name.bare}
+    spellings = {name.key: name.spelling for name in names_in(*_terms(work.given)) if name.bare}
     return Checked(problem, work.method, work.title, steps, answer, work.figures, work.decided, spellings)
 
 
@@ -115,8 +115,8 @@ def _results(item: Any, scope: Scope) -> Any:
         term, named = scope.names[term.key].term, term
         if term == named:
             break
-    named = (each for each in walk(term) if isinstance(each, Sym) and each not in scope.root_names.values())
-    if any(isinstance(each, Apply) for each in walk(term)) or any(each.key in scope.names for each in named):
+    used = (each for each in walk(term) if isinstance(each, Sym) and each not in scope.root_names.values())
+    if any(isinstance(each, Apply) for each in walk(term)) or any(each.key in scope.names for each in used):
         term = term_of(value, scope)
     if isinstance(value, Mat):
         return Result(term, "vector" if isinstance(item, Vector) else "matrix", value.rows)

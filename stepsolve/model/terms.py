@@ -47,6 +47,11 @@ class Sym:
         """What identifies the name, such as ``x_1`` or ``β.hat_0``."""
         return f"{self.stem}_{','.join(map(_index_key, self.sub))}" if self.sub else self.stem
 
+    @property
+    def spelling(self) -> str:
+        """The key as the user typed it: x1 or x_1."""
+        return self.key.replace("_", "") if self.bare else self.key
+
     @staticmethod
     def from_key(key: str) -> Sym:
         stem, _, sub = key.partition("_")

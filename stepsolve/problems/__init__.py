@@ -8,7 +8,7 @@ from functools import cache
 
 from stepsolve.problems.declaration import DECLARED, Problem
 
-FAMILIES = ("linear", "spectral", "fitting", "optimization")
+FAMILIES = ("linear", "spectral", "spaces", "fitting", "optimization")
 
 
 @cache

@@ -1,13 +1,16 @@
 """Determinants, inverses, ranks and linear systems."""
 
-from stepsolve.exact.numbers import Scalar
+from stepsolve.exact.calculus import derivative, substitute
+from stepsolve.exact.numbers import ZERO, Scalar, symbols
 from stepsolve.kernel import matrices, rows, values
 from stepsolve.kernel.compare import compare
+from stepsolve.kernel.evaluate import Evaluator, unknowns
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.scope import Scope
 from stepsolve.kernel.signs import is_defined, is_nonzero
 from stepsolve.kernel.values import Value
+from stepsolve.model.terms import Sym, Term
 
 
 def value(scope: Scope, expression: Value, value: Value, **_: object) -> None:
@@ -87,3 +90,23 @@ def norms(scope: Scope, expressions: dict[str, Value], **found: Value) -> None:
     require(set(found) == set(expressions), "the list of norms")
     for key, expression in expressions.items():
         require(compare(expression, "=", found[key], scope), key)
+
+
+def matrix_equation(
+    scope: Scope, sides: list[Term], unknown: Sym, shape: list[int], status: str, value: Mat | None
+) -> None:
+    """The equation is a linear system in the entries of the unknown; each letter of a solution spans one direction."""
+    entries = unknowns(Sym("entry"), (shape[0], shape[1]))
+    evaluator = Evaluator(scope).binding({unknown.key: entries})
+    gaps = values.entries(values.subtract(evaluator(sides[0]), evaluator(sides[1])))
+    names = [next(iter(symbols(each))) for each in entries]
+    matrix = Mat.of([derivative(gap, name) for name in names] for gap in gaps)
+    right = Mat.of([-substitute(gap, dict.fromkeys(names, ZERO))] for gap in gaps)
+    require(not symbols(*matrix, *right), "a linear equation")
+    particular, basis = None, None
+    if value is not None:
+        free, column = symbols(*value), Mat.of([each] for each in value)
+        particular = column.map(lambda each: substitute(each, dict.fromkeys(free, ZERO)))
+        basis = [Mat.of([derivative(each, name)] for each in value) for name in free]
+        require(value.shape == entries.shape and (matrix @ column).equals(right), "the equation")
+    solve(scope, matrix, right, status, particular, basis)

@@ -66,6 +66,7 @@ class Calculator:
     def __init__(self, sheet: Worksheet, values: dict[Sym, Scalar | Rows]) -> None:
         self.sheet, self.values = sheet, values
         self._done: dict[Term, Item] = {}
+        self.stretched = False  # whether a scalar or a vector was added to a matrix
         self._powers: set[Term] = set()
         self._numbers: dict[Term, Term] = {
             name: sheet.entry(x) for name, x in values.items() if not isinstance(x, list)
@@ -169,6 +170,7 @@ class Calculator:
             key, formula, row = "broadcast", t.Mul((b.column([1] * shape[0]), across)), entries
         else:
             raise InputError("calc.cannot-add", left="{}×{}".format(*shape), right=item.size)
+        self.stretched = True
         result = Item(self._new_name(), [list(row) for _ in range(shape[0])])
         words = say(f"calc.{key}", operand=item.term, name=result.term)
         self.sheet.step(words, define(result.term, formula, self.shown(result)))

@@ -76,7 +76,7 @@ def multiplied(factors: list[Term], algebraic: bool = False) -> Term:
                 counts[base] += int(exponent)
             case _:
                 counts[each] += 1
-    return b.mul(prod([*signs, *(each.value for each in numbers)]), *(b.power(*pair) for pair in counts.items()))
+    return b.mul(prod(each.value for each in numbers) * prod(signs), *(b.power(*pair) for pair in counts.items()))
 
 
 def signed_sum(terms: list[tuple[bool, Term]]) -> Term:

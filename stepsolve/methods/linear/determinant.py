@@ -116,7 +116,7 @@ def _expansion_lines(
 def _to_triangle(sheet: Worksheet, rows: Matrix, opening: Chain) -> Determinant:
     if is_triangular(rows):
         return _ended(sheet, say("det.triangular"), opening, [cofactors.diagonal_product(sheet, rows)], value_of(rows))
-    work = Elimination(rows, determinant=True)
+    work = Elimination(rows, purpose="determinant")
     work.forward()
     stages, corner = work.stages, len(rows) - 2
     before = stages[-2].rows if len(stages) > 1 else tuple(map(tuple, rows))

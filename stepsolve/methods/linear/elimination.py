@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from stepsolve.exact.numbers import (
     ONE,
@@ -48,7 +49,8 @@ class Stage:
 class Elimination:
     """Pivots are sought in the first ``width`` columns. One that may be zero in the ``case`` raises ``Split``.
 
-    With ``determinant``, a row is scaled only to take out a common factor.
+    For a ``determinant``, a row is scaled only to take out a common factor. For ``factors``, as in LU, the first
+    nonzero entry is the pivot, and its multiples are subtracted and nothing else.
     """
 
     def __init__(
@@ -56,20 +58,21 @@ class Elimination:
         rows: Sequence[Sequence[Scalar]],
         width: int | None = None,
         case: Case | None = None,
-        determinant: bool = False,
+        purpose: Literal["form", "determinant", "factors"] = "form",
     ) -> None:
         self.rows: list[Row] = list(map(tuple, rows))
         self.width = len(self.rows[0]) if width is None else width
-        self.case, self.determinant = case or Case(), determinant
+        self.case, self.determinant = case or Case(), purpose == "determinant"
         self.pivots: list[int] = []
         self.stages: list[Stage] = []
         self._start, self._column = tuple(self.rows), 0
-        self._by_hand = len(self.rows) <= BY_HAND
+        self._plain = purpose == "factors"
+        self._by_hand = len(self.rows) <= BY_HAND and not self._plain
 
     def forward(self) -> None:
         """Go on to echelon form."""
         if self._by_hand and not self._column:
-            self._tidy([i for i, row in enumerate(self.rows) if common_content(row).denominator > 1])
+            self._tidy([i for i, row in enumerate(self.rows) if _has_fractions(row)])
         while self._column < self.width and len(self.pivots) < len(self.rows):
             j, top = self._column, len(self.pivots)
             if live := self._live(j):
@@ -149,7 +152,7 @@ class Elimination:
         safe = [i for i in live if not symbols(column[i])] or [i for i in live if self.case.is_nonzero(column[i])]
         if not safe:
             return self._pivot_row(j, self._live(j)) if self._lower_degree(column) else None
-        if len(live) == 1:
+        if len(live) == 1 or self._plain:
             return safe[0]
         if units := [i for i in safe if column[i] in (1, -1)]:
             return units[0] if units[0] == len(self.pivots) else min(units, key=lambda i: self._cost(i, j))
@@ -262,6 +265,12 @@ def _entry(sheet: Worksheet, value: Scalar) -> Term:
     if type(value) is Fraction:
         return sheet.term(value)
     return sheet.factored(value) if symbols(value) and _bulk(value)[0] > 1 else sheet.entry(value)
+
+
+def _has_fractions(row: Row) -> bool:
+    """Clearing them helps, unless square roots remain anyway."""
+    surds = any(each.modulus for entry in row for each in generators(entry))
+    return not surds and common_content(row).denominator > 1
 
 
 def _bulk(value: Scalar) -> tuple[int, int, int]:

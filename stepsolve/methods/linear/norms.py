@@ -23,8 +23,8 @@ def norm_term(operand: Term, order: Order) -> Term:
     return b.call("norm", operand, order if isinstance(order, Fraction) else b.INFINITY if order == "inf" else Sym("F"))
 
 
-def write_norm(sheet: Worksheet, operand: Term, rows: Matrix, order: Order) -> tuple[Scalar, Term]:
-    """Write the step, and return the value and how it is written."""
+def write_norm(sheet: Worksheet, operand: Term, rows: Matrix, order: Order, quiet: bool = False) -> tuple[Scalar, Term]:
+    """Write the step (with no words, if ``quiet``), and return the value and how it is written."""
     entries, vector = [each for row in rows for each in row], min(len(rows), len(rows[0])) == 1
     if order == "fro" or vector and order == 2:
         kind, (value, lines) = "2" if order == 2 else "fro", _root_of_powers(sheet, entries, Fraction(2))
@@ -43,7 +43,9 @@ def write_norm(sheet: Worksheet, operand: Term, rows: Matrix, order: Order) -> t
     else:
         raise InputError("norm.matrix-order", order=str(order))
     result = lines.pop() if kind == "p" and not isinstance(value, Fraction) else sheet.term(value)
-    sheet.step(say(f"norm.{kind}"), sheet.with_decimal(worked(norm_term(operand, order), *lines, result), value))
+    sheet.step(
+        None if quiet else f"norm.{kind}", sheet.with_decimal(worked(norm_term(operand, order), *lines, result), value)
+    )
     return value, result
 
 

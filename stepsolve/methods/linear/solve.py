@@ -113,7 +113,7 @@ def _solve(sheet: Worksheet, problem: _Problem, method: str | None) -> Work:
         return say(f"solve.summary-{answer['status']}", solution=combination, weights=weights)
 
     answer = by_cases(sheet, whole, solve, summary)
-    unknowns = {"variables": [name.key.replace("_", "") if name.bare else name.key for name in equations.unknowns]}
+    unknowns = {"variables": [name.spelling for name in equations.unknowns]}
     given = {"matrix": sheet.matrix(rows), "right": sheet.column(right)}
     return sheet.work("linear.solve", f"solve.title-{method}", given, {**answer, **unknowns}, method)
 

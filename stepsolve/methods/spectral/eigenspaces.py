@@ -116,7 +116,7 @@ def _conjugation(first: Listed, second: Listed) -> dict[Generator, Scalar]:
     """The change of generator that takes one root of an irreducible factor to another, if they are such."""
     if first.root and second.root:
         return {first.root: second.value} if first.root.roots is second.root.roots else {}
-    changes = ({each: -each.value()} for each in generators(first.value) if each.degree == 2)
+    changes: list[dict[Generator, Scalar]] = [{x: -x.value()} for x in generators(first.value) if x.degree == 2]
     return next((each for each in changes if replace(first.value, each) == second.value), {})
 
 

@@ -45,7 +45,8 @@ def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Sca
     mean, long = [each / count for each in sums], count > LONGEST_SHOWN
     ones: Term = Table(((ONE,),) * count) if long else b.column([1] * count)
     added = [] if long else [b.column(b.plus(*map(sheet.term, each)) for each in zip(*data.rows, strict=True))]
-    lines = (b.mul(Fraction(1, count), each) for each in (Mul((b.transpose(X), ones)), *added, sheet.column(sums)))
+    totals: list[Term] = [Mul((b.transpose(X), ones)), *added, sheet.column(sums)]
+    lines = (b.mul(Fraction(1, count), each) for each in totals)
     sheet.step("pca.mean", define(MEAN, *lines, sheet.column(mean)))
     shown = (*data.rows[:TABLE_HEAD], *data.rows[-TABLE_TAIL:]) if long else data.rows
     centred = [[a - c for a, c in zip(row, mean, strict=True)] for row in shown]

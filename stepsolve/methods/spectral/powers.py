@@ -80,7 +80,7 @@ def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, ve
     columns = arithmetic.transposed([each.entries for block in blocks for each in block.vectors])
     similar = chain(spectrum.matrix, Mul((p, form, b.inverse(p))))
     sheet.step("power.jordan" if defective else "power.diagonal", *write_form(sheet, blocks, p, form), similar)
-    with sheet.inside(say("calc.inverse", operand=p), detail="brief"), sheet.continuing():
+    with sheet.inside(say("calc.inverse", operand=p), detail="normal"), sheet.continuing():
         right = write_inverse(sheet, p, columns) or []
     tail: list[Term] = [b.inverse(p)]
     if vector:

@@ -21,7 +21,7 @@ def _write_one_sided(sheet: Worksheet, name: Sym, rows: Matrix, gram_name: Sym, 
     line = define(gram_name, Mul((across, name)[::order]), Mul(tuple(map(sheet.matrix, factors))), sheet.matrix(gram))
     with sheet.inside(say("pinv.tall" if tall else "pinv.wide", matrix=name, gram=gram_name), line), sheet.continuing():
         inverse = [[1 / gram[0][0]]] if len(gram) == 1 else write_inverse(sheet, gram_name, gram) or []
-        factors = [inverse, adjoint][::order]
+        factors = [inverse, adjoint] if tall else [adjoint, inverse]
         result = arithmetic.product(*factors)
         formula, put_in = Mul((b.inverse(gram_name), across)[::order]), Mul(tuple(map(sheet.matrix, factors)))
         sheet.note("pinv.multiply", chain(b.call("pinv", name), formula, put_in, sheet.matrix(result)))

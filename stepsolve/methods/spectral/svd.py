@@ -28,7 +28,7 @@ from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, Define, chain, define
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Frac, Mul, Sym, Term
+from stepsolve.model.terms import Call, Frac, Mul, Sym, Term
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def _write_values(sheet: Worksheet, spectrum: Spectrum, count: int) -> list[Sing
         value, line = root_line(sheet, b.sym("σ", *name.sub), root, name)
         found.append(Singular(b.sym("σ", *name.sub), value, root.value))
         lines.append(Define(line))
-    sheet.note(say("svd.values", count=count), *lines)
+    sheet.note("svd.values", *lines)
     return found
 
 
@@ -63,15 +63,18 @@ def _image(rows: Matrix, right: Unit, singular: Singular, name: Sym) -> Unit:
     return Unit.along(name, arithmetic.primitive(direction))
 
 
+def _over(sheet: Worksheet, value: Scalar) -> Term:
+    shown = sheet.term(value)
+    return b.frac(1, shown) if isinstance(shown, Call) else sheet.term(1 / value)
+
+
 def _write_images(sheet: Worksheet, name: Term, rows: Matrix, pairs: Sequence[tuple[Unit, Singular]]) -> list[Unit]:
     units, lines = [], []
     for label, (right, singular) in zip(numbered("u"), pairs, strict=False):
         units.append(_image(rows, right, singular, label))
         formula = [Mul((Frac(b.ONE, singular.name), name, right.name))]
         if not right.is_named:
-            scales = [
-                each for each in (b.frac(1, sheet.term(singular.value)), right.scale_term(sheet)) if each != b.ONE
-            ]
+            scales = [each for each in (_over(sheet, singular.value), right.scale_term(sheet)) if each != b.ONE]
             front = [Mul(tuple(scales), "cdot")] if len(scales) > 1 else scales
             formula.append(Mul((*front, sheet.matrix(rows), sheet.column(right.direction))))
         lines.append(units[-1].definition(sheet, *formula))

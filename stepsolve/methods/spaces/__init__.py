@@ -1,0 +1,1 @@
+"""Angles, kinds of matrix, spans, LU and quadratic forms."""
