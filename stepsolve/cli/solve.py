@@ -1,6 +1,7 @@
 """``stepsolve PROBLEM INPUT... [options]``."""
 
 import importlib
+import os
 from collections.abc import Sequence
 
 from stepsolve.cli.output import choose_output, progress
@@ -27,8 +28,16 @@ def solve(arguments: Sequence[str]) -> int:
         return int(importlib.import_module("stepsolve.cli.answer").judge(command, answers, format or "text"))
     lang = COMMON[0].accept(command.options.get("lang")) or default_lang()
     output = choose_output(format, path, fragment, lang)
+    if path and any(_names_file(word, path) for word in (*command.inputs, *command.options.get("let", ()))):
+        raise InputError("render.is-input", path=path)
     with progress(lang):
         solution = command.solve()
         content = solution.render(output.format, fragment, output.width)
     output.write(content)
     return 0 if solution.decided else 3
+
+
+def _names_file(word: str, path: str) -> bool:
+    """Whether an input, or the value in NAME=VALUE, is this file."""
+    names = (word, word.partition("=")[2].strip())
+    return os.path.isfile(path) and any(os.path.isfile(each) and os.path.samefile(each, path) for each in names)

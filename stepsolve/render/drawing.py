@@ -13,6 +13,7 @@ from stepsolve.render.nodes import LARGE, QUAD, Command, Fence, Grid, Node, Node
 _ABOVE = dict(zip("0123456789+-()nikm⊤H*'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐᵀᴴ*'", strict=True))
 _BELOW = dict(zip("0123456789+-ijkmnpx,", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₚₓ,", strict=True))
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+_ROOTS = {"2": "√", "3": "∛", "4": "∜"}
 _TALL = {"[": "⎡⎢⎣", "]": "⎤⎥⎦", "(": "⎛⎜⎝", ")": "⎞⎟⎠", "{": "⎧⎪⎩", "}": "⎫⎪⎭", "|": "│││", "‖": "‖‖‖", "": "   "}
 _SPELLED = {QUAD: "  ", ",": ", ", "≔": ":=", "∣": "|", "⟺": "⇔"}
 _SIMPLE = re.compile(r"[√∂]?(?:[\d.]+|[^\W\d]|\([^()]*\)|\|[^|]*\||‖[^‖]*‖)[\u0300-\u036f₀-ₜᵢⱼ⁰-ⁿ¹²³ᵀ*!]*")
@@ -139,7 +140,7 @@ def _script(nodes: Nodes, small: dict[str, str], mark: str) -> str:
     text = _tight(nodes)
     if all(each in small for each in text):
         return "".join(small[each] for each in text)
-    return mark + (text if len(text) == 1 else f"({text})")
+    return mark + (text if len(text) == 1 and mark == "_" else f"({text})")
 
 
 def _scripts(node: Scripts, flat: bool) -> Box:
@@ -190,7 +191,8 @@ def _command(node: Command, flat: bool) -> Box:
         above, below = (_row(each, flat=False) for each in node.args)
         return _stack(above, _text("─" * (max(above.width, below.width) + 2)), below)
     if name == "sqrt":
-        return _text("".join(_script(each, _ABOVE, "") for each in others) + "√" + _grouped(_flat(first)))
+        degree, body = _tight(others[0]) if others else "2", _grouped(_flat(first))
+        return _text(_ROOTS[degree] + body if degree in _ROOTS else f"({body}^(1/{_grouped(degree)}))")
     if name in ("binom", "overline"):
         return _text(f"{'C' if name == 'binom' else 'conj'}({', '.join(map(_flat, node.args))})")
     if name in _ACCENTS:

@@ -8,7 +8,7 @@ from stepsolve.model.figures import Figure
 from stepsolve.model.steps import Lang
 from stepsolve.render.drawing import plain
 from stepsolve.render.layout import Display, Layout, Line
-from stepsolve.render.mathml import mathml
+from stepsolve.render.mathml import own_mathml
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, sections
 from stepsolve.render.pictures import picture
 from stepsolve.syntax.latex import Style
@@ -73,12 +73,12 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int, following: Sequence[
 
 
 def _line(line: Line) -> str:
-    return "".join(html.escape(each) if isinstance(each, str) else mathml(each.latex) for each in line)
+    return "".join(html.escape(each) if isinstance(each, str) else own_mathml(each.latex) for each in line)
 
 
 def _display(display: Display) -> str:
     if len(display.rows) == 1:
-        return f'<div class="display">{mathml(display.rows[0].latex, display=True)}</div>'
+        return f'<div class="display">{own_mathml(display.rows[0].latex, display=True)}</div>'
     body = r"\\ ".join(f"{left}&{{}}{right}" for left, right, _ in display.rows)
-    markup = mathml(rf"\begin{{aligned}}{body}\end{{aligned}}", display=True)
+    markup = own_mathml(rf"\begin{{aligned}}{body}\end{{aligned}}", display=True)
     return f'<div class="display rows">{markup}</div>'

@@ -213,7 +213,7 @@ class Layout:
                     rows[-1].append(part)
                 else:
                     after_comma = rows[-1][-1].latex.endswith(",")
-                    rows.append([self._piece(r"\quad", part.latex if after_comma else breaking.continued(part.latex))])
+                    rows.append([part if after_comma else self._piece(r"\quad", breaking.continued(part.latex))])
             after_break = len(parts) > 1 and piece.width > room
         return rows
 

@@ -11,6 +11,8 @@ from stepsolve.syntax.latex import Style
 
 _MARKUP = re.compile(r"[\\`*_$<>\[\]#|~&]")
 _LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
+_UNDERSCORE = re.compile(r"(?<![A-Za-z\d\\])_")
+_STAR = ("^{*}", r"^{\ast}")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
 
 
@@ -64,7 +66,7 @@ def _line(line: Line) -> str:
         else:
             # GitHub wants a space before the dollar, and looks for emphasis before it looks for formulas.
             text += " " * (text[-1:] not in " (")
-            text += "$" + _inert(spaced(each.latex)).replace("^{*}", r"^{\ast}").replace("}_{", "}_ {") + "$"
+            text += "$" + _inert(spaced(each.latex)).replace(*_STAR) + "$"
     return text.strip()
 
 
@@ -75,5 +77,6 @@ def _display(display: Display) -> str:
 
 
 def _inert(latex: str) -> str:
-    """With nothing that could end the formula, or that a viewer could take for a tag or a link."""
+    """With nothing that could end the formula, or that a viewer could take for a tag, a link or emphasis."""
+    latex = _UNDERSCORE.sub("_ ", latex.replace(*_STAR) if latex.count("*") > 1 else latex)
     return _TAG.sub("< ", latex).replace(r"\$", "＄").replace("`", "ˋ").replace("](", "] (")

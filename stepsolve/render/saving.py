@@ -12,7 +12,7 @@ from stepsolve.messages.errors import InputError
 def require_writable(path: str | os.PathLike[str]) -> None:
     """Refuse a path that plainly cannot be written, before the work that would fill it."""
     target = Path(os.path.realpath(path))
-    if os.path.isdir(target):
+    if os.path.isdir(target) or os.fspath(path).endswith(("/", os.sep)):
         raise InputError("render.is-folder", path=os.fspath(path))
     if not os.path.isdir(target.parent):
         raise InputError("render.no-folder", path=os.fspath(path), folder=str(Path(path).parent))

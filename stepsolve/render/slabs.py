@@ -9,7 +9,7 @@ _MATRIX = re.compile(
     r"(?:\\begin\{(?P<kind>[bv])matrix\}|\\left(?P<opener>[\[|])\\begin\{array\}\{(?P<columns>[c|]+)\})"
     r"(?P<body>.*?)\\end\{(?:.matrix\}|array\}\\right.)"
 )
-_DOTS = 3.0  # em, for a column of dots
+_DOTS = 3.6  # em, for a column of dots, and a bracket
 
 
 def slabs(latex: str, total: float, room: float, width: Callable[[str], float]) -> Iterator[str]:

@@ -10,6 +10,7 @@ MESSAGES = {
     "render.extra": ("输出 {format} 需要额外的组件：请在 stepsolve 的源码目录中运行 pip install \".[{extra}]\"。", "{format} output needs an extra: run pip install \".[{extra}]\" in the stepsolve checkout."),
     "render.no-plot": ("显示这幅图需要 matplotlib：请在 stepsolve 的源码目录中运行 pip install \".[plot]\"。", "This picture needs matplotlib: run pip install \".[plot]\" in the stepsolve checkout."),
     "render.font": ("PDF 中的中文需要中文字体，但本机没有找到。请安装 Noto Serif CJK SC（Debian 或 Ubuntu：apt install fonts-noto-cjk），或改用 html、docx 格式。", "Chinese text in a PDF needs a Chinese font, and none was found. Install Noto Serif CJK SC (on Debian or Ubuntu: apt install fonts-noto-cjk), or use html or docx."),
+    "render.is-input": ("“{path}”是输入文件，不能用作输出。", "“{path}” is an input, and cannot also be the output."),
     "render.is-folder": ("“{path}”是文件夹，请给出文件名。", "“{path}” is a folder; give the name of a file."),
     "render.no-folder": ("无法写入“{path}”：文件夹“{folder}”不存在。", "“{path}” cannot be written: there is no folder “{folder}”."),
     "render.unwritable": ("无法写入“{path}”：{why}。", "“{path}” cannot be written: {why}."),
