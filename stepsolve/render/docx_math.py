@@ -3,6 +3,7 @@
 import re
 
 from stepsolve.render import measure
+from stepsolve.render.nodes import cells
 
 _BARRED = re.compile(r"\\begin\{array\}\{(c+)\|(c+)\}(.*?)(?=\\end\{array\})")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -51,6 +52,6 @@ def for_word(latex: str) -> str:
 
 def _dotted(found: re.Match[str]) -> str:
     """Word's matrices have no bar, so a column of dots stands for it."""
-    bar, rows = len(found[1]), (row.split("&") for row in found[3].split("\\\\"))
+    bar, rows = len(found[1]), cells(found[3])
     body = "\\\\".join("&".join([*row[:bar], r"\vdots", *row[bar:]]) for row in rows)
     return rf"\begin{{array}}{{{found[1]}c{found[2]}}}{body}"

@@ -96,6 +96,7 @@ def _row(nodes: Nodes, flat: bool) -> Box:
             boxes += [box] if node in ("×", "·") and not continues else [_text(" "), box, _text(" ")]
         elif isinstance(node, Command) and node.name in ("frac", "sqrt") and len(box.lines) == 1:
             runs_on = after is not None and not is_spaced(nodes, position + 1) and after not in tuple(",)]}|‖")
+            runs_on = runs_on or node.name == "frac" and after in ("×", "·")
             boxes.append(_text(f"({box.lines[0]})") if runs_on else box)
         elif isinstance(head, Words) and head.operator or isinstance(head, str) and head in LARGE:
             before = position and not is_spaced(nodes, position - 1) and nodes[position - 1] not in tuple("([-,")
@@ -168,7 +169,8 @@ def _grid(node: Grid, flat: bool) -> Box:
             assert isinstance(cell, Box) and isinstance(width, int)
             boxes += [_text(" │ " if k == node.bar else "  " * (k > 0))]
             boxes += [_widened(cell, width, 0 if at_left else width - cell.width)]
-        lines += beside(boxes).lines
+        drawn = beside(boxes)
+        lines += [" " * drawn.width] * (bool(lines) and len(drawn.lines) > 1) + list(drawn.lines)
     return Box(tuple(lines), (len(lines) - 1) // 2)
 
 

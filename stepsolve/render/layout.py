@@ -10,7 +10,7 @@ from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.terms import Matrix, Term
 from stepsolve.render import breaking, measure
 from stepsolve.render.outline import Inline, Paragraph
-from stepsolve.render.slabs import slabs
+from stepsolve.render.slabs import slabs, with_numbers_cut
 from stepsolve.syntax.latex import Style, join
 from stepsolve.syntax.latex_claims import ARROWS, ClaimPrinter, Shown
 
@@ -101,7 +101,8 @@ class Layout:
     def cut(self, display: Display, least_scale: float) -> list[str]:
         """The rows of a display that is too wide, with a matrix cut up where shrinking it so far is not enough."""
         room = self._room / least_scale
-        return [slab for row in display.rows for slab in slabs(row.latex, row.width, room, self._width)]
+        cut = [slab for row in display.rows for slab in slabs(row.latex, row.width, room, self._width)]
+        return [with_numbers_cut(each) for each in cut]
 
     def _inline(self, item: Term | Shown) -> str:
         if isinstance(item, Term):
@@ -202,7 +203,8 @@ class Layout:
         after_break = False
         for piece in pieces:
             used = _total(rows[-1]) if rows else room
-            near = not piece.fresh or not after_break and min(used, piece.width) <= _SHORT * self._room
+            short = piece.width <= _SHORT * self._room or used <= _SHORT * self._room * (1 + (len(rows) == 1) / 2)
+            near = not piece.fresh or short and not after_break
             if near and used + piece.width <= room:
                 rows[-1].append(piece)
                 continue

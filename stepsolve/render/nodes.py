@@ -150,9 +150,13 @@ class _Parser:
             if not (depth := depth + (1 if edge[1] == "begin" else -1)):
                 break
         body, self.position = self.source[self.position : edge.start()], edge.end()
-        rows = [_split(row, "&") for row in _split(body, "\\\\")]
-        grid = Grid(kind, rows, columns.index("|") if "|" in columns else None)
+        grid = Grid(kind, cells(body), columns.index("|") if "|" in columns else None)
         return Fence(_BRACKETS[kind][0], (grid,), _BRACKETS[kind][1]) if kind in _BRACKETS else grid
+
+
+def cells(body: str) -> list[list[str]]:
+    """The inside of an environment, by rows."""
+    return [_split(row, "&") for row in _split(body, "\\\\")]
 
 
 def _split(body: str, separator: str) -> list[str]:

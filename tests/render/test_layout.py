@@ -101,6 +101,7 @@ def test_pivots_are_marked_in_documents():
 def test_large_work_keeps_to_the_page(format, tmp_path):
     solutions = [
         stepsolve.inverse(random_matrix(10)),
+        stepsolve.calc("A^{3000}", let={"A": "2 1; 1 1"}),
         stepsolve.det(random_matrix(12)),
         stepsolve.norm([Fraction(k, 7) for k in range(-60, 60)]),
         stepsolve.solve(random_matrix(8), random_matrix(8)[0], lang="zh"),
