@@ -11,6 +11,7 @@ from stepsolve.messages.errors import InputError as InputError
 from stepsolve.messages.errors import NoAnswer as NoAnswer
 
 if TYPE_CHECKING:
+    from stepsolve.grading.grade import grade as grade
     from stepsolve.problems.fitting import *  # noqa: F403
     from stepsolve.problems.linear import *  # noqa: F403
     from stepsolve.problems.optimization import *  # noqa: F403
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from stepsolve.solution import Solution as Solution
 
 # Everything is imported on first use, so that the command starts quickly.
-_HOMES = {"Solution": "solution", "check": "notes.checker", "Report": "notes.report"}
+_HOMES = {"Solution": "solution", "grade": "grading.grade", "check": "notes.checker", "Report": "notes.report"}
 
 
 def __getattr__(name: str) -> Any:

@@ -69,14 +69,11 @@ def with_last_equality_spoiled(steps):
         if inner := with_last_equality_spoiled(step.steps):
             changed = replace(step, steps=inner)
         for j, claim in reversed(list(enumerate(step.claims))):
-            chain = claim.chain if isinstance(claim, Define) and len(claim.chain.links) > 1 else claim
-            if (
-                not changed
-                and isinstance(chain, Chain)
-                and chain.links
-                and chain.links[-1].sign in ("=", "to", "approx")
-            ):
-                chain = Chain((*chain.terms[:-1], spoiled(chain.terms[-1])), chain.links)
+            chain = claim.chain if isinstance(claim, Define) else claim
+            links = list(enumerate(chain.links, 1))[isinstance(claim, Define) :] if isinstance(chain, Chain) else []
+            if not changed and (places := [at for at, link in links if link.sign in ("=", "to", "approx")]):
+                at = places[-1]
+                chain = Chain((*chain.terms[:at], spoiled(chain.terms[at]), *chain.terms[at + 1 :]), chain.links)
                 wrong = Define(chain) if isinstance(claim, Define) else chain
                 changed = replace(step, claims=(*step.claims[:j], wrong, *step.claims[j + 1 :]))
         if changed:

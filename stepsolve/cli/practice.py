@@ -1,0 +1,61 @@
+"""``stepsolve practice PROBLEM [options]``."""
+
+import json
+import random
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stepsolve.cli.output import choose_output, progress
+from stepsolve.cli.tools import Tool, common_options
+from stepsolve.messages import words
+from stepsolve.messages.errors import InputError
+from stepsolve.model.steps import say
+from stepsolve.render.formats import FORMATS, render
+
+
+@click.command("practice", cls=Tool)
+@click.argument("problem")
+@click.option("--count", type=int, default=5, metavar="N")
+@click.option("--size", type=int, metavar="K")
+@click.option("--kind", metavar="KIND")
+@click.option("--seed", type=int, metavar="S")
+@click.option("-o", "--output", metavar="FILE")
+@click.option("--key", metavar="FILE")
+@click.option("--format", type=click.Choice(list(FORMATS)), metavar="|".join(FORMATS))
+@click.option("--fragment", is_flag=True)
+@common_options("lang", "detail", "digits", "identity")
+@click.pass_context
+def command(
+    context: click.Context, /, output: str | None, key: str | None, format: str | None, fragment: bool, **options: Any
+) -> int:
+    from stepsolve.practice import exercises
+
+    lang, seed = options.pop("lang") or context.obj, options.pop("seed")
+    seed = random.randrange(1_000_000) if seed is None else seed
+    sheet_to = choose_output(format, output, fragment, lang)
+    if key is None and sheet_to.path:
+        key = str(Path(sheet_to.path).with_stem(Path(sheet_to.path).stem + "-key"))
+    key_to = choose_output(format, key, fragment, lang) if key else None
+    if key_to and key_to.path and sheet_to.path and Path(key_to.path).resolve() == Path(sheet_to.path).resolve():
+        raise InputError("practice.same-file")
+    with progress(lang):
+        sheet = exercises.exercises(*(options.pop(each) for each in ("problem", "count", "size", "kind")), seed)
+        worked = exercises.key(sheet, seed, lang, **options)
+        listed = json.dumps({"format_version": 1, "seed": seed, "exercises": list(map(asdict, sheet))}) + "\n"
+        asked = (
+            listed
+            if sheet_to.format == "json"
+            else render(exercises.questions(worked), sheet_to.format, worked.style, fragment, sheet_to.width)
+        )
+        answered = worked.render(key_to.format, fragment, key_to.width) if key_to else None
+    if not (key_to and key_to.path is sheet_to.path is None):
+        sheet_to.write(asked)
+    if key_to and answered:
+        key_to.write(answered)
+    if key_to and key_to.path and sheet_to.path:
+        print(words(say("practice.written", questions=sheet_to.path, key=key_to.path), lang), file=sys.stderr)
+    return 0

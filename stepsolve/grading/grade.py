@@ -1,0 +1,128 @@
+"""``--answer``: mark the user's own answer to a problem."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from stepsolve.grading.judges import JUDGES
+from stepsolve.grading.marking import Paper, Wrong, as_near, need, need_equal
+from stepsolve.grading.near import Near
+from stepsolve.inputs.entries import read_letters
+from stepsolve.inputs.formulas import read_expression
+from stepsolve.kernel.claims import evaluated
+from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.verify import verify
+from stepsolve.messages import words
+from stepsolve.messages.errors import InputError, NoAnswer
+from stepsolve.model.results import Result
+from stepsolve.model.steps import Message, say
+from stepsolve.problems.commands import find_problem
+from stepsolve.problems.declaration import guarded
+from stepsolve.syntax.tokens import narrow
+
+_TRUTH = dict.fromkeys(("true", "yes", "是"), True) | dict.fromkeys(("false", "no", "否"), False)
+_NOTHING = ("none", "null", "无", "不存在")
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """The verdict on one name, or on several that are judged together."""
+
+    names: tuple[str, ...]
+    right: bool
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    marks: tuple[Mark, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(each.right for each in self.marks)
+
+
+def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str], **options: Any) -> Grade:
+    """Judge ``answer``, a dict of names to values or a list of "NAME=VALUE", to the named problem."""
+    with guarded(options) as common:
+        theirs = dict(answer) if isinstance(answer, Mapping) else _pairs(answer)
+        work = find_problem(problem).work(*inputs, **options | common)
+        ours = verify(problem, work).answer
+        if "cases" in ours:
+            raise InputError("grade.cases")
+        if not work.decided:
+            raise NoAnswer("grade.undecided")
+        paper = Paper(evaluated(work.given, Scope()), ours, theirs)
+        found = [_marked(paper, names, judge) for names, judge in _plan(problem, paper)]
+    return Grade(
+        tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
+    )
+
+
+def _pairs(texts: Iterable[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in [texts] if isinstance(texts, str) else texts:
+        name, sign, value = (each.strip() for each in narrow(text).partition("="))
+        if not (name and sign and value) or name in found:
+            raise InputError("grade.form", text=text[:60])
+        found[name] = value
+    return found
+
+
+def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Any]]:
+    """Each name that was given, in the group that is judged together."""
+    plan: list[tuple[tuple[str, ...], Any]] = []
+    for names, judge in JUDGES.get(problem, ()):
+        if given := tuple(each for each in names if each in paper.theirs):
+            plan.append((given, judge))
+    plain = _plain(paper.ours)
+    for name in (each for each in paper.theirs if not any(each in names for names, _ in plan)):
+        if name not in plain:
+            known = dict.fromkeys([*plain, *(each for names, _ in JUDGES.get(problem, ()) for each in names)])
+            raise InputError("grade.unknown", name=name, problem=problem, names=list(known))
+        plan.append(((name,), lambda paper, name=name: _compare(paper, name, plain[name])))
+    return plan
+
+
+def _plain(answer: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that can be compared directly. Those in a dict, such as estimates, go by their own names."""
+    flat = {**answer, **{key: x for each in answer.values() if isinstance(each, Mapping) for key, x in each.items()}}
+    return {key: each for key, each in flat.items() if each is None or isinstance(each, Result | bool | int | str)}
+
+
+def _marked(paper: Paper, names: tuple[str, ...], judge: Any) -> tuple[tuple[str, ...], Message | None]:
+    try:
+        judge(paper)
+    except Wrong as wrong:
+        return names, wrong.message
+    return names, None
+
+
+def _compare(paper: Paper, name: str, ours: Any) -> None:
+    text = str(paper.theirs[name]).strip().lower()
+    if ours is None or text in _NOTHING and not isinstance(ours, str):
+        need(
+            (ours is None) == (text in _NOTHING), "grade.does-not-exist" if ours is None else "grade.exists", name=name
+        )
+    elif isinstance(ours, bool):
+        if text not in _TRUTH:
+            raise InputError("grade.truth", name=name)
+        need(_TRUTH[text] == ours, "grade.not-so", name=name, value=text)
+    elif isinstance(ours, str):
+        need(text == ours, "grade.not-so", name=name, value=text)
+    elif isinstance(ours, int):
+        need(_scalar(paper.theirs[name]).value.rows == ((ours,),), "grade.not-so", name=name, value=text)
+    else:
+        truth = as_near(ours)
+        theirs = _scalar(paper.theirs[name]) if ours.kind == "scalar" else paper.their(name, truth.shape)
+        if theirs.shape == truth.shape and not theirs.matches(truth) and min(truth.shape) > 1:
+            need(not theirs.T.matches(truth), "grade.transposed", name=name)
+        need(theirs.matches(truth) or not theirs.matches(-truth), "grade.negated", name=name)
+        need_equal(theirs, truth, name)
+
+
+def _scalar(source: Any) -> Near:
+    """A scalar may have spaces in it, as an entry of a matrix may not."""
+    if isinstance(source, str) and " " in source and "." not in source:
+        source = read_letters([read_expression(source)])[0][0]
+    return Near.read([[source]])

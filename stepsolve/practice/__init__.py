@@ -1,0 +1,1 @@
+"""Exercises built backwards from tidy answers, and their worked key."""
