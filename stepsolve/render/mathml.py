@@ -21,7 +21,7 @@ _COMMAND = re.compile(r"\\[A-Za-z]+|\\[^\\]|\^")
 _MOST_COMMANDS = 600
 _DEFINITION = re.compile(r"\\(?:[a-z]*command|[gex]?def|let|Declare[A-Za-z]*)(?![A-Za-z])")
 # Without a mathematical font, a browser cannot stretch a bracket. The style sheet draws those of a matrix.
-_MATRIX = re.compile(r"<mrow><mo>([\[|])</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo>[\]|]</mo></mrow>")
+_MATRIX = re.compile(r"<mrow><mo[^>]*>([\[|])</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>[\]|]</mo></mrow>")
 
 
 @cache

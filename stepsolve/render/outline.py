@@ -1,7 +1,7 @@
 """A solution as a run of blocks, the same for every format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,7 +86,7 @@ def inline(message: Message | None, lang: Lang) -> tuple[Inline, ...]:
 
 
 def outline(solution: Checked, lang: Lang, detail: Detail = "normal", level: int = 1) -> list[Block]:
-    paragraphs = list(_paragraphs(solution.steps, lang, detail, top=True))
+    paragraphs = _merged(_paragraphs(solution.steps, lang, detail, top=True))
     start = next((k for k, each in enumerate(paragraphs) if each.role != "problem"), len(paragraphs))
     label = words(say("label.solution"), lang)
     if start < len(paragraphs) and not paragraphs[start].label:
@@ -108,9 +108,22 @@ def _paragraphs(steps: Sequence[Step], lang: Lang, detail: Detail, top: bool) ->
             label = words(say(f"label.{step.role}"), lang)
         before = step.role
         display = tuple(_brief(each) if detail == "brief" else each for each in filter(None, map(shown, step.claims)))
-        inner = tuple(_paragraphs(step.steps, lang, detail, top=False))
-        if step.text or display or inner:
-            yield Paragraph(step.role, label, inline(step.text, lang), display, inner)
+        own = Paragraph(step.role, label, inline(step.text, lang), display)
+        own, *inner = _merged([own, *_paragraphs(step.steps, lang, detail, top=False)])
+        if own.text or own.display or inner:
+            yield replace(own, inner=tuple(inner))
+
+
+def _merged(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """Formulas with no words of their own join those before them, to be laid out together."""
+    merged: list[Paragraph] = []
+    for each in paragraphs:
+        last = merged[-1] if merged and not merged[-1].inner else None
+        if last and not (each.label or each.text or each.inner) and each.role in ("note", last.role):
+            merged[-1] = replace(last, display=last.display + each.display)
+        else:
+            merged.append(each)
+    return merged
 
 
 def _brief(claim: Shown) -> Shown:

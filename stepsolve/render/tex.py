@@ -21,7 +21,7 @@ _SETUP = r"""\usepackage[margin=22mm]{geometry}
 \setlength{\emergencystretch}{12em}
 \AtBeginDocument{\setlength{\abovedisplayshortskip}{0.5em}}
 """
-_RULE = r"\par\smallskip\hrule\smallskip"
+_RULE = r"\par\medskip\hrule\smallskip"
 _LEAST_SCALE = 0.45
 _SECTIONS = ("section", "subsection", "subsubsection")
 _ESCAPES = str.maketrans(
@@ -87,9 +87,9 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> str:
     if not paragraph.inner:
         return text
     inner = "\n\n".join(_step(each, layout, depth + 1) for each in paragraph.inner)
-    if depth < 4:  # LaTeX nests lists six deep, and the user's own document may have taken some
-        inner = f"\\begin{{list}}{{}}{{\\leftmargin=1.5em\\topsep=0pt}}\\item\\relax\n{inner}\n\\end{{list}}"
-    return f"{text}\n{inner}".lstrip()
+    return (
+        f"{text}\n\\par\\nopagebreak\\begingroup\\addtolength{{\\leftskip}}{{1.5em}}\n{inner}\n\\par\\endgroup".lstrip()
+    )
 
 
 def _flow(parts: list[Line | Display], layout: Layout) -> Iterator[str]:
