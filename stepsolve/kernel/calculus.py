@@ -1,24 +1,42 @@
 """Sums, products and derivatives.
 
 A sum to a symbolic bound is expanded, its index-free factors are pulled out, and each remaining monomial sum
-becomes one opaque generator. Matrix derivatives are taken entry by entry.
+becomes one opaque generator. A product of positive factors is the exponential of the sum of their logarithms.
+Matrix derivatives are taken entry by entry.
 """
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
-from stepsolve.exact.calculus import derivative, substitute
-from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar, denominator, parts, quotient, symbols, total
+from stepsolve.exact.calculus import derivative, replace, substitute
+from stepsolve.exact.generators import Opaque, symbol
+from stepsolve.exact.numbers import (
+    ONE,
+    ZERO,
+    Generator,
+    Scalar,
+    denominator,
+    generators,
+    parts,
+    product,
+    quotient,
+    symbols,
+    total,
+)
 from stepsolve.exact.radicals import sqrt
-from stepsolve.exact.scalars import power
+from stepsolve.exact.scalars import function, power
 from stepsolve.kernel import values
+from stepsolve.kernel.columns import Column, columns_in, polynomial_sum
 from stepsolve.kernel.evaluate import Evaluator, unknowns
+from stepsolve.kernel.logarithms import logarithm
 from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.signs import ALLOWED, Fact, is_nonzero
 from stepsolve.kernel.values import Value, as_scalar, entries
 from stepsolve.limits import within
-from stepsolve.messages.errors import Undecided
-from stepsolve.model.terms import Big, Deriv, Num, Pow, Sym, Term
+from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.model.terms import Big, Deriv, Frac, Num, Pow, Sym, Term, names_in, walk
 
 
 def summed(evaluator: Evaluator, term: Big) -> Value:
@@ -28,12 +46,10 @@ def summed(evaluator: Evaluator, term: Big) -> Value:
         evaluator.scope.counts.add(term.upper.key)
     low, high = evaluator.whole(term.lower), evaluator.whole(term.upper)
     if low is not None and high is not None:
-        within("sum-terms", high - low + 1)
-        each = (evaluator.binding({term.index.key: Fraction(k)})(term.body) for k in range(low, high + 1))
-        start: Value = ZERO if term.op == "sum" else ONE
-        return reduce(values.add if term.op == "sum" else values.multiply, each, start)
+        return _term_by_term(evaluator, term, low, high)
     index = symbol(Sym(f"index{len(evaluator.bound)}"))
-    body = evaluator.binding({term.index.key: index.value()})(term.body)
+    inner = evaluator.binding({term.index.key: index.value()})
+    body = inner(term.body)
     if isinstance(body, Mat | values.Multiple):
         raise Undecided("kernel.needs-trials")
     bounds = evaluator.scalar(term.lower), evaluator.scalar(term.upper)
@@ -41,15 +57,70 @@ def summed(evaluator: Evaluator, term: Big) -> Value:
         count = bounds[1] - bounds[0] + 1
         return body * count if term.op == "sum" else power(body, count)
     if term.op == "prod":
-        raise Undecided("kernel.needs-trials")
-    top, below = parts(body)[0], denominator(body)
-    outside, inside = (ONE, below) if index in symbols(below) else (below, ONE)
-    found = []
+        logs = logarithm(body, evaluator.scope, _for_every(term.index, inner))
+        return function("exp", [_symbolic_sum(logs, index, bounds)])
+    return _symbolic_sum(body, index, bounds)
+
+
+def _term_by_term(evaluator: Evaluator, term: Big, low: int, high: int) -> Value:
+    columns = columns_in(evaluator, term, high) if low == 1 else {}
+    if columns and term.op == "sum":
+        with suppress(Undecided, Undefined):
+            if (found := _by_columns(evaluator, term, columns)) is not None:
+                return found
+    within("sum-terms", high - low + 1)
+    rows = (
+        {term.index.key: Fraction(k), **{key: column[k - 1] for key, column in columns.items()}}
+        for k in range(low, high + 1)
+    )
+    start: Value = ZERO if term.op == "sum" else ONE
+    each = (evaluator.binding(dict(row))(term.body) for row in rows)
+    return reduce(values.add if term.op == "sum" else values.multiply, each, start)
+
+
+def _by_columns(evaluator: Evaluator, term: Big, columns: dict[str, Column]) -> Scalar | None:
+    """Work the body once, with a symbol for each column. None if the rows must be taken one by one."""
+    if any(isinstance(each, Frac | Pow) and _may_divide(each, columns) for each in walk(term.body)):
+        return None
+    index = symbol(Sym(f"index{len(evaluator.bound)}"))
+    standing = {key: symbol(Sym(f"column{len(evaluator.bound)}x{k}")) for k, key in enumerate(columns)}
+    body = evaluator.binding({key: each.value() for key, each in {**standing, term.index.key: index}.items()})(
+        term.body
+    )
+    if isinstance(body, Mat | values.Multiple) or index in symbols(body):
+        return None
+    return polynomial_sum(body, {each: columns[key] for key, each in standing.items()})
+
+
+def _may_divide(term: Frac | Pow, columns: dict[str, Column]) -> bool:
+    """A division by an entry must not be cancelled: the entry may be zero."""
+    if isinstance(term, Pow) and isinstance(term.exponent, Num) and term.exponent.value >= 0:
+        return False
+    return any(name.key in columns for name in names_in(term.bottom if isinstance(term, Frac) else term.base))
+
+
+def _for_every(index: Sym, evaluator: Evaluator) -> list[Fact]:
+    """The assumptions about a general term, such as xᵢ > 0, at the evaluator's index."""
+    found: list[Fact] = []
+    for left, sign, right in evaluator.scope.assumptions:
+        if sign in ALLOWED and any(index in name.sub for name in names_in(left, right)):
+            with suppress(Undecided, Undefined):
+                found.append((evaluator.scalar(left) - evaluator.scalar(right), ALLOWED[sign]))
+    return found
+
+
+def _symbolic_sum(body: Scalar, index: Generator, bounds: tuple[Scalar, Scalar]) -> Scalar:
+    top, below, found = parts(body)[0], denominator(body), []
+    inside: Scalar = ONE
+    if index in symbols(below):
+        from stepsolve.exact.factoring import factorise
+
+        inside = product(each**count for each, count in factorise(below)[1] if index in symbols(each))
     for monomial, coefficient in top.items():
         varying = tuple(pair for pair in monomial if index in pair[0].symbols)
         fixed = quotient({tuple(pair for pair in monomial if pair not in varying): coefficient}, {(): 1})
         found.append(fixed * _monomial_sum(quotient({varying: 1}, {(): 1}) / inside, index, bounds))
-    return total(found) / outside
+    return total(found) * inside / below
 
 
 def _monomial_sum(body: Scalar, index: Generator, bounds: tuple[Scalar, Scalar]) -> Scalar:
@@ -61,7 +132,8 @@ def _monomial_sum(body: Scalar, index: Generator, bounds: tuple[Scalar, Scalar])
     if expr.is_polynomial(variable) and not expr.atoms(sp.Function):
         return from_sympy(sp.expand(sp.summation(expr, (variable, *limits))))
     depth = max((len(each.atoms(sp.Sum)) for each in expr.atoms(sp.Sum)), default=0)
-    dummy = sp.Symbol(f"dummy{depth}", real=True)  # one name for each depth, so that equal sums are identical
+    name = "ijkl"[depth] if depth < 4 else f"i{depth}"  # one name for each depth, so that equal sums are identical
+    dummy = sp.Symbol(name, integer=True)  # no name of a user's is declared an integer
     return from_sympy(sp.Sum(expr.xreplace({variable: dummy}), (dummy, *limits)))
 
 
@@ -73,7 +145,8 @@ def indexed(evaluator: Evaluator, name: Sym, indices: list[Scalar]) -> Scalar:
 
     scope = evaluator.scope
     known = any(key.startswith(f"{name.stem}_") for key in (*scope.names, *evaluator.bound))
-    if known or f"{name.stem}_" in scope.shapes or name.stem in scope.entries:
+    source = scope.entries.get(name.stem)
+    if known or f"{name.stem}_" in scope.shapes or source and source.key in evaluator.bound:
         raise Undecided("kernel.needs-trials")
     return from_sympy(sp.Function(name.stem, real=True)(*map(to_sympy, indices)))
 
@@ -88,8 +161,20 @@ def derived(evaluator: Evaluator, term: Deriv) -> Value:
         found = _by(inner(term.body), variable)
         found = _by(found, variable) if term.style == "hessian" else found
     if isinstance(found, Mat):
-        return found.map(lambda entry: substitute(entry, point))
-    return substitute(as_scalar(found), point)
+        return found.map(lambda entry: _off_kinks(substitute(entry, point), evaluator.scope))
+    return _off_kinks(substitute(as_scalar(found), point), evaluator.scope)
+
+
+def _off_kinks(value: Scalar, scope: Scope) -> Scalar:
+    """The derivative of sign u is zero where u is not, and the step that comes from a maximum is (1 + sign u)/2."""
+    changes: dict[Generator, Scalar] = {}
+    for each in generators(value):
+        if isinstance(each, Opaque) and (name := each.expr.func.__name__) in ("DiracDelta", "Heaviside"):
+            from stepsolve.exact.bridge import from_sympy
+
+            if is_nonzero(inner := from_sympy(each.expr.args[0]), scope):
+                changes[each] = ZERO if name == "DiracDelta" else (1 + function("sign", [inner])) / 2
+    return replace(value, changes)
 
 
 def _free_names(evaluator: Evaluator, body: Term) -> list[Term]:

@@ -9,7 +9,10 @@ from stepsolve.exact.calculus import replace
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.ideals import has_no_solution
 from stepsolve.exact.numbers import Generator, Scalar, by_powers, generators, numerator, symbols
+from stepsolve.kernel.any_size import AnySize
+from stepsolve.kernel.differentials import as_derivatives, varying
 from stepsolve.kernel.evaluate import Evaluator
+from stepsolve.kernel.logarithms import are_equal
 from stepsolve.kernel.scope import Relation, Scope
 from stepsolve.kernel.signs import ALLOWED, Fact, facts, is_nonzero, possible_signs
 from stepsolve.kernel.trials import tried
@@ -21,14 +24,35 @@ from stepsolve.model.verdicts import HOLDS, Verdict
 
 
 def implies(premises: list[Relation], claims: list[Relation], scope: Scope) -> Verdict:
-    with suppress(Undecided, Undefined):
-        if is_proved(premises, claims, scope):
-            return HOLDS
-    return tried(claims, scope, premises)
+    for proof in (is_proved, _at_any_size, _by_logarithms):
+        with suppress(Undecided, Undefined):
+            if proof(premises, claims, scope):
+                return HOLDS
+    if premises or len(claims) != 1 or not varying(claims, scope):
+        return tried(claims, scope, premises)
+    claim, inner, certain = as_derivatives(claims[0], scope)
+    if (verdict := implies([], [claim], inner)).status == "wrong" and not certain:
+        raise Undecided("kernel.no-variable")
+    return verdict
+
+
+def _by_logarithms(premises: list[Relation], claims: list[Relation], scope: Scope) -> bool:
+    value = Evaluator(scope).scalar
+    return all(sign == "=" and are_equal(value(left), value(right), scope, []) for left, sign, right in claims)
+
+
+def _at_any_size(premises: list[Relation], claims: list[Relation], scope: Scope) -> bool:
+    if not scope.shapes:
+        return False
+    reader, known = AnySize(scope, varying(claims, scope)), list[Fact]()
+    wanted = [fact for each in claims for fact in reader.facts(each)]
+    for each in (*scope.assumptions, *premises):
+        with suppress(Undecided, Undefined):
+            known += reader.facts(each, consequences=True)
+    return _follow(known, wanted, scope)
 
 
 def is_proved(premises: list[Relation], claims: list[Relation], scope: Scope) -> bool:
-    """Solve the equations that are linear in something, put the solutions into the rest, then try an ideal."""
     evaluator = Evaluator(scope)
     known = [*facts(scope), *_gaps(evaluator, premises)]
     wanted = _gaps(evaluator, claims)
@@ -37,6 +61,11 @@ def is_proved(premises: list[Relation], claims: list[Relation], scope: Scope) ->
             with suppress(Undecided, Undefined):
                 if isinstance(each, Frac) and symbols(below := evaluator.scalar(each.bottom)):
                     known.append((below, ALLOWED["!="]))
+    return _follow(known, wanted, scope)
+
+
+def _follow(known: list[Fact], wanted: list[Fact], scope: Scope) -> bool:
+    """Solve the equations that are linear in something, put the solutions into the rest, then try an ideal."""
     while found := _solvable(known, wanted, scope):
         known, wanted = ([(replace(value, found), signs) for value, signs in each] for each in (known, wanted))
     for value, signs in known:
