@@ -1,0 +1,1 @@
+"""Least squares, maximum likelihood, gradients and the general derivations."""

@@ -1,0 +1,158 @@
+"""A partial derivative rule by rule: each line applies one rule to every derivative that is left."""
+
+from typing import Any
+
+import sympy as sp
+
+from stepsolve.exact.expressions import expr_of, term_of
+from stepsolve.methods.fitting.notation import partial
+from stepsolve.model import build as b
+from stepsolve.model.terms import (
+    Add,
+    Call,
+    Deriv,
+    Frac,
+    Group,
+    Mul,
+    Neg,
+    Pow,
+    Sym,
+    Term,
+    children,
+    names_in,
+    rebuild,
+    substitute,
+    walk,
+)
+
+MOST_LINES = 8
+_KINKED = ("abs", "absolute", "relu", "sign")
+
+
+def differentiate(expr: Any, variable: Any) -> Any:
+    """By SymPy, away from the kinks of |u| and max."""
+    found = expr.diff(variable).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+    return found.replace(sp.Heaviside, lambda argument, *_: (1 + sp.sign(argument)) / 2)
+
+
+def simplest(expr: Any) -> Term:
+    """A polynomial multiplied out, unless that is much longer; anything else in its shortest form."""
+    if expr.is_polynomial():
+        highest = max((each.exp for each in expr.atoms(sp.Pow) if each.base.is_Add and each.exp.is_Integer), default=0)
+        if highest <= 2 and sp.count_ops(expanded := sp.expand(expr)) <= 2 * sp.count_ops(expr):
+            return term_of(expanded)
+        return term_of(expr)
+    termwise = sp.Add(*map(_shorter, sp.Add.make_args(expr)))
+    return term_of(_shorter(termwise))
+
+
+def _shorter(expr: Any) -> Any:
+    if sp.count_ops(expr) > 150 or any(abs(each.exp) > 8 for each in expr.atoms(sp.Pow) if each.exp.is_Rational):
+        return expr
+    forms = (each for each in (sp.factor_terms(expr), sp.factor(expr)) if not each.as_coeff_Mul()[1].is_Add)
+    return min((expr, *forms), key=sp.count_ops)
+
+
+class Derivative:
+    """``lines`` lead from the derivative of the body to ``result``; ``rules`` are those used, in order."""
+
+    def __init__(self, body: Term, variable: Sym) -> None:
+        self.variable = variable
+        self.rules: dict[str, None] = {}
+        lines = [self._rule(body)]
+        while _is_unfinished(lines[-1]):
+            lines.append(self._next(lines[-1]))
+        smoothed = any(isinstance(each, Call) and each.name in _KINKED for each in walk(body)) and not kinks(body)
+        self.result = simplest(expr_of(body).diff(expr_of(variable)) if smoothed else expr_of(lines[-1]))
+        self.lines = [*lines[: MOST_LINES - 1], *lines[MOST_LINES - 1 :][-1:], self.result]
+
+    def _next(self, term: Term) -> Term:
+        match term:
+            case _ if not _is_unfinished(term):
+                return term
+            case Deriv(Add(terms)) if all(self._is_monomial(each) for each in terms if self._varies(each)):
+                return b.add(*(self._rule(each) for each in terms if self._varies(each)))
+            case Deriv(body):
+                return self._rule(body)
+            case Add(terms):
+                return b.add(*map(self._next, terms))
+            case Mul(factors):
+                return b.mul(*map(self._next, factors))
+            case Neg(body):
+                return b.neg(self._next(body))
+        return rebuild(term, self._next)
+
+    def _varies(self, term: Term) -> bool:
+        return self.variable in names_in(term)
+
+    def _later(self, term: Term) -> Term:
+        """The derivative of a part, left for the next line unless it is plain."""
+        return b.ONE if term == self.variable else partial(term, self.variable) if self._varies(term) else b.ZERO
+
+    def _is_monomial(self, term: Term) -> bool:
+        match term:
+            case Pow(base, exponent):
+                return base == self.variable and not self._varies(exponent)
+            case Mul(factors):
+                return [self._is_monomial(each) for each in factors if self._varies(each)] == [True]
+            case Frac(top, bottom):
+                return self._is_monomial(top) and not self._varies(bottom)
+            case Neg(body):
+                return self._is_monomial(body)
+        return term == self.variable
+
+    def _rule(self, term: Term) -> Term:
+        if not self._varies(term):
+            return self._used("constant", b.ZERO)
+        if self._is_monomial(term):
+            return self._used("power", term_of(expr_of(term).diff(expr_of(self.variable)).powsimp()))
+        match term:
+            case Group(body):
+                return self._rule(body)
+            case Neg(body):
+                return b.neg(self._rule(body))
+            case Add(terms):
+                signed = ((b.is_negative(each), each) for each in terms)
+                summands = (b.neg(self._later(b.neg(each))) if minus else self._later(each) for minus, each in signed)
+                return self._used("sum", b.add(*summands))
+            case Mul(factors):
+                moving = [k for k, each in enumerate(factors) if self._varies(each)]
+                summands = (b.mul(*factors[:k], *factors[k + 1 :], self._later(factors[k])) for k in moving)
+                return self._used("product" if len(moving) > 1 else "multiple", b.add(*summands))
+            case Frac(top, bottom) if not self._varies(bottom):
+                return self._used("multiple", b.mul(b.frac(1, bottom), self._later(top)))
+            case Frac(top, bottom):
+                above = b.sub(b.mul(bottom, self._later(top)), b.mul(top, self._later(bottom)))
+                return self._used("quotient", b.frac(above, b.power(bottom, 2)))
+        return self._composed(term)
+
+    def _composed(self, term: Term) -> Term:
+        """A power or a function: its derivative by each argument, times the argument's own."""
+        inner = list(dict.fromkeys(filter(self._varies, children(term))))
+        slots: dict[Term, Term] = {each: b.sym("ϡ", k) for k, each in enumerate(inner)}
+        outer = expr_of(rebuild(term, lambda part: slots.get(part, part)))
+        back = {slot: each for each, slot in slots.items()}
+        slopes = (substitute(term_of(differentiate(outer, expr_of(slot)).powsimp()), back) for slot in back)
+        total = b.add(*(b.mul(slope, self._later(each)) for slope, each in zip(slopes, inner, strict=True)))
+        return self._used("table" if inner == [self.variable] else "chain", total)
+
+    def _used(self, rule: str, result: Term) -> Term:
+        self.rules[rule] = None
+        return result
+
+
+def _is_unfinished(term: Term) -> bool:
+    return any(isinstance(each, Deriv) for each in walk(term))
+
+
+def kinks(term: Term) -> list[tuple[Term, Term]]:
+    """The pairs of values that must differ for the rules to apply."""
+    found: list[tuple[Term, Term]] = []
+    if not expr_of(term).has(sp.Abs, sp.sign, sp.Max, sp.Min):  # |u|² is smooth
+        return found
+    for each in walk(term):
+        if isinstance(each, Call) and each.name in _KINKED:
+            found.append((each.args[0], b.ZERO))
+        elif isinstance(each, Call) and each.name in ("max", "min"):
+            found += [(u, v) if names_in(u) else (v, u) for k, u in enumerate(each.args) for v in each.args[k + 1 :]]
+    return list(dict.fromkeys(found))

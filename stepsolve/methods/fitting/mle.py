@@ -1,0 +1,255 @@
+"""Maximum likelihood for one parameter: the likelihood, its logarithm, its derivative, and why the point is best."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from stepsolve.exact.bridge import from_sympy, to_sympy
+from stepsolve.exact.expressions import term_of
+from stepsolve.exact.numbers import Scalar, generators
+from stepsolve.messages.errors import InputError, NoAnswer
+from stepsolve.methods.fitting import ranges
+from stepsolve.methods.fitting.densities import Density, Expr, gap, opened
+from stepsolve.methods.fitting.likelihood import Likelihood, Peak
+from stepsolve.methods.fitting.notation import INDEX, assumed, entry_of, hat, iff, over_product, over_rows
+from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers
+from stepsolve.methods.worksheet import Worksheet, worked
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Define, Quoted, System, chain, define, relation
+from stepsolve.model.steps import Formula, Message, Vector, Work, say
+from stepsolve.model.terms import Apply, Deriv, Sym, Term, substitute
+
+_SHORT = 6  # the most logarithms and roots in a value that is printed exactly
+
+
+def state_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column | None, notes: Sequence[Message]) -> Any:
+    """The end of the problem statement. Returns the sample as the kernel's rule takes it."""
+    if sample is None:
+        sheet.problem(say("mle.sample-general", entry=entry_of(name), count=count))
+        return None
+    values = Numbers(sheet, [sample]).vector(sample)
+    heading = [say("fitting.headings", columns=[say("fitting.heading", name=name, heading=sample.heading)])]
+    words = say("mle.sample", entry=entry_of(name), count=count, name=name)
+    sheet.problem(words, define(name, values), notes=[*heading * bool(sample.heading), *notes])
+    return Vector(values)
+
+
+class Estimation:
+    def __init__(self, sheet: Worksheet, density: Density, sample: Column | None) -> None:
+        sheet.reserve(density.term, density.variable, *(side for each in density.conditions for side in each.terms))
+        self.sheet, self.density, self.sample = sheet, density, sample
+        self.name, self.count = density.parameter, sheet.fresh("n", "m", "N")
+        self.likelihood = Likelihood(density, self.count)
+        self.summands = self.likelihood.score()
+        self.score = sp.Add(*self.summands)
+        self.slope = Deriv(Apply(sheet.fresh("ℓ", "l"), (self.name,)), (self.name,), "d")
+        self.limits = ranges.limits(density, sample)
+        self.numbers = Numbers(sheet, [sample] if sample else [])
+        self.values: dict[Expr, Scalar] = {}
+        if sample:
+            ranges.require_possible(density, sample)
+            self.values = {self.likelihood.n: Fraction(len(sample))}
+            for body in self.likelihood.sums_in(self.score):
+                self.values[self.likelihood.sums[body]] = self.likelihood.sum_at(body, sample)
+
+    def work(self, notes: Sequence[Message]) -> Work:
+        sheet, density, likelihood = self.sheet, self.density, self.likelihood
+        function = sheet.fresh("f", "g")
+        words = say(f"mle.problem-{density.family or 'typed'}", name=self.name)
+        sheet.problem(words, define(Apply(function, (density.variable,)), density.term))
+        self._conditions()
+        sample = state_sample(sheet, density.variable, self.count, self.sample, notes)
+        self._differentiate(function)
+        peak, evidence = likelihood.peak(self.score), dict[str, Any]()
+        if peak and self._is_inside(peak):
+            estimate: Term | Formula | None = self._at_peak(peak)
+            evidence = {"peak": Quoted(likelihood.shown(peak.value)), "power": b.term(peak.power)}
+        else:
+            estimate = self._from_data(self.sample) if self.sample else self._from_support()
+        given = {
+            "density": Quoted(density.at_entry(density.term)),
+            "entry": Quoted(entry_of(density.variable)),
+            "parameter": Quoted(self.name),
+            "count": Quoted(self.count),
+            "limits": System(density.stated(self.limits)),
+            "sample": sample,
+        }
+        answer = {"estimates": {density.key: estimate}}
+        return sheet.work("fitting_likelihood.likeliest", "mle.title", given, answer, evidence=evidence)
+
+    def _conditions(self) -> None:
+        """Logarithms need the inside of the parameter's range; its ends are taken up where the data leads there."""
+        density = self.density
+        inside = [opened(each) if gap(each).free_symbols == {density.theta} else each for each in density.conditions]
+        if inside:
+            self.sheet.problem("mle.where", assumed(*density.stated(inside)))
+        if density.inferred:
+            self.sheet.problem(say("mle.inferred", name=self.name), assumed(*density.stated(density.inferred)))
+
+    def _differentiate(self, function: Sym) -> None:
+        sheet, density, likelihood = self.sheet, self.density, self.likelihood
+        if density.positive_factors:
+            sheet.note("mle.positive-factors", assumed(*density.stated(density.positive_factors)))
+        whole = Apply(sheet.fresh("L"), (self.name,))
+        bodies = Apply(function, (entry_of(density.variable),)), density.at_entry(density.term)
+        products = (over_product(each, self.count) for each in bodies)
+        sheet.step("mle.likelihood", define(whole, *products, likelihood.product()))
+        sheet.step("mle.logarithm", define(self.slope.body, b.call("ln", whole), likelihood.logarithm()))
+        sheet.step(say("mle.differentiate", name=self.name), chain(self.slope, self._score()))
+
+    def _score(self, values: dict[Expr, Term] | None = None) -> Term:
+        return b.add(*(self.likelihood.shown(each, values) for each in self.summands))
+
+    def _at_data(self, expr: Expr) -> Expr:
+        return expr.xreplace({name: to_sympy(value) for name, value in self.values.items()})
+
+    def _ends(self, sample: Column) -> list[ranges.End]:
+        extremes = [to_sympy(pick(sample.values)) for pick in (min, max)]
+        return ranges.ends(self.density, self.limits, extremes)
+
+    def _is_inside(self, peak: Peak) -> bool:
+        """Whether the derivative is zero inside the range. For any sample, that is so unless the support moves."""
+        if not self.sample:
+            return not any(gap(each).has(self.density.x) for each in self.limits)
+        value = self._at_data(peak.value)
+        if value.has(sp.zoo, sp.nan) or peak.power != 1 and value.is_positive is False:
+            return False
+        root = value ** to_sympy(1 / peak.power)
+        return all((each.side * (each.value - root)).is_positive is not False for each in self._ends(self.sample))
+
+    def _oriented(self, expr: Expr) -> tuple[Expr, list[Chain]]:
+        """A product with each bracket turned to be positive, and the signs of the sums in it.
+
+        The signs are those in the data, or in a typical sample.
+        """
+        likelihood, point = self.likelihood, ranges.typical(self.density)
+        typical = {name: 2 * body.xreplace(point) for body, name in likelihood.sums.items()} | {likelihood.n: sp.S(2)}
+        factors, provisos = [], []
+        for base, exponent in (each.as_base_exp() for each in sp.Mul.make_args(expr)):
+            negative = self._at_data(base).xreplace(typical).xreplace(point).is_negative
+            if negative and base.is_Add:
+                base, negative = -base, False
+                factors.append((-1) ** exponent)
+            factors.append(base**exponent)
+            if base.free_symbols - {self.density.theta, likelihood.n}:
+                provisos.append(relation(likelihood.shown(base), "<" if negative else ">", 0))
+        return sp.Mul(*factors), provisos
+
+    def _at_peak(self, peak: Peak) -> Term:
+        sheet, likelihood, k = self.sheet, self.likelihood, peak.power
+        (zero, of_zero), (outside, of_factor) = map(self._oriented, (peak.value, peak.factor))
+        value, factor = likelihood.shown(zero), likelihood.shown(outside)
+        raised = b.sqrt(self.name) if k < 1 else b.power(self.name, k)
+        provisos = list(dict.fromkeys([*of_factor, *of_zero * (k != 1)]))
+        equation = iff(relation(self.slope, "=", 0), relation(raised, "=", value))
+        sheet.step(say("mle.solve-provided", provisos=assumed(*provisos)) if provisos else "mle.solve", equation)
+        product = b.mul(factor, b.sub(value, raised))
+        sheet.step("mle.factor", chain(self.slope, product), relation(factor, ">", 0))
+        sheet.note("mle.rises-then-falls")
+        general = _root(value, k)
+        if not self.sample:
+            words = {"bernoulli": "mle.answer-ends", "poisson": "mle.answer-zeros", "exponential": "mle.answer"}
+            sheet.answer(words.get(self.density.family or "", "mle.answer-inside"), define(hat(self.name), general))
+            return general
+        exact = from_sympy(self._at_data(peak.value) ** to_sympy(1 / k))
+        put_in = self._put_in(self.sample)
+        line = chain(hat(self.name), general)
+        if put_in:
+            line = worked(*line.terms, _root(likelihood.shown(zero, put_in), k), self.numbers(exact))
+        line = self.numbers.ending(line, exact) if put_in else sheet.with_decimal(line, exact)
+        sheet.answer("mle.answer", Define(line))
+        return sheet.term(exact)
+
+    def _put_in(self, sample: Column) -> dict[Expr, Term] | None:
+        """Write n and the sums. Their values, unless one is too long to print exactly."""
+        likelihood, lines = self.likelihood, []
+        short = all(len(generators(each)) <= _SHORT for each in self.values.values())
+        for body in likelihood.sums_in(self.score):
+            line, value = chain(over_rows(likelihood.entry(body), self.count)), self.values[likelihood.sums[body]]
+            if len(sample) <= TERM_BY_TERM:
+                each = (substitute(term_of(body), {self.density.variable: self.numbers(v)}) for v in sample.values)
+                line = line.then("=", b.plus(*each))
+            line = worked(*line.terms, self.numbers(value)) if short else line
+            lines.append(self.sheet.with_decimal(line, value))
+        self.sheet.step("mle.put-in", define(self.count, len(sample)), *lines)
+        return {name: self.numbers(value) for name, value in self.values.items()} if short else None
+
+    def _from_data(self, sample: Column) -> Term | None:
+        """The derivative with the data put in: it keeps one sign, or changes sign once."""
+        sheet, theta, found = self.sheet, self.density.theta, self._ends(sample)
+        low, high = (ranges.nearest(found, side) for side in (-1, 1))
+        inside = sp.Interval.open(low.value if low else -sp.oo, high.value if high else sp.oo)
+        if inside.is_empty:
+            raise InputError("mle.no-parameter-fits", name=self.name.key)
+        score = sp.factor(self._at_data(self.score))
+        if score.free_symbols - {theta} or not score.is_rational_function(theta):
+            raise NoAnswer("mle.no-closed-form")
+        self._put_in(sample)
+        sheet.note("mle.becomes", worked(self._score(), term_of(score)))
+        roots = [each for each in _real_roots(score, theta) if inside.contains(each)] if score != 0 else []
+        if len(roots) > 1 or roots and isinstance(roots[0], sp.CRootOf):
+            raise NoAnswer("mle.no-closed-form")
+        if roots:
+            return self._finish(say("mle.single-root", root=term_of(roots[0])), roots[0])
+        if score == 0:
+            return self._flat(low, high)
+        middle = sum(each.value for each in (low, high) if each) / 2 if low and high else None
+        middle = middle if middle is not None else low.value + 1 if low else high.value - 1 if high else 0
+        side = int(sp.sign(score.subs(theta, middle)))
+        end, direction = high if side > 0 else low, "rising" if side > 0 else "falling"
+        if end is None or not end.attained:
+            sheet.step(say(f"mle.{direction}-forever", name=self.name))
+            sheet.answer("mle.none")
+            return None
+        moving = any(gap(each).has(self.density.x) for each in self.limits)
+        key = f"mle.{direction}-{'support' if moving else 'end'}"
+        return self._finish(say(key, name=self.name, end=self.numbers(from_sympy(end.value))), end.value)
+
+    def _flat(self, low: ranges.End | None, high: ranges.End | None) -> Term:
+        if not (low and high and low.attained):
+            raise NoAnswer("mle.no-closed-form")
+        shown = [self.numbers(from_sympy(each.value)) for each in (low, high)]
+        return self._finish(say("mle.flat", name=self.name, low=shown[0], high=shown[1]), low.value)
+
+    def _finish(self, why: Message, estimate: Expr) -> Term:
+        value = from_sympy(estimate)
+        self.sheet.step(why)
+        self.sheet.answer("mle.answer", Define(self.numbers.ending(chain(hat(self.name)), value)))
+        return self.sheet.term(value)
+
+    def _from_support(self) -> Formula:
+        """For any sample: the likelihood is monotone, and the support stops the parameter at an extreme observation."""
+        density, x = self.density, self.density.x
+        point = ranges.typical(density) | {self.likelihood.n: sp.S.One}
+        side = 0 if self.likelihood.sums_in(self.score) else int(sp.sign(self.score.xreplace(point)))
+        found = ranges.ends(density, [each for each in self.limits if gap(each).has(x)], [x])
+        bounds = [self._extreme(each) for each in found if each.side == (side or -1) and each.attained]
+        if not bounds or self.likelihood.sums_in(self.score):
+            raise NoAnswer("mle.no-closed-form")
+        end = bounds[0] if len(bounds) == 1 else b.call("min" if side > 0 else "max", *bounds)
+        if side:
+            key = "mle.rising-support" if side > 0 else "mle.falling-support"
+            self.sheet.note(None, relation(self._score(), ">" if side > 0 else "<", 0))
+        self.sheet.step(say(key if side else "mle.flat-general", name=self.name, end=end))
+        self.sheet.answer("mle.answer", define(hat(self.name), end))
+        return Formula(end)
+
+    def _extreme(self, end: ranges.End) -> Term:
+        """The tightest of the bounds that the observations set."""
+        least = (end.value.diff(self.density.x) * end.side).is_positive
+        extreme = b.call("minover" if least else "maxover", INDEX, entry_of(self.density.variable))
+        rest, own = end.value.as_independent(self.density.x, as_Add=True)
+        return b.add(term_of(rest), substitute(term_of(own), {self.density.variable: extreme}))
+
+
+def _root(value: Term, power: Fraction) -> Term:
+    return b.sqrt(value) if power == 2 else b.call("root", value, power) if power > 2 else b.power(value, 1 / power)
+
+
+def _real_roots(score: Expr, theta: Expr) -> list[Expr]:
+    try:
+        return list(dict.fromkeys(sp.Poly(sp.numer(score), theta).real_roots()))
+    except (NotImplementedError, sp.polys.polyerrors.BasePolynomialError):
+        raise NoAnswer("mle.no-closed-form") from None

@@ -1,0 +1,144 @@
+"""A least-squares problem: its data, its model, and the numbers that both methods arrive at."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from stepsolve.exact.numbers import Scalar
+from stepsolve.inputs.data import read_data
+from stepsolve.limits import within
+from stepsolve.messages.errors import InputError, LimitError
+from stepsolve.methods.arithmetic import Rows
+from stepsolve.methods.fitting.notation import entry_of, over_rows
+from stepsolve.methods.fitting.samples import Column, columns_of, moment, position_of
+from stepsolve.model import build as b
+from stepsolve.model.steps import Message, say
+from stepsolve.model.terms import Sym, Term
+
+Y = Sym("y")
+
+
+@dataclass(frozen=True)
+class Regression:
+    """The model has a term for the intercept, and one for each power of each feature."""
+
+    features: list[Column]
+    target: Column
+    intercept: bool
+    degree: int
+    ridge: Fraction
+    notes: tuple[Message, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.target)
+
+    @cached_property
+    def names(self) -> list[Sym]:
+        return [b.sym("x", k + 1) for k in range(len(self.features))] if len(self.features) > 1 else [Sym("x")]
+
+    def terms(self, indexed: bool = False) -> list[Term]:
+        """1, x, x², … or, in row i, 1, xᵢ, xᵢ², …."""
+        names = map(entry_of, self.names) if indexed else self.names
+        return [b.ONE] * self.intercept + [b.power(name, k + 1) for name in names for k in range(self.degree)]
+
+    @cached_property
+    def design(self) -> list[Column]:
+        powers = [Column([each**k for each in self.features[0].values]) for k in range(2, self.degree + 1)]
+        return [Column([Fraction(1)] * self.count)] * self.intercept + self.features + powers
+
+    @cached_property
+    def gram(self) -> Rows:
+        """XᵀX."""
+        lower = [[moment(u, v) for v in self.design[: k + 1]] for k, u in enumerate(self.design)]
+        return [[lower[max(i, j)][min(i, j)] for j in range(len(lower))] for i in range(len(lower))]
+
+    @cached_property
+    def right(self) -> list[Scalar]:
+        """Xᵀy."""
+        return [moment(each, self.target) for each in self.design]
+
+    @property
+    def penalized(self) -> list[int]:
+        return [int(k >= self.intercept) for k in range(len(self.design))]
+
+    @property
+    def left(self) -> Rows:
+        """XᵀX with the penalty on its diagonal."""
+        return [
+            [each + self.ridge * self.penalized[i] * (i == j) for j, each in enumerate(row)]
+            for i, row in enumerate(self.gram)
+        ]
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.features) == self.degree == 1
+
+    @property
+    def unknowns(self) -> list[Sym]:
+        if self.is_line:
+            return [Sym("b")] * self.intercept + [Sym("k")]
+        return [b.sym("w", k + 1 - self.intercept) for k in range(len(self.design))]
+
+    def model(self, weights: list[Term] | list[Sym], indexed: bool = False) -> Term:
+        """kx + b for a line, and otherwise w₀ + w₁x + …."""
+        parts = [b.mul(weight, each) for weight, each in zip(weights, self.terms(indexed), strict=True)]
+        return b.add(*(reversed(parts) if self.is_line else parts))
+
+    def error(self, weights: list[Term] | list[Sym]) -> Term:
+        """yᵢ − kxᵢ − b."""
+        model = self.model(weights, indexed=True)
+        return b.add(entry_of(Y), *map(b.neg, getattr(model, "terms", (model,))))
+
+    def sum(self, body: Term) -> Term:
+        return over_rows(body, self.count)
+
+
+def read_regression(
+    data: Any, target: Any, y: Any, x: list[Any], intercept: bool, degree: int, ridge: Any
+) -> Regression:
+    if y is not None and target is not None:
+        raise InputError("ols.two-targets")
+    if y is not None and not isinstance(y, str | int):
+        target, y = y, None
+    table = read_data(data, row_is_column=True)
+    columns, notes = columns_of(table), table.notes
+    if target is not None:
+        values, taken = read_data(target, row_is_column=True), None
+        if len(values.rows[0]) > 1:
+            raise InputError("input.not-vector", rows=len(values.rows), columns=len(values.rows[0]))
+        if len(values.rows) != len(table.rows):
+            raise InputError("ols.lengths", rows=len(table.rows), length=len(values.rows))
+        response, notes = columns_of(values)[0], (*notes, *values.notes)
+    elif len(columns) < 2:
+        raise InputError("ols.no-target")
+    else:
+        taken = len(columns) - 1 if y is None else position_of(table, y)
+        response, notes = columns[taken], (*notes, *[say("ols.last-column")] * (y is None))
+    wanted = [part for each in x for part in _headings(each, table.names or ())]
+    chosen = [position_of(table, each) for each in wanted] or [k for k in range(len(columns)) if k != taken]
+    if taken in chosen:
+        raise InputError("ols.target-is-feature")
+    if degree < 1:
+        raise InputError("option.positive", option="--degree")
+    if degree > 1 and len(chosen) > 1:
+        raise InputError("ols.degree-features", count=len(chosen))
+    within("elimination", len(chosen) * degree)
+    return Regression([columns[k] for k in chosen], response, intercept, degree, _penalty(ridge), notes)
+
+
+def _headings(typed: Any, names: tuple[str, ...]) -> list[Any]:
+    return typed.replace("，", ",").split(",") if isinstance(typed, str) and typed not in names else [typed]
+
+
+def _penalty(ridge: Any) -> Fraction:
+    try:
+        rows = ((Fraction(0),),) if ridge is None else read_data(ridge).rows
+    except LimitError:
+        raise
+    except InputError:
+        rows = ()
+    if list(map(len, rows)) != [1] or rows[0][0] < 0:
+        raise InputError("ols.bad-ridge", value=str(ridge)[:40])
+    return rows[0][0]
