@@ -1,6 +1,5 @@
 """``stepsolve PROBLEM INPUT... [options]``."""
 
-import importlib
 import os
 from collections.abc import Sequence
 
@@ -25,7 +24,9 @@ def solve(arguments: Sequence[str]) -> int:
     if answers:
         if path is not None or fragment:
             raise InputError("render.answer-output")
-        return int(importlib.import_module("stepsolve.cli.answer").judge(command, answers, format or "text"))
+        from stepsolve.cli.answer import judge
+
+        return judge(command, answers, format or "text")
     lang = COMMON[0].accept(command.options.get("lang")) or default_lang()
     output = choose_output(format, path, fragment, lang)
     if path and any(_names_file(word, path) for word in (*command.inputs, *command.options.get("let", ()))):
