@@ -43,7 +43,9 @@ def command(
     if key_to and key_to.path and sheet_to.path and Path(key_to.path).resolve() == Path(sheet_to.path).resolve():
         raise InputError("practice.same-file")
     with progress(lang):
-        sheet = exercises.exercises(*(options.pop(each) for each in ("problem", "count", "size", "kind")), seed)
+        sheet = exercises.exercises(
+            **{each: options.pop(each) for each in ("problem", "count", "size", "kind")}, seed=seed
+        )
         worked = exercises.key(sheet, seed, lang, **options)
         listed = json.dumps({"format_version": 1, "seed": seed, "exercises": list(map(asdict, sheet))}) + "\n"
         asked = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from stepsolve.grading.judges import JUDGES
@@ -111,7 +112,7 @@ def _compare(paper: Paper, name: str, ours: Any) -> None:
     elif isinstance(ours, str):
         need(text == ours, "grade.not-so", name=name, value=text)
     elif isinstance(ours, int):
-        need(_scalar(paper.theirs[name]).value.rows == ((ours,),), "grade.not-so", name=name, value=text)
+        need(list(_scalar(paper.theirs[name]).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
     else:
         truth = as_near(ours)
         theirs = _scalar(paper.theirs[name]) if ours.kind == "scalar" else paper.their(name, truth.shape)

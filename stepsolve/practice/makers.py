@@ -94,32 +94,16 @@ def _pca(rng: Random, size: int, _: str) -> list[str] | None:
 
 
 def _ols(rng: Random, size: int, _: str) -> list[str] | None:
-    """``size`` coefficients. The residuals are chosen first, and the variables are drawn orthogonal to them."""
-    count = size + rng.randint(2, 3)
-    residuals = [rng.choice((-1, 0, 1, -1, 1, 2, -2)) for _ in range(count - 2)] + [1]
-    residuals.append(-sum(residuals))
-    columns = []
-    for _column in range(size - 1):
-        x = [rng.randint(0, 5) for _ in range(count)]
-        x[-2] -= sum(a * e for a, e in zip(x, residuals, strict=True))
-        columns.append(x)
-    weights = [rng.randint(-3, 5), *(nonzero(rng, 3) for _ in columns)]
-    design = tidy.transposed([[1] * count, *columns])
-    rows = sorted(
-        [*row[1:], fitted + e]
-        for row, (fitted,), e in zip(design, tidy.times(design, tidy.transposed([weights])), residuals, strict=True)
-    )
-    entries = [each for x in columns for each in x]
-    whole_means = all(sum(x) % count == 0 and len(set(x)) >= count - 1 for x in columns)
-    if (
-        not whole_means
-        or not 0 <= min(entries) <= max(entries) <= 7
-        or abs(residuals[-1]) > 2
-        or not tidy.are_independent(tidy.transposed(design))
-    ):
-        return None
-    *xs, y = tidy.transposed(rows)
-    return [typed(xs if size == 2 else tidy.transposed(xs)), typed([y])] if max(map(abs, y)) <= 20 else None
+    """A line and size + 2 points. The residuals are sums of second differences, so they leave the fit alone."""
+    count, start, step = size + 2, rng.randint(-2, 2), rng.choice((1, 1, 2))
+    residuals = [0] * count
+    for k in range(size):
+        weight = rng.randint(-1, 1)
+        residuals[k : k + 3] = [each + weight * c for each, c in zip(residuals[k : k + 3], (1, -2, 1), strict=True)]
+    x, slope, intercept = [start + step * k for k in range(count)], nonzero(rng, 3), rng.randint(-3, 5)
+    y = [intercept + slope * a + e for a, e in zip(x, residuals, strict=True)]
+    tidy_enough = 0 < max(map(abs, residuals)) <= 3 and sum(x) % count == 0 and max(map(abs, y)) <= 25
+    return [typed([x]), typed([y])] if tidy_enough else None
 
 
 def _kkt(rng: Random, size: int, kind: str) -> list[str] | None:
@@ -152,6 +136,6 @@ MAKERS = {
     "diagonalize": Maker(_diagonalize, ("distinct", "repeated", "defective", "symmetric"), 3, 4),
     "svd": Maker(_svd, ("regular", "singular", "repeated"), 2, 4),
     "pca": Maker(_pca, ("regular",), 2, 4),
-    "ols": Maker(_ols, ("regular",), 2, 4),
+    "ols": Maker(_ols, ("regular",), 3, 8),
     "kkt": Maker(_kkt, ("boundary", "interior", "equality"), 2, 4),
 }

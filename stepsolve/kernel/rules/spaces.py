@@ -2,7 +2,7 @@
 
 from stepsolve.exact.decide import sign
 from stepsolve.exact.numbers import ONE, ZERO, Scalar
-from stepsolve.exact.scalars import function
+from stepsolve.exact.scalars import constant, function
 from stepsolve.kernel import rows, values
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.rules import require, spectral
@@ -19,6 +19,10 @@ def angle(scope: Scope, first: Mat, second: Mat, dot: Scalar, cos: Scalar, angle
     require(not values.dot(first, second) - dot, "the inner product")
     require(not cos * values.norm(first, None) * values.norm(second, None) - dot, "the cosine")
     require(not function("arccos", [cos]) - angle, "the angle")
+
+
+def in_degrees(scope: Scope, angle: Scalar, degrees: Scalar) -> None:
+    require(not angle * 180 - degrees * constant("pi"), "the degrees")
 
 
 def classify(scope: Scope, matrix: Mat, **claimed: bool) -> None:

@@ -42,7 +42,7 @@ MESSAGES = {
         "Usage: stepsolve practice PROBLEM [options]\n\nMakes exercises with tidy numbers, and their worked key as a separate document.\n\n{options}\n\nProblems, and their values of --kind (the first is the default):\n  det, inverse   regular, singular\n  solve          unique, infinite, none\n  eigen          distinct, repeated, defective\n  diagonalize    distinct, repeated, defective, symmetric\n  svd            regular, singular, repeated\n  pca, ols       regular\n  kkt            boundary, interior, equality\n  With mixed, a problem takes its kinds in turn.\n\nExample:\n  stepsolve practice eigen --count 5 --size 3 --kind repeated --seed 7 -o week3.pdf",
     ),
     "about.practice.count": ("题数（默认 5）", "how many exercises (default 5)"),
-    "about.practice.size": ("矩阵的阶数，或变量、系数的个数", "the order of the matrix, or the number of variables or coefficients"),
+    "about.practice.size": ("矩阵的阶数或变量的个数；ols 用 K+2 个点", "the order of the matrix or the number of variables; ols has K+2 points"),
     "about.practice.seed": ("随机种子；相同的种子得到相同的题", "the same seed gives the same sheet"),
     "about.practice.kind": ("题目的种类，见下", "the kind of exercise; see below"),
     "about.practice.output": ("题目写入此文件；解答写入同名加 -key 的文件", "the file for the questions; the key goes beside it, with -key in its name"),

@@ -175,4 +175,5 @@ MESSAGES = {
     "equation.unknowns": ("方程中应当恰有一个未用 --let 定义的字母作为未知矩阵，而现在有 {count} 个。", "Exactly one letter of the equation, the unknown, must be left without a --let; here there are {count}."),
     "equation.not-linear": ("方程关于 {unknown} 不是线性的。", "The equation is not linear in {unknown}."),
     "equation.no-shape": ("{unknown} 取任何行数和列数，方程两边都不能同型；常数项请写成单位矩阵的倍数。", "No shape of {unknown} makes the two sides fit; write a constant term as a multiple of the identity."),
+    "calc.likewise": ("同样地，计算 {result}。", "In the same way, work out {result}."),
 }  # fmt: skip

@@ -19,7 +19,7 @@ MESSAGES = {
     "angle.cosine": ("内积除以长度之积，就是夹角的余弦。", "The inner product over the product of the lengths is the cosine of the angle."),
     "angle.answer": ("夹角（弧度）为", "In radians, the angle is"),
     "angle.orthogonal": ("内积为零，两个向量正交：", "The inner product is zero, so the vectors are orthogonal:"),
-    "angle.degrees": ("换算成度：", "In degrees:"),
+    "angle.degrees": ("夹角是 {degrees} 度，用弧度表示为", "The angle is {degrees} degrees; in radians,"),
     "angle.zero": ("零向量没有方向，与它的夹角没有定义。", "The zero vector has no direction, so it makes no angle."),
     "angle.complex": ("夹角只对实向量有定义。", "An angle is defined only for real vectors."),
     "classify.title": ("矩阵的类型", "Kinds of matrix"),

@@ -55,8 +55,8 @@ MESSAGES = {
     "eigen.of-form": ("--of 应是由 A、A^-1、A^* 和单位矩阵 E（或 I）组成的多项式，如 \"A^2+3A+E\"；常数项要写成单位矩阵的倍数。", "--of takes a polynomial in A, A^-1, A^* and the identity I (or E), such as \"A^2+3A+I\"; write a constant as a multiple of the identity."),
     "calc.name-as": ("把 {operand} 记作 {name}。", "Write {name} for {operand}."),
     "orthonormal.gram-schmidt": ("其中有的向量还不正交，用施密特方法正交化。", "Some of these are not yet orthogonal; apply Gram-Schmidt."),
-    "orthonormal.normalise": ("单位化。", "Divide each by its length."),
-    "orthonormal.complete": ("还缺 {count} 列，从 {matrix} 的零空间中取单位正交向量补足。", "Columns are still missing ({count}); take orthonormal vectors from the null space of {matrix}."),
+    "orthonormal.normalise": ("单位化。", "Scale to length one."),
+    "orthonormal.complete": ("还缺 {count} 列，从 {matrix} 的零空间中取单位正交向量补足。", "Fill the remaining columns with an orthonormal set from the null space of {matrix}."),
     "diagonalize.problem": ("判断下面的矩阵能否对角化；若能，求出相似变换矩阵和对角矩阵：", "Diagonalize, if possible,"),
     "diagonalize.problem-orthogonal": ("用正交矩阵把下面的对称矩阵对角化：", "Orthogonally diagonalize"),
     "diagonalize.title": ("矩阵的对角化", "Diagonalization"),
@@ -178,4 +178,5 @@ MESSAGES = {
     "pca.samples": ("样本", "samples"),
     "pca.axis": ("第 {number} 主成分", "component {number}"),
     "pca.feet": ("投影", "projections"),
+    "pca.centred-already": ("中心化：每个样本减去均值。这里均值为零，数据不变。", "Centre the data by subtracting the mean. Here it is zero, so nothing changes."),
 }  # fmt: skip

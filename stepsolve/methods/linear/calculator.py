@@ -8,7 +8,7 @@ from typing import Literal
 
 from stepsolve.exact.decide import conjugate
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, reciprocal, symbols, total
+from stepsolve.exact.numbers import ONE, ZERO, Exact, Scalar, reciprocal, symbols, total
 from stepsolve.exact.scalars import function, power, scalar_of
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
@@ -67,6 +67,7 @@ class Calculator:
         self.sheet, self.values = sheet, values
         self._done: dict[Term, Item] = {}
         self.stretched = False  # whether a scalar or a vector was added to a matrix
+        self._explained: set[str] = set()
         self._powers: set[Term] = set()
         self._numbers: dict[Term, Term] = {
             name: sheet.entry(x) for name, x in values.items() if not isinstance(x, list)
@@ -123,7 +124,9 @@ class Calculator:
     def _write(self, key: str, term: Term, *lines: Term, value: Scalar | Rows) -> Item:
         single = isinstance(value, list) and len(value) == len(value[0]) == 1 and key == "product"
         result = Item(term, value[0][0] if isinstance(value, list) and single else value)
-        self.sheet.step(f"calc.{key}", worked(term, *lines, self.shown(result)))
+        words = say("calc.likewise", result=term) if key in self._explained else say(f"calc.{key}")
+        self._explained.add(key)
+        self.sheet.step(words, worked(term, *lines, self.shown(result)))
         return result
 
     def _entrywise(self, write: Callable[..., Term], *items: Item) -> Term:
@@ -231,7 +234,9 @@ class Calculator:
             raise InputError("calc.cannot-multiply", left=left.size, right=right.size)
         lines: list[Term] = [t.Mul((self.shown(left), self.shown(right)))]
         columns = arithmetic.transposed(right.rows)
-        if len(left.rows) * len(right.rows) * len(columns) <= _MOST_SHOWN_PRODUCTS:
+        if len(left.rows) * len(right.rows) * len(columns) <= _MOST_SHOWN_PRODUCTS and all(
+            map(_is_short, (left, right))
+        ):
             cells = [[self._row_by_column(row, column) for column in columns] for row in left.rows]
             lines.append(cells[0][0] if len(cells) == len(columns) == 1 else b.matrix(cells))
         return self._write("product", term, *lines, value=arithmetic.product(left.rows, right.rows))
@@ -345,3 +350,7 @@ class Calculator:
             raise InputError("calc.norm-symbols")
         value, _ = write_norm(self.sheet, item.term, item.rows, order)
         return Item(norm_term(item.term, order), value)
+
+
+def _is_short(item: Item) -> bool:
+    return all(len(repr(each) if isinstance(each, Exact) else str(each)) <= 12 for row in item.rows for each in row)

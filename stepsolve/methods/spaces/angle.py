@@ -9,11 +9,11 @@ from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.linear.norms import norm_term, write_norm
 from stepsolve.methods.spectral.orthonormal import is_complex
-from stepsolve.methods.worksheet import Worksheet, worked
+from stepsolve.methods.worksheet import Worksheet, because, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Const, Frac, Mul, Sym
+from stepsolve.model.terms import Frac, Mul, Sym
 
 
 def angle(sheet: Worksheet, first: Given, second: Given) -> Work:
@@ -38,12 +38,12 @@ def angle(sheet: Worksheet, first: Given, second: Given) -> Work:
     value, inverse = function("arccos", [cosine]), b.call("arccos", sheet.term(cosine))
     turn = value / constant("pi")
     result = sheet.term(value) if isinstance(turn, Fraction) else inverse
-    degrees = sheet.with_decimal(chain(b.mul(Frac(b.term(180), Const("pi")), theta)), turn * 180)
-    degrees = degrees.then("=", sheet.term(turn * 180)) if isinstance(turn, Fraction) else degrees
-    sheet.answer(
-        say("angle.orthogonal" if not dot else "angle.answer"),
-        Define(sheet.with_decimal(chain(theta, inverse, result), value)),
-    )
-    sheet.answer("angle.degrees", degrees)
+    line = Define(sheet.with_decimal(chain(theta, inverse, result), value))
+    if isinstance(turn, Fraction):
+        degrees = sheet.term(turn * 180)
+        words = say("angle.degrees" if dot else "angle.orthogonal", degrees=degrees)
+        sheet.answer(words, line, because("spaces.in_degrees", angle=theta, degrees=degrees))
+    else:
+        sheet.answer("angle.answer", line)
     answer = {"dot": sheet.term(dot), "cos": sheet.term(cosine), "angle": result}
     return sheet.work("spaces.angle", "angle.title", {"first": first.term, "second": second.term}, answer)

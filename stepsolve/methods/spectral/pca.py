@@ -52,7 +52,10 @@ def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Sca
     centred = [[a - c for a, c in zip(row, mean, strict=True)] for row in shown]
     centring = b.sub(sheet.matrix(shown) if long else X, Mul((b.column([1] * len(shown)), b.transpose(MEAN))))
     words = say("pca.centre-long", head=TABLE_HEAD, tail=TABLE_TAIL) if long else say("pca.centre")
-    sheet.step(words, define(CENTRED, centring, sheet.matrix(centred)))
+    if long or any(mean):
+        sheet.step(words, define(CENTRED, centring, sheet.matrix(centred)))
+    else:
+        sheet.step("pca.centred-already", define(CENTRED, X))
     scatter = arithmetic.added(products, [[x * y for y in mean] for x in mean], -ONE * count)
     covariance, share = arithmetic.scaled(ONE / (count - ddof), scatter), Fraction(1, count - ddof)
     gram = Mul((b.transpose(X), X) if long else (b.transpose(CENTRED), CENTRED))

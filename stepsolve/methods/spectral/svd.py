@@ -65,7 +65,7 @@ def _image(rows: Matrix, right: Unit, singular: Singular, name: Sym) -> Unit:
 
 def _over(sheet: Worksheet, value: Scalar) -> Term:
     shown = sheet.term(value)
-    return b.frac(1, shown) if isinstance(shown, Call) else sheet.term(1 / value)
+    return b.frac(1, shown) if isinstance(shown, Call | Mul) else sheet.term(1 / value)
 
 
 def _write_images(sheet: Worksheet, name: Term, rows: Matrix, pairs: Sequence[tuple[Unit, Singular]]) -> list[Unit]:

@@ -1,0 +1,94 @@
+import json
+
+import numpy as np
+import pytest
+
+import stepsolve
+from stepsolve.model.results import Result
+from stepsolve.problems.commands import read_command, split_words
+from tests.examples import EXAMPLES, solved
+from tests.oracles import random_matrix
+
+CASES = """
+right | det "a 1; 1 a" --answer "det=(a - 1)(a + 1)"
+wrong | det "1 2; 3 4" --answer det=2
+right | norm "1 2 3" --ord 2 --answer norm=3.742
+wrong | norm "1 2 3" --ord 2 --answer norm=3.741
+wrong | norm "1 2 3" --ord 2 --answer norm=4
+right | inverse "1 2; 2 4" --answer invertible=false --answer inverse=none
+wrong | inverse "1 2; 2 4" --answer "inverse=1 0; 0 1"
+right | inverse "3 0; 0 1" --answer "inverse=0.33 0; 0 1"
+wrong | rank "1 2; 2 4" --answer rank=2
+right | solve "1 2 3" 6 --answer "particular=1 1 1" --answer "basis=1 1 -1; 3 0 -1" --answer status=infinite
+wrong | solve "1 2 3" 6 --answer "particular=1 1 0"
+wrong | solve "1 2 3" --answer "basis=1 1 -1"
+wrong | solve "1 2 3" --answer "basis=1 1 -1; 2 2 -2"
+right | eigen "2 1; 1 2" --answer "values=1 3" --answer "basis=5 -5; 0.707 0.707"
+right | eigen "2 1; 1 2" --answer value=3 --answer "basis=2 2"
+wrong | eigen "2 1; 1 2" --answer value=3 --answer "basis=1 -1"
+wrong | eigen "2 1; 1 2" --answer "values=3 3"
+right | diagonalize "2 1; 1 2" --answer "P=-3 2; 3 2" --answer "D=1 0; 0 3"
+wrong | diagonalize "2 1; 1 2" --answer "P=-3 2; 3 2" --answer "D=3 0; 0 1"
+wrong | diagonalize "2 1; 1 2" --orthogonal --answer "P=1 1; 1 -1"
+wrong | diagonalize "1 0; 0 1" --answer "P=0.316 1; 0.949 3"
+right | jordan "3 1; -1 1" --answer "P=2 0; -2 2" --answer "J=2 1; 0 2"
+wrong | jordan "3 1; -1 1" --answer "J=2 0; 0 2"
+right | svd "1 0; 0 1" --answer "U=3/5 -4/5; 4/5 3/5" --answer "V=3/5 -4/5; 4/5 3/5" --answer "S=1 1"
+wrong | svd "1 0; 0 1" --answer "U=3/5 -4/5; 4/5 3/5" --answer "V=1 0; 0 1"
+wrong | svd "3 0; 0 -2" --answer "S=2 3"
+right | qr "3 1; 4 2" --answer "Q=-0.6 -0.8; -0.8 0.6" --answer "R=-5 -2.2; 0 0.4"
+wrong | qr "3 1; 4 2" --answer "Q=0.6 -0.8; 0.8 0.6" --answer "R=-5 -2.2; 0 0.4"
+right | lu "1 2; 3 4" --answer "P=0 1; 1 0" --answer "L=1 0; 1/3 1" --answer "U=3 4; 0 2/3"
+wrong | lu "1 2; 3 4" --answer "L=1 0; -3 1" --answer "U=1 2; 0 -2"
+right | span "1 0" "2 0" "0 1" --target "4 1" --answer "basis=2 0; 0 1" --answer "coefficients=2 1"
+wrong | span "1 0 0" "0 1 0" --answer "basis=1 0 0; 0 0 1"
+right | quadratic "2x*y" --answer "C=1 1; 1 -1" --answer "D=2 0; 0 -2"
+wrong | quadratic "2x*y" --answer "D=2 0; 0 2"
+right | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "W=0.6 0.8" --answer "scores=0.6 -0.6 0.8 -0.8"
+right | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "scores=0.6 -0.6 0.8 -0.8"
+wrong | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "scores=1 -1 1 -1"
+wrong | pca "-1 -2; -1 0; 0 0; 2 1; 0 1" -k 1 --answer "W=0.707 -0.707"
+"""
+
+
+@pytest.mark.parametrize("line", CASES.strip().splitlines())
+def test_answer(cli, line):
+    verdict, command = line.split(" | ")
+    status, out, _ = cli(*split_words(command))
+    assert (status, "wrong" in out) == ((0, False) if verdict == "right" else (1, True))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("places", [3, 16])
+def test_numpys_results_pass_as_floats_or_rounded(seed, places):
+    matrix = np.array(random_matrix(seed, 4, 3))
+    (u, s, vt), (q, r), (values, p) = np.linalg.svd(matrix), np.linalg.qr(matrix), np.linalg.eig(matrix[:3])
+    for problem, rows, answer in [
+        ("svd", matrix, {"U": u, "S": s, "V": vt.T}),
+        ("qr", matrix, {"Q": q, "R": r}),
+        ("diagonalize", matrix[:3], {"P": p, "D": np.diag(values)}),
+    ]:
+        assert stepsolve.grade(problem, rows, answer={key: np.round(each, places) for key, each in answer.items()}).ok
+    assert not stepsolve.grade("svd", matrix, answer={"U": u, "V": vt.T * [1, -1, 1]}).ok
+
+
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_our_own_answer_passes_in_decimals(command):
+    solution, read = solved(command), read_command(command)
+    printed = json.loads(solution.json())["answer"]
+    numeric = {key: printed[key]["approx"] for key, each in solution.checked.answer.items() if isinstance(each, Result)}
+    answer = {key: each for key, each in numeric.items() if each is not None and "re" not in str(each)}
+    if "cases" in printed:
+        with pytest.raises(stepsolve.InputError, match="depends on a parameter"):
+            stepsolve.grade(read.problem.name, *read.inputs, answer={}, **read.options)
+    else:
+        assert stepsolve.grade(read.problem.name, *read.inputs, answer=answer, **read.options).ok
+
+
+def test_a_known_mistake_is_named(cli):
+    assert "transpose" in cli("adjugate", "1 2; 3 4", "--answer", "adjugate=4 -3; -2 1")[1]
+
+
+def test_an_unknown_name_lists_the_known_ones(cli):
+    status, _, error = cli("svd", "1 2; 3 4", "--answer", "W=1")
+    assert status == 2 and "U, S and V" in error
