@@ -9,14 +9,15 @@ _TALL = re.compile(r"\\(?:frac|begin|sum)")
 
 def spaced(latex: str) -> str:
     """With room between the rows of each matrix that has fractions, which would otherwise touch."""
-    if "\\frac" not in latex:
-        return latex
     first, *grids = latex.split("\\begin")
     parts = (each.partition("\\end") for each in grids)
-    roomy = (
-        (body.replace("\\\\", "\\\\[4pt]") if "\\frac" in body else body) + end + rest for body, end, rest in parts
-    )
-    return "\\begin".join([first, *roomy])
+    return "\\begin".join([first, *(_roomy(body) + end + rest for body, end, rest in parts)])
+
+
+def _roomy(body: str) -> str:
+    if "\\displaystyle" in body:
+        return body.replace("\\\\", "\\\\[10pt]")
+    return body.replace("\\\\", "\\\\[4pt]") if "\\frac" in body else body
 
 
 def aligned(display: Display) -> str:

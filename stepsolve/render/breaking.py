@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from stepsolve.model.build import ONE, transpose
-from stepsolve.model.terms import Call, Frac, Group, Matrix, Mul, Num, Pow, Term, rebuild
+from stepsolve.model.build import MINUS_ONE, ONE, mul, transpose
+from stepsolve.model.terms import Add, Call, Frac, Group, Matrix, Mul, Num, Pow, Term, rebuild
 from stepsolve.syntax.latex import join
 
 TALLEST_COLUMN = 32
@@ -32,8 +32,11 @@ def loosened(term: Term, too_wide: Callable[[Term], bool]) -> Term:
             return term
         case Call("sqrt", (body,)) if not isinstance(body, Num) and too_wide(term):
             term = Pow(Group(body), _HALF)
-        case Frac(top, bottom) if not isinstance(top, Num) and too_wide(term) and not too_wide(Frac(ONE, bottom)):
-            term = Mul((Frac(ONE, bottom), top))
+        case Frac(top, bottom) if too_wide(term):
+            if isinstance(bottom, Add) and too_wide(bottom):
+                term = mul(top, Pow(bottom, MINUS_ONE))
+            elif isinstance(top, Add | Mul) and too_wide(top):
+                term = Mul((Frac(ONE, bottom), top))
     return rebuild(term, lambda part: loosened(part, too_wide))
 
 

@@ -20,6 +20,7 @@ _CHANGED = {
     r"\boxed": r"\underline",
     r"\quad": "\\text{\u2003}",
     r"\textstyle": "",
+    r"\displaystyle": "",
     r"\Bigl": "",
     r"\Bigr": "",
     "{=}": r"{\text{=}}",

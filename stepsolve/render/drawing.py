@@ -95,15 +95,23 @@ def _row(nodes: Nodes, flat: bool) -> Box:
         if is_spaced(nodes, position) or continues:
             boxes += [box] if node in ("×", "·") and not continues else [_text(" "), box, _text(" ")]
         elif isinstance(node, Command) and node.name in ("frac", "sqrt") and len(box.lines) == 1:
-            runs_on = after is not None and not is_spaced(nodes, position + 1) and after not in tuple(",)]}|‖")
-            runs_on = runs_on or node.name == "frac" and after in ("×", "·")
+            runs_on = _runs_on(nodes, position) or node.name == "frac" and after in ("×", "·")
             boxes.append(_text(f"({box.lines[0]})") if runs_on else box)
+        elif isinstance(node, Command) and node.name == "frac":  # or its bar would run into a minus sign
+            before, runs_on = position > 0 and not is_spaced(nodes, position - 1), _runs_on(nodes, position)
+            boxes += [_text(" " * before), box, _text(" " * runs_on)]
         elif isinstance(head, Words) and head.operator or isinstance(head, str) and head in LARGE:
-            before = position and not is_spaced(nodes, position - 1) and nodes[position - 1] not in tuple("([-,")
-            boxes += [_text(" " * before), box, _text(" " * (after != "("))]
+            before = position > 0 and not is_spaced(nodes, position - 1) and nodes[position - 1] not in tuple("([-,")
+            boxes += [_text(" " * before), box, _text(" " * (after != "(" or len(box.lines) > 1))]
         else:
             boxes.append(box)
     return beside(boxes)
+
+
+def _runs_on(nodes: Nodes, position: int) -> bool:
+    """Whether a factor follows with no sign between."""
+    after = position + 1
+    return after < len(nodes) and not is_spaced(nodes, after) and nodes[after] not in tuple(",)]}")
 
 
 def _node(node: Node, flat: bool) -> Box:

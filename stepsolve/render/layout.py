@@ -110,7 +110,8 @@ class Layout:
         return re.sub(r",\\quad ?", r",\\ ", self._printer.claim(item))
 
     def _displays(self, claims: Sequence[Shown]) -> Iterator[Display]:
-        printed = [(each, self._pieces(each)) for each in claims]
+        bare = map(_unwrapped, claims)
+        printed = [(each, self._pieces(each)) for each in bare]
         for short, run in groupby(printed, lambda each: isinstance(each[0], Chain) and self._fits(each[1])):
             if short:
                 yield from self._together([pieces for _, pieces in run])
@@ -225,6 +226,10 @@ class Layout:
             return [piece]
         measured = (_Piece(each, self._width(f"{{}}{each}")) for each in parts)  # after {}, a sign has its spaces
         return [part for each in measured for part in self._parts(each, min(room, self._room - 3 * self._step_in))]
+
+
+def _unwrapped(claim: Shown) -> Shown:
+    return claim.chains[0] if isinstance(claim, System) and len(claim.chains) == 1 and not claim.braced else claim
 
 
 def _total(pieces: Iterable[_Piece]) -> float:

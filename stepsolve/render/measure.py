@@ -90,4 +90,9 @@ def _command(node: Command, display: bool) -> float:
     if node.name in ("frac", "binom"):
         widest = max(_row(each, False) if display else _small(each) for each in node.args)
         return widest + (0.24 if node.name == "frac" else 1.5)
-    return _row(node.args[0], display) + {"sqrt": 1.0, "boxed": 0.6, "Bigl": 0.2, "Bigr": 0.2}.get(node.name, 0)
+    return _row(node.args[0], display or node.name == "displaystyle") + {
+        "sqrt": 1.0,
+        "boxed": 0.6,
+        "Bigl": 0.2,
+        "Bigr": 0.2,
+    }.get(node.name, 0)

@@ -136,6 +136,8 @@ class _Parser:
             return Grid(name, [[each] for each in self.source[start : self.position - 1].split("\\\\")])
         if name == "textstyle":
             return self._node(self._advance())
+        if name == "displaystyle":  # it opens a cell
+            return Command(name, (self.until(""),))
         if name not in _ARGUMENTS:
             return Words(name, name in (*TEX_OPERATORS, "arg", "lim"))
         optional: tuple[Nodes, ...] = ()

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from stepsolve.render.nodes import QUAD, Command, Fence, Grid, Node, Nodes, Scripts, Words, parse
 
-_SPELLED = {"-": "−", "*": "∗", "·": "⋅", QUAD: "quad", " ": "space", "": '""', "'": "'", "⟺": "thick ⟺ thick"}
+_SPELLED = {"-": "−", "*": "∗", "·": "⋅", QUAD: "zws quad", " ": "space", "": '""', "'": "'", "⟺": "thick ⟺ thick"}
 _SPELLED |= {each: f'class("normal", \\{each})' for each in "|‖⊤"}
-_FUNCTIONS = {"bar": "macron", "boldsymbol": "bold", "mathbb": "bb"}
+_FUNCTIONS = {"bar": "macron", "boldsymbol": "bold", "mathbb": "bb", "displaystyle": "display"}
 
 
 def string(text: str) -> str:
@@ -47,7 +47,8 @@ def _node(node: Node) -> str:
 
 
 def _upright(text: str) -> str:
-    return f"upright({string(text)})"
+    """Letter by letter if it is a name, since Typst puts spaces around a string."""
+    return f"upright({' '.join(text) if text.isascii() and text.isalpha() else string(text)})"
 
 
 def _grid(grid: Grid) -> str:

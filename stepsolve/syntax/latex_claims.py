@@ -1,5 +1,7 @@
 """Claims as LaTeX."""
 
+import re
+
 from stepsolve.messages import words
 from stepsolve.model.build import MINUS_ONE, ONE, mul, sym, times
 from stepsolve.model.claims import (
@@ -21,6 +23,7 @@ from stepsolve.syntax.latex import Printer, join
 from stepsolve.syntax.vocabulary import SIGNS
 
 Shown = Chain | System | Implication
+_CRAMPED = re.compile(r"\\(?:sum|prod|frac(?!\{\d+\}\{\d+\}))")  # too small to read at the size of a matrix entry
 ARROWS = {"implies": r"\Rightarrow", "iff": r"\iff"}
 
 
@@ -57,6 +60,7 @@ class ClaimPrinter(Printer):
         lines = list(map(self.claim, system.chains))
         if not system.braced:
             return join(part for line in lines for part in (r",\quad", line))[6:].lstrip()
+        lines = [rf"\displaystyle {each}" if _CRAMPED.search(each) else each for each in lines]
         for position, label in enumerate(system.labels):
             lines[position] += f"&{self(Text(words(label, self.style.lang)))}" if label else ""
         return r"\begin{cases}" + r"\\".join(lines) + r"\end{cases}"

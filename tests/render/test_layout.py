@@ -57,9 +57,10 @@ def test_a_run_of_worked_definitions_is_aligned():
         Mul((SQUARE, SQUARE, SQUARE)),
         sqrt(LONG_SUM),
         frac(LONG_SUM, 7),
+        frac(LONG_SUM, add(LONG_SUM, 1)),
         matrix([[k] for k in range(100)]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_long_term_is_broken_and_reads_back_with_its_value(term):
     claim = chain(sym("y"), term)

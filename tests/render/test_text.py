@@ -39,6 +39,10 @@ def test_a_matrix_is_aligned_with_its_bar():
     )
 
 
+def test_a_minus_sign_stands_clear_of_a_fraction_bar():
+    assert draw(r"-\frac{a+b}{2}x").lines[1] == "- ─────── x"
+
+
 def test_chinese_takes_two_columns():
     assert draw(r"\begin{bmatrix}\text{身高}&1\\2&3\end{bmatrix}").lines == ("⎡ 身高  1 ⎤", "⎣    2  3 ⎦")
 
