@@ -9,7 +9,7 @@ _BARRED = re.compile(r"\\begin\{array\}\{(c+)\|(c+)\}(.*?)(?=\\end\{array\})")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _TOKEN = re.compile(
     r"\\text\{(?:\\.|[^{}\\])*\}|\\(?:left|right)(?:\\[lr]angle|\\.|[^a-z])|\\(?:xrightarrow|sqrt)\["
-    r"|\\(?:begin|end)\{vmatrix\}|\^\{[*+]\}|\{=\}|\\[A-Za-z]+|\\.|."
+    r"|\\(?:begin|end)\{vmatrix\}|\^\{[*+]\}|\{=\}|\\mathbb\{R\}|\\[A-Za-z]+|\\.|."
 )
 _OPENERS, _CLOSERS, _BARS = ("(", "[", r"\{", r"\langle"), (")", "]", r"\}", r"\rangle"), ("|", r"\|")
 _SIGN = re.compile(r"(?:\\quad ?)?(?:[=<>]|\\(?:neq|le|ge|approx|to|sim|in|iff|Rightarrow|times|cdot)(?![a-z]))")
@@ -21,6 +21,9 @@ _CHANGED = {
     r"\quad": "\\text{\u2003}",
     r"\textstyle": "",
     r"\displaystyle": "",
+    r"\bar": r"\overline",
+    r"\mathrm": r"\text",
+    r"\mathbb{R}": r"\text{ℝ}",
     r"\Bigl": "",
     r"\Bigr": "",
     "{=}": r"{\text{=}}",

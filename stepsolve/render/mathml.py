@@ -21,7 +21,9 @@ _COMMAND = re.compile(r"\\[A-Za-z]+|\\[^\\]|\^")
 _MOST_COMMANDS = 600
 _DEFINITION = re.compile(r"\\(?:[a-z]*command|[gex]?def|let|Declare[A-Za-z]*)(?![A-Za-z])")
 # Without a mathematical font, a browser cannot stretch a bracket. The style sheet draws those of a matrix.
-_MATRIX = re.compile(r"<mrow><mo[^>]*>([\[|])</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>[\]|]</mo></mrow>")
+_MATRIX = re.compile(r"<mrow>(?=<mo[^>]*>([\[|])</mo><mtable(?:(?!<mtable).)*?</mtable><mo[^>]*>[\]|]</mo></mrow>)")
+# As an accent, the bar of a mean sinks into its letter in Chromium.
+_BAR = re.compile(r'<mover accent="true">(?=<mi[^>]*>[^<]*</mi><mo stretchy="false">¯)')
 
 
 @cache
@@ -43,8 +45,6 @@ def mathml(latex: str, display: bool = False) -> str:
 
 def own_mathml(latex: str, display: bool = False) -> str:
     """For LaTeX that our printer wrote, which may be of any length."""
-    return _MATRIX.sub(_drawn_brackets, _converter().convert_with_local_state(latex, displaystyle=display))
-
-
-def _drawn_brackets(found: re.Match[str]) -> str:
-    return f'<mrow class="{"bars" if found[1] == "|" else "brackets"}">{found[2]}</mrow>'
+    markup = _converter().convert_with_local_state(latex, displaystyle=display)
+    markup = _MATRIX.sub(lambda found: f'<mrow class="{"bars" if found[1] == "|" else "brackets"}">', markup)
+    return _BAR.sub('<mover class="bar">', markup)
