@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import discs, is_real
@@ -19,7 +20,7 @@ from stepsolve.kernel.compare import compare, term_of
 from stepsolve.kernel.evaluate import Evaluator, unknowns
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.scope import Relation, Scope
-from stepsolve.kernel.values import Value, entries, subtract
+from stepsolve.kernel.values import Multiple, Value, entries, subtract
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
@@ -32,8 +33,8 @@ ENOUGH, FEWEST, ATTEMPTS = 14, 4, 120
 class Point:
     """The values of one trial, each chosen when it is first asked for."""
 
-    def __init__(self, number: int, fixed: dict[Sym, Value] | None = None) -> None:
-        self.number, self.fixed = number, fixed or {}
+    def __init__(self, number: int, conditions: list[Relation], fixed: dict[Sym, Value] | None = None) -> None:
+        self.number, self.conditions, self.fixed = number, conditions, fixed or {}
 
     def __call__(self, evaluator: Evaluator, name: Sym) -> Value:
         if name in self.fixed:
@@ -42,7 +43,7 @@ class Point:
         rng = random.Random(f"{number} {name.key}")
         if name.key in scope.counts:
             return Fraction((1, 2, 2, 2, 3)[number] if number < 5 else rng.randint(1, 5 if number % 4 == 3 else 3))
-        positive = name.key in scope.positive or number > 4 and number % 3 == 0
+        positive = _is_positive(name, scope) or number > 4 and number % 3 == 0
 
         def entry() -> Scalar:
             if number < 5:
@@ -54,9 +55,26 @@ class Point:
 
         if (shape := evaluator.shape_of(name)) is None:
             return entry()
-        if any(_says_orthonormal(each, name) for each in scope.assumptions):
+        if any(_says_orthonormal(each, name) for each in self.conditions):
             return _orthonormal(shape, rng)
-        return Mat.of([entry() for _ in range(shape[1])] for _ in range(shape[0]))
+        matrix = Mat.of([entry() for _ in range(shape[1])] for _ in range(shape[0]))
+        return _with_symmetry(matrix, name, self.conditions, rng) if shape[0] == shape[1] else matrix
+
+
+def _is_positive(name: Sym, scope: Scope) -> bool:
+    """xᵢ > 0 is meant for every i."""
+    return name.key in scope.positive or bool(name.sub) and any(f"{name.stem}_{k}" in scope.positive for k in "ijk")
+
+
+def _with_symmetry(matrix: Mat, name: Sym, conditions: list[Relation], rng: random.Random) -> Mat:
+    """A matrix made to be symmetric or idempotent, where the conditions say that it is."""
+    partners = {b if a == name else a for a, sign, b in conditions if sign == "=" and name in (a, b)}
+    symmetric = build.transpose(name) in partners
+    if partners & {Mul((name, name)), build.power(name, 2)}:
+        basis = _orthonormal((matrix.order, rng.randint(1, matrix.order)), rng)
+        onto = basis @ basis.T
+        return onto if symmetric else onto + onto @ matrix @ (Mat.identity(matrix.order) - onto)
+    return matrix + matrix.T if symmetric else matrix
 
 
 def _says_orthonormal(relation: Relation, name: Sym) -> bool:
@@ -102,7 +120,7 @@ def points(scope: Scope, premises: list[Relation], claims: list[Relation]) -> It
     scope.counts |= {name.key for name in names_in(*bounds, *(size for s in scope.shapes.values() for size in s))}
     for number in range(ATTEMPTS):
         with suppress(Undefined):
-            conditions = _bearing(Evaluator(scope, Point(number)), premises, claims)
+            conditions = _bearing(Evaluator(scope, Point(number, [])), premises, claims)
             if evaluator := _satisfying(scope, number, conditions):
                 yield evaluator
 
@@ -126,19 +144,32 @@ def _bearing(evaluator: Evaluator, premises: list[Relation], claims: list[Relati
 
 
 def _satisfying(scope: Scope, number: int, conditions: list[Relation]) -> Evaluator | None:
-    evaluator = Evaluator(scope, Point(number))
     equations = [each for each in conditions if each[1] == "="]
+    evaluator = Evaluator(scope, Point(number, equations))
     if not all([holds_at(evaluator, each) for each in equations]):  # noqa: C419 (every name must be met)
-        fixed = _solved(evaluator, number, equations)
-        evaluator = Evaluator(scope, Point(number, fixed))
+        fixed = _given_outright(evaluator, equations) or _solved(evaluator, number, equations)
+        evaluator = Evaluator(scope, Point(number, equations, fixed))
     return evaluator if all(holds_at(evaluator, each) for each in conditions) else None
+
+
+def _given_outright(start: Evaluator, equations: list[Relation]) -> dict[Sym, Value]:
+    """The value of x, if the only equation that fails is x = something without x."""
+    failing = [each for each in equations if not holds_at(start, each)]
+    name, _, body = failing[0]
+    if len(failing) > 1 or not isinstance(name, Sym) or name not in start.free:
+        return {}
+    probe = Evaluator(start.scope, start.choose)
+    value = probe(body)
+    for each in (side for a, _, b in equations if (a, b) != (name, body) for side in (a, b)):
+        probe(each)
+    return {} if name in probe.free or isinstance(value, Multiple) or value == 0 else {name: value}
 
 
 def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sym, Value]:
     """New values for as many names as the equations are jointly linear in; failing that, for one by its roots."""
     scope, rng = start.scope, random.Random(number)
     names = [name for name in start.free if name.key not in scope.counts]
-    names = [name for name in names if not any(_says_orthonormal(each, name) for each in scope.assumptions)]
+    names = [name for name in names if not any(_says_orthonormal(each, name) for each in equations)]
     rng.shuffle(names)
     chosen: dict[Sym, Value] = {}
     residuals: list[Scalar] = []
@@ -149,7 +180,7 @@ def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sy
         if isinstance(now, Mat) and len(entries(now)) > 9:
             continue
         with suppress(Undefined, Undecided):
-            trying = Evaluator(scope, Point(number, chosen | {name: variable}))
+            trying = Evaluator(scope, Point(number, equations, chosen | {name: variable}))
             found = [numerator(each) for a, _, b in equations for each in entries(subtract(trying(a), trying(b)))]
             if all(map(_is_linear, found)):
                 chosen[name], residuals = variable, found
@@ -157,7 +188,7 @@ def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sy
                 real = [each for each, _ in roots_of(curved[0], symbol(fresh)) if is_real(each)]
                 fallback = {name: rng.choice(real)} if real else fallback
     if not chosen or fallback and rng.random() < 0.5:
-        return fallback
+        return fallback or _by_one_entry(start, number, equations, names)
     old = {
         _only(a): b for name, v in chosen.items() for a, b in zip(entries(v), entries(start.free[name]), strict=True)
     }
@@ -166,6 +197,21 @@ def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sy
         name: v.map(lambda a: solution[_only(a)]) if isinstance(v, Mat) else solution[_only(entries(v)[0])]
         for name, v in chosen.items()
     }
+
+
+def _by_one_entry(start: Evaluator, number: int, equations: list[Relation], names: list[Sym]) -> dict[Sym, Value]:
+    """A matrix with its first entry changed, for an equation such as |A| = 3 that is linear in that entry."""
+    unknown = symbol(Sym("solved"))
+    for name in names:
+        if isinstance(now := start.free[name], Mat):
+            varied = Mat(((unknown.value(), *now.rows[0][1:]), *now.rows[1:]))
+            trying = Evaluator(start.scope, Point(number, equations, {name: varied}))
+            with suppress(Undefined, Undecided):
+                gaps = [numerator(x) for a, _, b in equations for x in entries(subtract(trying(a), trying(b)))]
+                if symbols(*gaps) and all(map(_is_linear, gaps)):
+                    solution = _linear_solution(gaps, {unknown: now.rows[0][0]})
+                    return {name: varied.map(partial(substitute, values=solution))}
+    return {}
 
 
 def _only(value: Scalar) -> Generator:

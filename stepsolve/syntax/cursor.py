@@ -13,13 +13,15 @@ from stepsolve.syntax.tokens import ReadError, Token, tokenize
 class Dialect:
     """``plain``: typed input, where x1 is x₁ and x^10 is x¹⁰. ``functions``: keys of names that take arguments.
 
-    ``slash``: whether a/bc is a/(bc) (``tight``), (a/b)c (``loose``), or refused. ``matrices``: names may be matrices.
+    ``slash``: whether a/bc is a/(bc) (``tight``) or refused. ``matrices``: names may be matrices.
+    ``notes``: also the looser habits of notes, such as E[X], x^{(i)}, 2^10, (x²)′ and a sum with no index.
     """
 
     plain: bool = False
     functions: Container[str] = frozenset("fgh")
-    slash: Literal["refuse", "tight", "loose"] = "refuse"
+    slash: Literal["refuse", "tight"] = "refuse"
     matrices: bool = True
+    notes: bool = False
 
 
 LATEX = Dialect()
@@ -71,6 +73,13 @@ class Cursor:
             return ReadError("read.unfinished", token.at)
         written = self.source[token.at : max(self.peek().at, token.at + 1)].strip()
         return ReadError("read.unexpected", token.at, found=written[:30])
+
+    def skip_group(self) -> None:
+        """Pass one token, or a pair of braces and all that is in them."""
+        depth = int(self.advance().text == "{")
+        while depth:
+            text = self.advance().text
+            depth += (text == "{") - (text == "}")
 
     def split_digit(self) -> None:
         r"""TeX takes one digit as an argument: \frac12 is a half."""

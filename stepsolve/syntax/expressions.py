@@ -16,6 +16,8 @@ _SUPERSCRIPTS = {
     ("T",): "transpose",
     (r"\mathrm", "{", "T", "}"): "transpose",
     (r"\mathrm", "T"): "transpose",
+    (r"\mathbf", "{", "T", "}"): "transpose",
+    (r"\mathrm", "{", r"\top", "}"): "transpose",
     ("H",): "hermitian",
     (r"\mathrm", "{", "H", "}"): "hermitian",
     ("*",): "adj",
@@ -87,7 +89,9 @@ class Expressions(Cursor):
 
     def _divided(self, top: Term, at: int) -> Term:
         negative = self.takes("-")
-        bottom = self.juxtaposed() if self.dialect.slash == "tight" else self.power()
+        bottom = self.power()
+        if self.dialect.slash == "tight" and self.starts_factor() and self.token.kind != "begin":
+            bottom = Group(Mul((bottom, self.juxtaposed())))  # the brackets are ours, and show that we chose
         result = quotient(top, negated(bottom) if negative else bottom)
         if not self.starts_factor():
             return result
@@ -146,6 +150,8 @@ class Expressions(Cursor):
             elif self.sees("'") and isinstance(term, Sym) and not term.accent:
                 self.advance()
                 term = replace(term, accent="prime")
+            elif self.dialect.notes and (marked := self._marked(term)):
+                term = marked
             elif self.sees("_") and isinstance(term, Sym) and not term.sub:
                 self.advance()
                 term = replace(term, sub=self.subscript())
@@ -155,14 +161,32 @@ class Expressions(Cursor):
                 break
         return term
 
+    def _marked(self, term: Term) -> Term | None:
+        """A term with one of the marks that only notes put after it."""
+        if self.takes(r"\%"):
+            return Frac(term, Num(Fraction(100)))
+        if self.takes("'"):
+            return Call("prime", (term,))
+        if isinstance(term, Call) and term.name == "prime" and self.sees("(") and self.peek(2).text == ")":
+            return Call("at", (term, *self.arguments()))
+        if isinstance(term, Sym) and term.name in ("E", "P", "Var", "Cov") and self.sees("[", r"\{"):
+            return Apply(term, self.arguments())
+        return None
+
     def _applied(self, head: Sym) -> Term | None:
         """f(x) is a function's value if f is known as one, or if nobody would write the product that way."""
-        lone = self.peek().kind == "letter" and self.peek(2).text == ")" and not self.dialect.plain
-        if head.key in ("r", "R") and self.peek().text[:1].isupper() and not self.dialect.plain:
+        kinds = ("letter", "number") if self.dialect.notes else ("letter",)
+        lone = self.peek().kind in kinds and self.peek(2).text == ")" and not self.dialect.plain
+        if head.key in ("r", "R") and self._holds_matrix() and not self.dialect.plain:
             return Call("rank", (self.atom(),))
-        if head.key in self.dialect.functions or lone or self._lists_arguments():
+        worded = self.dialect.notes and len(head.name) > 1
+        if head.key in self.dialect.functions or lone or worded or self._lists_arguments():
             return Apply(head, self.arguments())
         return None
+
+    def _holds_matrix(self) -> bool:
+        first = next(each for each in map(self.peek, range(1, 9)) if each.kind != "mark" or each is self.peek(8))
+        return first.kind == "begin" or first.kind == "letter" and (first.text.isupper() or first.text in "αβξ")
 
     def _lists_arguments(self) -> bool:
         depth = 0
@@ -205,10 +229,28 @@ class Expressions(Cursor):
             return Call("pinv", (base,))
         if self.takes_run("{", "-", "T", "}") or self.takes_run("{", "-", r"\top", "}"):
             return Call("transpose", (Pow(base, MINUS_ONE),))
+        if self.dialect.notes and (loosely := self._loosely_raised(base)):
+            return loosely
         if self.dialect.plain:
             with self.deeper():
                 return Pow(base, negated(self.power()) if self.takes("-") else self.power())
         return self._subscripted(Pow(base, self.argument()), base)
+
+    def _loosely_raised(self, base: Term) -> Term | None:
+        if self.takes(r"\circ") or self.takes_run("{", r"\circ", "}"):
+            return Frac(Mul((base, Const("pi"))), Num(Fraction(180)))
+        if self.takes("'") or self.takes_run("{", "'", "}"):
+            return (
+                replace(base, accent="prime") if isinstance(base, Sym) and not base.accent else Call("prime", (base,))
+            )
+        if isinstance(base, Sym) and [self.peek(k).text for k in (0, 1, 3, 4)] == list("{()}"):
+            index = self.atom()
+            return replace(base, sub=(index, *base.sub, *(self.subscript() if self.takes("_") else ())))
+        if self.takes("-"):
+            return Pow(base, negated(self.argument()))
+        if self.token.kind == "number" and len(self.token.text) > 1 and self.peek().text != "^":
+            return Pow(base, self.atom())  # nobody means 2¹·0 by 2^10
+        return None
 
     def _subscripted(self, term: Call | Pow, base: Term) -> Term:
         """x^2_i is (x_i)^2."""

@@ -4,14 +4,13 @@ from dataclasses import replace
 from typing import Literal
 
 from stepsolve.model.build import MINUS_ONE, ONE
-from stepsolve.model.terms import Big, Call, Const, Deriv, Foreign, Matrix, Num, Pow, Sym, Term, Text
+from stepsolve.model.terms import Apply, Big, Call, Const, Deriv, Foreign, Matrix, Num, Pow, Sym, Term, Text, names_in
 from stepsolve.syntax.cursor import Dialect
-from stepsolve.syntax.expressions import Expressions, number, quotient
+from stepsolve.syntax.expressions import Expressions, negated, number, quotient
 from stepsolve.syntax.tokens import ReadError
-from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS
+from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS, NAMES
 
 _MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix", "Vmatrix", "array")
-_SHORT_NAMES = ("SSE", "SSR", "SST", "RSS", "MSE")
 
 
 class Forms(Expressions):
@@ -31,6 +30,8 @@ class Forms(Expressions):
             r"\mathrm": self._upright,
             r"\mathbb": self._reals,
             r"\arg": self._argument_of_extremum,
+            r"\underbrace": self._annotated,
+            r"\overbrace": self._annotated,
             r"\pi": self.constant(Const("pi")),
             r"\infty": self.constant(Const("inf")),
             r"\dots": self.constant(Const("dots")),
@@ -44,11 +45,15 @@ class Forms(Expressions):
             return self._function(self.advance().text)
         if token.kind == "begin" and token.text in _MATRICES:
             return self._matrix()
+        if self.dialect.notes and token.kind == "text" and token.text:
+            return Sym(self.advance().text)
+        if self.dialect.notes and token.text == "<":
+            return self._inner(">")
         raise self.unexpected()
 
     def _name(self) -> Term:
-        for name in _SHORT_NAMES:
-            if self.takes_run(*name):
+        for name in NAMES if self.dialect.plain else ():
+            if name.isupper() and self.takes_run(*name):
                 return Sym(name)
         name, after = self.advance().text, self.token
         if self.dialect.plain and after.kind == "number" and after.text.isdecimal() and not after.spaced:
@@ -94,17 +99,19 @@ class Forms(Expressions):
     def _differential(self) -> Literal["partial", "d"] | None:
         if self.takes(r"\partial"):
             return "partial"
-        return "d" if self.takes_run(r"\mathrm", "{", "d", "}") or self.takes_run("d") else None
+        spellings = (r"\mathrm", "{", "d", "}"), ("{", r"\mathrm", "d", "}"), (r"\mathrm", "d"), ("d",)
+        return "d" if any(self.takes_run(*each) for each in spellings) else None
 
     def _derivative(self) -> Term | None:
         start = self.position
         style = self._differential() if self.takes("{") else None
-        if style == "d" and not self._denominator_is_differential(start):
+        alone = self.sees("}") and style == "d"  # d/dk with nothing after it is a quotient of letters
+        if style == "d" and not self._denominator_is_differential(start, alone):
             style = None
         if not style:
             self.position = start
             return None
-        if self.takes("^"):
+        if higher := self.takes("^"):
             self.argument()
         body = None if self.sees("}") else self.expression()
         self.expect("}")
@@ -113,7 +120,7 @@ class Forms(Expressions):
         while self._differential():
             variable = self.power()
             # ∂x² is a second derivative only under ∂²; under ∂ it is a derivative by the square, as by σ².
-            if isinstance(variable, Pow) and isinstance(variable.exponent, Num) and self._is_higher(start):
+            if isinstance(variable, Pow) and isinstance(variable.exponent, Num) and higher:
                 wrt += [variable.base] * min(int(variable.exponent.value), 9)
             else:
                 wrt.append(variable)
@@ -122,15 +129,13 @@ class Forms(Expressions):
         self.expect("}")
         return Deriv(body or self.juxtaposed(), tuple(wrt), style)
 
-    def _is_higher(self, start: int) -> bool:
-        return self.tokens[start + (5 if self.tokens[start + 1].text == r"\mathrm" else 2)].text == "^"
-
-    def _denominator_is_differential(self, start: int) -> bool:
-        here, self.position, depth = self.position, start + 1, 1
-        while depth:
-            text = self.advance().text
-            depth += (text == "{") - (text == "}")
-        found = self.takes("{") and self._differential() == "d" and self.starts_factor()
+    def _denominator_is_differential(self, start: int, needs_body: bool) -> bool:
+        here, self.position = self.position, start
+        self.skip_group()
+        found = self.takes("{")
+        while found and not self.sees("}"):
+            found = self._differential() == "d" and self.starts_factor() and bool(self.power())
+        found = found and self.takes("}") and (not needs_body or self.starts_factor())
         self.position = here
         return found
 
@@ -163,9 +168,12 @@ class Forms(Expressions):
                 lower = self.expression() if braced and self.takes_run("=") else None
                 if braced:
                     self.expect("}")
+        body = negated(self.product()) if self.takes("-") else self.product()
+        if index is None and self.dialect.notes:
+            indices = [each for name in names_in(body) for each in name.sub if isinstance(each, Sym)]
+            index = indices[0] if len(set(indices)) == 1 else None
         if not isinstance(index, Sym):
             raise ReadError("read.no-index", start.at)
-        body = self.product()
         return Big("sum" if start.text == r"\sum" else "prod", index, lower or (upper and ONE), upper, body)
 
     def _integral(self) -> Term:
@@ -179,23 +187,29 @@ class Forms(Expressions):
     def _limit(self) -> Term:
         start = self.advance().at
         self.expect("_")
-        self.expect("{")
-        depth = 1
-        while depth:
-            text = self.advance().text
-            depth += (text == "{") - (text == "}")
+        self.skip_group()
         self.product()
         return Foreign(self.source[start : self.token.at].strip())
 
-    def _inner(self) -> Term:
+    def _inner(self, closer: str = r"\rangle") -> Term:
         left = self.enclosed(",")
         right = self.expression()
-        self.expect(r"\rangle")
+        if not self.takes_run(closer):
+            raise self.unexpected()
         return Call("inner", (left, right))
+
+    def _annotated(self) -> Term:
+        self.advance()
+        body = self.argument()
+        if self.takes("_", "^"):
+            self.skip_group()
+        return body
 
     def _bold(self) -> Term:
         self.advance()
         body = self.argument()
+        if body == ONE and self.dialect.notes:
+            return Sym("1", bold=True)  # a vector of ones
         return replace(body, bold=True) if isinstance(body, Sym) else body
 
     def _accented(self) -> Term:
@@ -223,7 +237,10 @@ class Forms(Expressions):
 
     def _reals(self) -> Term:
         self.advance()
-        if self.argument() != Sym("R"):
+        letter = self.argument()
+        if letter in (Sym("E"), Sym("P")) and self.dialect.notes and self.sees("(", "["):
+            return Apply(Sym("E" if letter == Sym("E") else "P"), self.arguments())
+        if letter != Sym("R"):
             raise self.unexpected()
         if not self.takes("^"):
             return Call("reals", ())

@@ -8,6 +8,7 @@ from stepsolve.syntax.forms import Forms
 from stepsolve.syntax.tokens import ReadError
 
 Line = tuple[Axis, int]
+_AXES: dict[str, Axis] = {"r": "row", "row": "row", "c": "column", "col": "column", "column": "column"}
 
 
 def read_operations(reader: Forms, closer: str) -> list[Operation]:
@@ -42,8 +43,9 @@ def _operation(reader: Forms) -> Operation:
 
 def _line(term: Term) -> Line | None:
     match term:
-        case Sym("r" | "R" | "c" | "C" as name, (Num(index),)) if index.denominator == 1 and index > 0:
-            return "row" if name in "rR" else "column", int(index) - 1
+        case Sym(name, (Num(index),)) if name.lower() in _AXES and index.denominator == 1 and index > 0:
+            return _AXES[name.lower()], int(index) - 1
+
     return None
 
 

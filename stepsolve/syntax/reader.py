@@ -6,14 +6,11 @@ from stepsolve.model.claims import Arrow, Chain, Implication, Link, Operation, S
 from stepsolve.model.terms import Term
 from stepsolve.syntax.cursor import LATEX, Dialect
 from stepsolve.syntax.forms import Forms
+from stepsolve.syntax.layout import LABELLED, without_layout
 from stepsolve.syntax.operations import read_operations
-from stepsolve.syntax.tokens import Token
+from stepsolve.syntax.vocabulary import CONNECTIVES
 
 Statement = Chain | System | Implication
-
-_LAYOUTS = ("aligned", "align", "split", "gathered", "gather", "equation", "eqnarray", "multline")
-_LABELLED = (r"\xrightarrow", r"\xlongequal", r"\overset")
-_JOINS = ("+", "-", r"\times", r"\cdot", *_LABELLED)
 
 
 def read_term(text: str, dialect: Dialect = LATEX) -> Term:
@@ -26,12 +23,12 @@ def read_term(text: str, dialect: Dialect = LATEX) -> Term:
 
 def read_formula(text: str, dialect: Dialect = LATEX) -> list[Statement]:
     """The statements of a formula, in order. What each one claims is for the caller to decide."""
-    return _Statements(text, dialect).all()
+    return Statements(text, dialect).all()
 
 
-class _Statements(Forms):
+class Statements(Forms):
     def all(self) -> list[Statement]:
-        self.tokens = _without_layout(self.tokens)
+        self.tokens = without_layout(self.tokens)
         found: list[Statement] = []
         while self.token.kind != "stop":
             if not self.takes(r"\\"):
@@ -63,27 +60,34 @@ class _Statements(Forms):
                     raise self.unexpected()
                 self.advance()
                 has_brace = True
-            elif token.kind == "text" or self.sees(",", ";", ".", r"\quad") or braced and self.sees(r"\\"):
+            elif self.sees_separator() or braced and self.sees(r"\\"):
                 self.advance()
             elif token.kind in ("stop", "arrow", "end") or self.sees(r"\\"):
                 return System(tuple(chains), has_brace)
             else:
-                chains.append(self._chain())
+                chains.append(self.chain())
                 if self.token.kind in ("number", "letter", "function"):
                     raise self.unexpected()
 
-    def _chain(self) -> Chain:
-        terms, links = [self.expression()], []
-        while link := self._link():
+    def sees_separator(self) -> bool:
+        is_joining = self.token.kind == "text" and CONNECTIVES.match(self.token.text)
+        return bool(is_joining) or self.sees(",", ";", ".", r"\quad")
+
+    def side(self) -> Term:
+        return self.expression()
+
+    def chain(self) -> Chain:
+        terms, links = [self.side()], []
+        while link := self.link():
             links.append(link)
-            terms.append(self.expression())
+            terms.append(self.side())
         return Chain(tuple(terms), tuple(links))
 
-    def _link(self) -> Link | None:
+    def link(self) -> Link | None:
         token = self.token
         if token.kind == "sign":
             return Link(cast(Sign, self.advance().text), at=token.at)
-        if not self.takes(*_LABELLED):
+        if not self.takes(*LABELLED):
             return None
         below: list[Operation] = read_operations(self, "]") if self.takes("[") else []
         self.expect("{")
@@ -96,28 +100,3 @@ class _Statements(Forms):
         sign = cast(Sign, self.advance().text)
         self.expect("}")
         return Link(sign, operations, token.at)
-
-
-def _without_layout(tokens: list[Token]) -> list[Token]:
-    """Drop what only aligns, and the line breaks across which a statement goes on."""
-    kept: list[Token] = []
-    inside: list[str] = []
-    for token in tokens:
-        if token.kind in ("begin", "end") and token.text in _LAYOUTS:
-            continue
-        if token.kind == "begin":
-            inside.append(token.text)
-        elif token.kind == "end" and inside:
-            inside.pop()
-        if token.kind == "mark" and token.text == "&" and inside[-1:] in ([], ["cases"]):
-            continue
-        if not inside and (token.kind in ("sign", "arrow") or token.text in _JOINS):
-            start = len(kept)
-            while start and kept[start - 1].text in (r"\\", r"\quad"):
-                start -= 1
-            if token.text not in ("+", "-") or [each.text for each in kept[start:]] == [r"\\", r"\quad"]:
-                del kept[start:]
-        continues = kept and (kept[-1].kind in ("sign", "arrow") or kept[-1].text == ",")
-        if not (token.text == r"\\" and not inside and continues):
-            kept.append(token)
-    return kept

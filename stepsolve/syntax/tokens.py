@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
-from stepsolve.syntax.vocabulary import FUNCTIONS, GREEK, GREEK_VARIANTS, PLAIN_FUNCTIONS, SIGNS
+from stepsolve.syntax.vocabulary import CONNECTIVES, FUNCTIONS, GREEK, GREEK_VARIANTS, NAMES, PLAIN_FUNCTIONS, SIGNS
 
 Kind = Literal["number", "letter", "function", "text", "begin", "end", "sign", "arrow", "mark", "stop"]
 
@@ -42,7 +42,7 @@ _SAME: dict[str, tuple[Kind, str]] = (
             "<=": r"<= ≤ ⩽ \leq \leqslant",
             ">=": r">= ≥ ⩾ \geq \geqslant",
             "approx": r"≈ \simeq \doteq",
-            "to": r"-> → \rightarrow \longrightarrow",
+            "to": r"-> → ⟶ \rightarrow \longrightarrow",
             "sim": "∼",
             "in": "∈",
             "gets": r"← \gets",
@@ -52,7 +52,7 @@ _SAME: dict[str, tuple[Kind, str]] = (
     | _spellings(
         "arrow",
         {
-            "implies": r"=> ⇒ \Rightarrow \Longrightarrow \implies",
+            "implies": r"=> ⇒ ⟹ \Rightarrow \Longrightarrow \implies",
             "iff": r"<=> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow",
         },
     )
@@ -87,10 +87,12 @@ _SAME: dict[str, tuple[Kind, str]] = (
             r"\dots": r"... … ⋯ \cdots \ldots \vdots \ddots",
             r"\quad": r"\qquad",
             r"\\": r"\cr \newline",
-            r"\leftrightarrow": "↔ <->",
+            r"\leftrightarrow": r"↔ <-> \longleftrightarrow",
             r"\overset": r"\stackrel",
             r"\mathbf": r"\boldsymbol \bm \pmb \vec \bf",
-            r"\mathrm": r"\operatorname \mathsf \rm \mathit",
+            r"\mathrm": r"\operatorname \mathsf \rm \mathit \mathcal \mathscr \mathop",
+            r"\%": "%",
+            "'": r"\prime ′",
         },
     )
     | {f"\\{name}": ("letter", letter) for name, letter in (GREEK | GREEK_VARIANTS).items()}
@@ -103,6 +105,7 @@ _PLAIN_WORDS: dict[str, tuple[Kind, str]] = {
     **{name: _SAME[f"\\{name}"] for name in GREEK | GREEK_VARIANTS if name not in ("xi", "ell", "Xi", "Pi")},
     "pi": ("mark", r"\pi"),
 }
+_LATEX_WORDS: dict[str, tuple[Kind, str]] = _WORDS | {name: ("letter", name) for name in NAMES}
 _SCRIPTS = {
     **dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True)),
     **dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)),
@@ -110,24 +113,26 @@ _SCRIPTS = {
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
-def _pattern(words: dict[str, tuple[Kind, str]], number: str) -> re.Pattern[str]:
+def _pattern(words: dict[str, tuple[Kind, str]], number: str, unequal: str) -> re.Pattern[str]:
     return re.compile(
-        r"(?P<space>\s+|\\[,;:! ]|~|\\(?:label|tag\*?|hspace\*?|phantom|color)\s*\{[^{}]*\}"
-        r"|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|hline|underline|boxed)(?![A-Za-z]))"
+        r"(?P<space>\s+|\\[,;:!>\s]|[~\u200b]|\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom|(?:text)?color)\s*\{[^{}]*\}"
+        r"|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|hline|hdashline|underline|boxed"
+        r"|small|large|Large|normalsize|scriptstyle|enspace|thinspace|space|checkmark|qed|blacksquare)(?![A-Za-z]))"
         r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])(?:\s*\.)?)"
         r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
-        r"|\\(?:text(?:rm|bf|it|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+        r"|\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+        r"|(?P<chinese>[\u4e00-\u9fff]+)"
         rf"|(?P<number>{number})"
         rf"|(?P<word>{'|'.join(sorted(words, key=len, reverse=True))})"
         r"|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ]+)|(?P<lowered>[₀-₉ᵢⱼ]+)"
         r"|(?P<row>\\\\)(?:\[-?[\d.]+(?:pt|ex|em|mm|cm)\])?"
-        r"|\\not=|\\[A-Za-z]+|\\.|<=>|<->|<=|>=|!=|==|:=|=>|->|\*\*|\.\.\.|.",
+        rf"|\\not=|\\[A-Za-z]+|\\.|<=>|<->|<=|>=|{unequal}|==|:=|=>|->|\*\*|\.\.\.|.",
         re.DOTALL,
     )
 
 
-_LATEX = _pattern(_WORDS, r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
-_PLAIN = _pattern(_PLAIN_WORDS, r"(?:[0-9]+(?:\.(?![.T])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_LATEX = _pattern(_LATEX_WORDS, r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+", r"(?<=\s)!=")  # 3!=6 has a factorial
+_PLAIN = _pattern(_PLAIN_WORDS, r"(?:[0-9]+(?:\.(?![.T])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?", "!=")
 
 
 def narrow(text: str) -> str:
@@ -152,14 +157,25 @@ def tokenize(text: str, plain: bool = False) -> list[Token]:
         elif found["edge"]:
             tokens.append(Token("begin" if found["edge"] == "begin" else "end", found["environment"], at, spaced))
         elif found["text"] is not None:
-            tokens.append(Token("text", found["text"].strip(), at, spaced))
+            tokens.append(Token(*_in_text(found["text"]), at, spaced))
+        elif found["chinese"]:
+            tokens.append(Token("mark" if plain else "text", written, at, spaced))
         elif found["number"]:
             within("digits", len(written))
             tokens.append(Token("number", written, at, spaced))
         else:
-            tokens.append(Token(*(_PLAIN_WORDS[written] if found["word"] else _meaning(written)), at, spaced))
+            words = _PLAIN_WORDS if plain else _LATEX_WORDS
+            tokens.append(Token(*(words[written] if found["word"] else _meaning(written)), at, spaced))
         spaced = False
     return [*tokens, Token("stop", "", len(text), spaced)]
+
+
+def _in_text(text: str) -> tuple[Kind, str]:
+    r"""\text{tr} is a function and \text{loss} a name; anything else is words."""
+    if text.strip() in _WORDS:
+        return _WORDS[text.strip()]
+    is_name = text.isascii() and text.isalpha() and not CONNECTIVES.match(text)
+    return "letter" if is_name else "text", text.strip()
 
 
 def _meaning(written: str) -> tuple[Kind, str]:

@@ -1,5 +1,7 @@
 """The names that the reader and the printers share."""
 
+import re
+
 from stepsolve.model.claims import Sign
 
 GREEK = dict(
@@ -38,6 +40,17 @@ PLAIN_FUNCTIONS = {
     "transpose": "transpose",
     "factorial": "factorial",
 }
+
+# Names of several letters that notes write with no command, and the words that only join statements.
+NAMES = (
+    *("SSE", "SSR", "SST", "RSS", "MSE", "Var", "Cov", "var", "cov", "dim", "span", "proj"),
+    *("loss", "Loss", "cost", "Cost", "softmax", "row", "Row", "column", "col"),
+)
+CONNECTIVES = re.compile(
+    r"[\s,.;:(]*(?:(?:and|or|if|iff|when|where|with|for|so|then|thus|hence|since|because|but|by|otherwise|subject"
+    r"|such|s\.\s?t|i\.e)\b|[且或若当则即故得及和与]|其中|所以|因为|因此|于是|解得|可得|如果|时|$)",
+    re.IGNORECASE,
+)
 
 SIGNS: dict[Sign, str] = {
     "=": "=",

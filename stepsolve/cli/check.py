@@ -1,0 +1,123 @@
+"""``stepsolve check FILE...``."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from stepsolve.cli.tools import Tool, common_options
+from stepsolve.messages import words
+from stepsolve.messages.errors import InputError
+from stepsolve.model.steps import Lang, say
+
+if TYPE_CHECKING:
+    from stepsolve.notes.report import Report
+
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages")
+_QUIET_SECONDS = 1.0
+
+
+@click.command("check", cls=Tool)
+@click.argument("files", nargs=-1)
+@click.option("-e", "--formula", "formulas", metavar="FORMULA", multiple=True)
+@click.option("--format", "form", type=click.Choice(["text", "json", "html"]))
+@click.option("-o", "--output", metavar="FILE")
+@click.option("-v", "--verbose", is_flag=True)
+@click.option("-j", "--jobs", metavar="N", type=click.IntRange(1, 61), default=1)
+@common_options("lang")
+@click.pass_obj
+def command(
+    language: Lang,
+    /,
+    files: tuple[str, ...],
+    formulas: tuple[str, ...],
+    form: str | None,
+    output: str | None,
+    verbose: bool,
+    jobs: int,
+    lang: Lang | None,
+) -> int:
+    lang = lang or language
+    if not files and not formulas:
+        raise InputError("check.no-input")
+    from stepsolve.notes.checker import check
+    from stepsolve.notes.report import Report
+    from stepsolve.render.saving import require_writable, save
+
+    if output:
+        require_writable(output)
+    names = list(dict.fromkeys(name for each in files for name in _notes_in(each)))
+    if output and any(Path(output).resolve() == Path(name).resolve() for name in names):
+        raise InputError("check.overwrites", path=output)
+    claims = [check(each, lang=lang, claim=True) for each in formulas]
+    report = Report.joined([*claims, *_checked(names, lang, jobs)], lang)
+    form = form or {".json": "json", ".html": "html", ".htm": "html"}.get(Path(output or "").suffix.lower(), "text")
+    shown = (
+        report.json() if form == "json" else report.html() if form == "html" else report.text(verbose or bool(formulas))
+    )
+    if output:
+        save(output, shown)
+    sys.stdout.write(report.totals() + "\n" if output else shown)
+    return 0 if report.ok else 1
+
+
+def _notes_in(name: str) -> list[str]:
+    """A file is itself; a folder stands for the notes in it and below it."""
+    from stepsolve.notes.sources import SUFFIXES
+
+    if not os.path.isdir(name):
+        return [name]
+    found = []
+    for folder, folders, files in os.walk(name):
+        folders[:] = sorted(each for each in folders if not each.startswith(".") and each not in _SKIPPED_FOLDERS)
+        found += [os.path.join(folder, each) for each in sorted(files) if Path(each).suffix.lower() in SUFFIXES]
+    if not found:
+        raise InputError("check.empty-folder", path=name)
+    return found
+
+
+def _checked(names: list[str], lang: Lang, jobs: int) -> list["Report"]:
+    from stepsolve.notes.checker import check_notes, read_notes
+
+    notes = list(map(read_notes, names))  # a file that cannot be read stops us before any long work
+    reports: list[Report] = []
+    with _progress(sum(len(each.text) for each in notes), lang) as reached:
+        done = 0
+
+        def within_file(size: int, share: float) -> None:
+            reached(done + size * share)
+
+        if jobs > 1 and len(notes) > 1:
+            from multiprocessing import get_context
+
+            with get_context("spawn").Pool(
+                min(jobs, len(notes)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+            ) as pool:
+                for each, report in zip(notes, pool.imap(partial(check_notes, lang=lang), notes), strict=True):
+                    reports.append(report)
+                    reached(done := done + len(each.text))
+            return reports
+        for each in notes:
+            reports.append(check_notes(each, lang, partial(within_file, len(each.text))))
+            done += len(each.text)
+    return reports
+
+
+@contextmanager
+def _progress(total: int, lang: Lang) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal's error stream, which goes when the work is done."""
+    if not sys.stderr.isatty() or not total:
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(words(say("check.checking"), lang), total=total, visible=False)
+        yield lambda done: bar.update(task, completed=done, visible=(bar.tasks[0].elapsed or 0) > _QUIET_SECONDS)

@@ -1,0 +1,102 @@
+"""Check notes: the Python entry point, on which the command and the web page stand."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from stepsolve.inputs.files import decode, read_bytes
+from stepsolve.limits import within
+from stepsolve.messages import Fixed, default_lang, pieces
+from stepsolve.messages.errors import InputError
+from stepsolve.model.steps import Lang, Message
+from stepsolve.model.terms import Term
+from stepsolve.notes.formulas import Span
+from stepsolve.notes.judgement import Judgement
+from stepsolve.notes.prose import CLAIMED
+from stepsolve.notes.report import Finding, Passage, Report
+from stepsolve.notes.sources import SUFFIXES, Kind, Notes, notes_of
+from stepsolve.notes.walker import Marked, Walker
+from stepsolve.render.drawing import one_line
+from stepsolve.syntax.latex import Style, latex
+
+Progress = Callable[[float], None]
+_EXCERPT = 70
+
+
+def check(
+    notes: str | os.PathLike[str], *, lang: Lang | None = None, kind: Kind | None = None, claim: bool = False
+) -> Report:
+    """Find the wrong steps in notes.
+
+    A string is the notes themselves, never a file's name; a ``Path`` is a file. ``kind`` is "md", "tex", "ipynb" or
+    "txt"; by default a file's suffix or the text shows it. With ``claim``, the string is one formula, and is claimed
+    for all values of its names.
+    """
+    if lang not in (None, "zh", "en"):
+        raise InputError("option.choice", option="lang", value=str(lang), choices=["zh", "en"])
+    if kind not in (None, *SUFFIXES.values()):
+        raise InputError("option.choice", option="kind", value=str(kind), choices=sorted(set(SUFFIXES.values())))
+    lang = lang or default_lang()
+    if isinstance(notes, os.PathLike):
+        return check_notes(read_notes(os.fspath(notes), kind), lang)
+    if not isinstance(notes, str):
+        raise InputError("check.not-text", kind=type(notes).__name__)
+    within("notes-bytes", len(notes))
+    return _check_claim(notes, lang) if claim else check_notes(notes_of(notes, "<text>", kind), lang)
+
+
+def read_notes(name: str, kind: Kind | None = None) -> Notes:
+    path = Path(name)
+    data = read_bytes(path, "notes-bytes")
+    return notes_of(decode(data, path).text if data else "", name, kind or SUFFIXES.get(path.suffix.lower()))
+
+
+def check_notes(notes: Notes, lang: Lang, progress: Progress | None = None) -> Report:
+    return _report(notes, Walker(notes).walk(), lang, progress)
+
+
+def _check_claim(formula: str, lang: Lang) -> Report:
+    notes = notes_of(formula, "-e", "txt")
+    text = re.sub(r"\A\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*\Z", lambda found: " " * len(found[0]), notes.text)
+    span = Span(0, len(text), text, True, plain="\\" not in text and "{" not in text)
+    marked = Walker(notes).formula(span, CLAIMED)
+    if not marked.marks:
+        raise InputError("check.no-relation", formula=formula[:80])
+    return _report(notes, [marked], lang, None)
+
+
+def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Progress | None) -> Report:
+    passages, position = [], 0
+    for span, formula, marks in formulas:
+        findings = tuple(_finding(notes, at, judgement, lang) for at, judgement in marks)
+        passages.append(Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings))
+        position = span.end
+        if progress:
+            progress(position / len(notes.text))
+    passages.append(Passage(notes.name, notes.text[position:]))
+    return Report([finding for each in passages for finding in each.findings], lang, passages)
+
+
+def _finding(notes: Notes, at: int, judgement: Judgement, lang: Lang) -> Finding:
+    style = Style(lang)
+    headline, *details = (_said(each, style) for each in (judgement.message, *judgement.details))
+    return Finding(
+        notes.name,
+        *notes.place(at),
+        judgement.verdict,
+        judgement.code,
+        headline,
+        tuple(details),
+        latex(judgement.fix, style) if judgement.fix else None,
+        notes.around(at, _EXCERPT) if judgement.verdict in ("wrong", "suspect") else ("", ""),
+    )
+
+
+def _said(message: Message, style: Style) -> str:
+    def piece(each: str | Fixed | Term) -> str:
+        return (
+            each if isinstance(each, str) else each.latex if isinstance(each, Fixed) else one_line(latex(each, style))
+        )
+
+    return "".join(map(piece, pieces(message, style.lang)))

@@ -1,0 +1,222 @@
+"""What the notes have said so far: definitions, conditions, and the writer's own wrong values."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stepsolve.kernel import claims
+from stepsolve.kernel.evaluate import Evaluator
+from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.scope import Definition, Relation, Scope
+from stepsolve.kernel.values import Value
+from stepsolve.messages.errors import StepsolveError
+from stepsolve.model.terms import Apply, Big, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
+
+# Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
+MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
+
+
+class Origin(NamedTuple):
+    """Where a name was defined. A ``loose`` one is an unknown given a number, which the next equation may reuse."""
+
+    line: int
+    paragraph: int
+    formula: int
+    sources: frozenset[str] = frozenset()  # the names that its value was worked out from
+    loose: bool = False
+    solved: bool = False  # it was an unknown before it was defined
+    supposed: bool = False  # by "if" or in a case
+    is_function: bool = False  # it was written out in unknowns
+
+
+class Condition(NamedTuple):
+    """Relations stated together. ``derived``: they were shown to follow from an earlier condition."""
+
+    relations: tuple[Relation, ...]
+    line: int
+    formula: int
+    derived: bool = False
+    slipped: bool = False  # they come from a wrong step
+
+
+class Names(NamedTuple):
+    free: frozenset[Sym]
+    used: frozenset[str]  # keys of the definitions that were opened
+
+
+def names_of(scope: Scope, *terms: Term) -> Names:
+    """The names that the terms rest on in the end."""
+    free: set[Sym] = set()
+    used: set[str] = set()
+    pending = [(each, frozenset[Sym]()) for each in terms]
+    while pending:
+        term, bound = pending.pop()
+        if isinstance(term, Num) or term in bound:
+            continue
+        key, definition = definition_of(term, scope)
+        if definition and key not in used:
+            used.add(key)
+            pending += [] if definition.value is not None else [(definition.term, bound | set(definition.parameters))]
+        if isinstance(term, Sym):
+            free |= set() if definition or _is_listed(term, scope) else {term}
+        elif isinstance(term, Foreign):
+            from stepsolve.exact.foreign import foreign_names
+
+            pending += [(each, bound) for each in foreign_names(term.latex)]
+        else:
+            pending += [(each, bound | {term.index} if isinstance(term, Big) else bound) for each in children(term)]
+    return Names(frozenset(free), frozenset(used))
+
+
+def definition_of(term: Term, scope: Scope) -> tuple[str, Definition | None]:
+    if isinstance(term, Apply):
+        return f"{term.head.key}()", scope.functions.get(term.head.key)
+    if not isinstance(term, Sym):
+        return "", None
+    if term.key in scope.names:
+        return term.key, scope.names[term.key]
+    return f"{term.stem}_", scope.families.get((term.stem, len(term.sub)))
+
+
+def is_indexed(name: Sym) -> bool:
+    return any(each.name in "ijkltn" and not each.sub for each in names_in(*name.sub))
+
+
+def _is_listed(name: Sym, scope: Scope) -> bool:
+    """xᵢ, where x₁, x₂, … have values, or x₁ᵢ, where x₁ is a vector of data."""
+    if not is_indexed(name):
+        return False
+    if len(name.sub) > 1:
+        return isinstance(name.sub[0], Num) and f"{name.stem}_{name.sub[0].value}" in scope.names
+    return f"{name.stem}_1" in scope.names and f"{name.stem}_2" in scope.names
+
+
+def letters(names: Iterable[Sym]) -> frozenset[str]:
+    """The names, with a family such as xᵢ counted once."""
+    return frozenset(f"{each.stem}_" if is_indexed(each) else each.key for each in names)
+
+
+def sides(relations: Iterable[Relation]) -> list[Term]:
+    return [side for left, _, right in relations for side in (left, right)]
+
+
+@dataclass
+class Context:
+    scope: Scope = field(default_factory=Scope)
+    origins: dict[str, Origin] = field(default_factory=dict)
+    slips: dict[Term, Term] = field(default_factory=dict)  # the wrong value that the writer found for a term
+    conditions: list[Condition] = field(default_factory=list)
+    supposed: list[Relation] = field(default_factory=list)  # what the latest "if" assumes
+    unknowns: set[str] = field(default_factory=set)  # letters that have been used with no value
+    restricted: set[str] = field(default_factory=set)  # letters under a condition that we cannot use
+    squares: list[Mat] = field(default_factory=list)  # the square matrices that have been worked out
+    spoiled: list[Mat] = field(default_factory=list)  # where wrong reductions ended
+    topics: set[str] = field(default_factory=set)
+    count: Term = Sym("n")  # the latest upper bound of a sum
+    focus: Term | None = None  # the matrix whose determinant or adjugate was last spoken of
+    in_case: bool = False
+    line: int = 0
+    paragraph: int = 0
+    formula: int = 0
+
+    def copy(self) -> Context:
+        twin = copy.copy(self)
+        vars(twin).update({name: each.copy() for name, each in vars(self).items() if hasattr(each, "copy")})
+        return twin
+
+    def names(self, *terms: Term) -> Names:
+        return names_of(self.scope, *terms)
+
+    def letters(self, *terms: Term) -> frozenset[str]:
+        return letters(self.names(*terms).free)
+
+    def value(self, term: Term) -> Value | None:
+        with suppress(StepsolveError):
+            return Evaluator(self.scope)(term)
+        return None
+
+    def matrix(self, term: Term) -> Mat | None:
+        return value if isinstance(value := self.value(term), Mat) else None
+
+    def define(
+        self, head: Term, body: Term, sources: Iterable[str] = (), loose: bool = False, supposed: bool = False
+    ) -> None:
+        """A new meaning for a name ends whatever was worked out from the old one."""
+        name = head.head if isinstance(head, Apply) else head
+        assert isinstance(name, Sym)
+        solved = bool(letters([name]) & self.unknowns) and (loose or bool(self.names(body).free))
+        self.forget(name)
+        if loose:
+            self.scope.assumptions = [
+                each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key}
+            ]
+            claims.assume((head, "=", body), self.scope)
+        else:
+            claims.define(head, body, self.scope)
+        self.record(
+            name,
+            Origin(
+                self.line,
+                self.paragraph,
+                self.formula,
+                frozenset(sources) - {name.key},
+                loose,
+                solved,
+                supposed,
+                len(self.names(body).free) > 1,
+            ),
+        )
+        self.note_unknowns(body)
+        if isinstance(head, Apply) and len(head.args) == 1 and not name.accent:
+            slope = Apply(Sym(name.name, name.sub, "prime"), head.args)
+            claims.define(slope, Deriv(head, head.args, "d"), self.scope)
+
+    def record(self, name: Sym, origin: Origin) -> None:
+        self.origins[name.key] = origin
+        if len(self.origins) > MOST_NAMES:
+            self._drop(next(iter(self.origins)))
+
+    def note_unknowns(self, *terms: Term) -> None:
+        if len(self.unknowns) < MOST_NAMES:
+            self.unknowns |= self.letters(*terms)
+
+    def forget(self, name: Sym) -> None:
+        if name.key not in self.origins:
+            return
+        for key in [name.key, *(key for key, origin in self.origins.items() if name.key in origin.sources)]:
+            self._drop(key)
+        self.slips = {term: value for term, value in self.slips.items() if name not in names_in(term)}
+
+    def _drop(self, key: str) -> None:
+        name = Sym.from_key(key)
+        del self.origins[key]
+        self.scope.names.pop(key, None)
+        self.scope.functions.pop(key, None)
+        self.scope.functions.pop(Sym(name.name, name.sub, "prime").key, None)
+        self.slips.pop(name, None)
+        if is_indexed(name):
+            self.scope.families.pop((name.stem, len(name.sub)), None)
+
+    def slip(self, term: Term, value: Term) -> None:
+        if term not in walk(value):
+            self.slips = dict([*self.slips.items(), (term, value)][-MOST_ASSUMPTIONS:])
+
+    def state(self, relations: Iterable[Relation], derived: bool = False, slipped: bool = False) -> None:
+        if stated := tuple(relations):
+            self.note_unknowns(*sides(stated))
+            self.conditions = [*self.conditions, Condition(stated, self.line, self.formula, derived, slipped)]
+            del self.conditions[:-MOST_CONDITIONS]
+
+    def assume(self, relation: Relation) -> None:
+        claims.assume(relation, self.scope)
+        del self.scope.assumptions[:-MOST_ASSUMPTIONS]
+
+    def retract(self) -> None:
+        """End what the last "if" assumed."""
+        self.scope.assumptions = [each for each in self.scope.assumptions if each not in self.supposed]
+        self.scope.positive -= {name.key for name in names_in(*sides(self.supposed))}
+        self.supposed = []

@@ -1,0 +1,272 @@
+"""What the words around a formula say about it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from stepsolve.notes.formulas import Span
+from stepsolve.notes.statements import signs_in
+
+Mood = Literal["", "let", "if", "solve", "so"]
+FORMULA, EXPRESSION = "\ufffc", "\ufffb"  # stand in the prose for a formula with a relation sign, and one without
+_REACH = 300
+
+
+def _cue(chinese: str, english: str) -> str:
+    return rf"{chinese}|\b(?:{english})\b"
+
+
+_MOODS = re.compile(
+    "|".join(
+        f"(?P<{mood}>{_cue(*words)})"
+        for mood, words in {
+            "solve": (
+                "解方程(?!组?[，,]?可?得)|求解(?!得)|解不等式|方程组?(?!得|为|变|化|的)|约束|求",
+                r"solve|solving|equations?|constraints?|subject to|s\.t",
+            ),
+            "if": (
+                "若|如果|假如|倘若|(?<![相应适恰])当(?![然作成前中])|只要|除非|要使|使得?|满足|要求|条件|是指|称为?|叫做?",
+                "if|iff|when|whenever|unless|provided|such that|satisf(?:y|ies|ying)|means|called|requires?|want|need"
+                "|conditions?|whether|case",
+            ),
+            "let": (
+                "设|令|记|取|定义|已知|给定|假定|考虑|其中|例如|比如|对于?(?![应角称])|更新|改为|换成",
+                "let|set|setting|put|define[ds]?|denote|suppose|assume|assuming|given|consider|take|taking|choose|where"
+                "|with|for|update|now|try",
+            ),
+            "so": (
+                "则|那么|所以|因此|因而|于是|故|从而|得|即|可知|可见|有|因为|由于"
+                "|验[证算]|写[作成为]|[变化]为|答案?|显然|解为|解是",
+                "so|then|thus|hence|therefore|gives?|giving|get|obtain|yields?|becomes?|have|find|since|because|check"
+                "|verify|answer|follows|implies|i\\.e|that is|indeed|clearly|solutions? (?:is|are)"
+                "|simplifies|reduces",
+            ),
+        }.items()
+    ),
+    re.IGNORECASE,
+)
+_DENIAL = re.compile(
+    _cue(
+        "不成立|不一定|未必|错误|错的|错在|误[写认以用]|易错|不能(?:写|得|推|认|说|用)|并非|不对|不正确|没有|不满足|是否|吗|[?？✗❌]",
+        r"(?:not|n't|never) (?:be |always |generally |necessarily )?(?:true|hold|valid|the case|correct|right|follow|write"
+        r"|have|imply|say|mean|conclude|satisfied)|not (?:always|necessarily|in general)|false|wrong(?:ly)?|mistakes?"
+        r"|incorrect(?:ly)?|fails?|cannot|tempting|misconception|fallacy|pitfall|common error",
+    )
+    + r"|n't (?:hold|true)",
+    re.IGNORECASE,
+)
+_ABSURD = re.compile(
+    _cue(
+        "矛盾|不可能|无解|荒谬|舍去|不符",
+        r"contradict\w+|impossible|absurd|no solutions?|inconsistent|nonsense|reject\w*",
+    ),
+    re.IGNORECASE,
+)
+_PROVISO = re.compile(
+    _cue(
+        rf"当且仅当|仅当|只有|只在|充要|充分|^[\s{FORMULA},，]*时|称|叫",
+        "if|iff|only|when|whenever|provided|unless|called",
+    ),
+    re.IGNORECASE,
+)
+_GENERAL = re.compile(
+    _cue(
+        "一般|通常|性质|定理|公式|对称|正交|奇异|幂等|交换",
+        r"general\w*|propert\w+|theorem|symmetric|orthogonal|singular|commut\w+|an? \w* ?matrix",
+    ),
+    re.IGNORECASE,
+)
+_FOR_ALL = re.compile(
+    _cue(
+        r"任意的?|任何|所有的?|一切|恒有|总有|总是|恒等式|恒成立|\\forall",
+        "for (?:all|any|every)|always|the identity(?! matrix)",
+    ),
+    re.IGNORECASE,
+)
+_UNQUALIFIED = re.compile(
+    rf"(?:[\s{EXPRESSION},，、:：A-Z]|\b[a-z]\b|[两三]个|实数?|同[阶型]|阶|可逆|方阵|矩阵|向量|常?数|正?整数|自然数"
+    r"|[和与及的都均恒总有]|成立|我们"
+    r"|\b(?:two|real|square|invertible|matri(?:x|ces)|vectors?|numbers?|scalars?"
+    r"|(?:positive )?integers?|and|we|have"
+    r"|holds?|that|it|is|true|of|the|same|size|order)\b)*[.。]?",
+)
+_OTHER_ARITHMETIC = re.compile(
+    _cue(
+        "进制|模 ?\\d|同余|布尔|异或|有限域",
+        r"modulo|mod|binary (?:arith|add|num)\w+|in binary|boolean|xor|GF|base \d+",
+    ),
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
+_BREAK = re.compile(
+    r"^[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|\\(?P<subs>(?:sub)*)(?:section|chapter)\*?\{)(?P<title>.*)"
+    r"|^[ \t>*_]*(?:(?P<example>(?:例题?|习题|练习|问题|题目?)\s*[\d一二三四五六七八九十]|例题?[\s*]*[:：]|第\s*\w{1,3}\s*题|【例"
+    r"|(?:Example|Exercise|Problem|Question)\s*\d|Example[*.:]|\\begin\{(?:example|exercise|problem|question)|---+[ \t]*$)"
+    r"|(?P<case>(?:情形|情况|Case)\s*(?P<number>[\d.一二三四五六]+))"
+    r"|(?P<step>第\s*\d+\s*步|Step\s*\d|答案|验算\*|Answer\b|Check\.|综上))",
+    re.MULTILINE,
+)
+_SAME_PROBLEM = re.compile(
+    r"[\W\d]*(?:解[答法]?\W*$|答案|验[算证]|证明|步骤|第.{1,3}步|方法|(?:solution|answer|check|step|proof|part|method)\b|\w\))",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    """``mood`` is set by the last telling word before the formula; it is ``direct`` if no formula stands between.
+
+    ``governed``: the sentence has a condition. ``for_all``: the names claimed for all values; empty for every name.
+    ``general``: the sentence speaks of a kind of thing. ``is_claim``: the formula was handed to us as a claim.
+    """
+
+    mood: Mood = ""
+    direct: bool = False
+    general: bool = False
+    is_claim: bool = False
+    governed: bool = False
+    denied: bool = False
+    absurd: bool = False
+    for_all: frozenset[str] | None = None
+    other_arithmetic: bool = False
+    stacked: bool = False  # the statement has a line of its own
+    continued: bool = False  # its chain goes on from one formula to the next
+    answers: bool = False  # it stands under the label "Answer"
+    before: str = ""
+    after: str = ""
+
+    @property
+    def rewrites(self) -> bool:
+        return bool(re.search("形式|同解|等价|form|equivalent|written|writing", self.before[-40:]))
+
+    @property
+    def solves(self) -> bool:
+        return bool(re.search("的解|根[为是]|特征值[为是]|solutions?|roots?|eigenvalues? (?:is|are)", self.before))
+
+    @property
+    def is_wordless(self) -> bool:
+        return not re.search(r"[A-Za-z\u4e00-\u9fff]{2}", self.before + self.after)
+
+
+CLAIMED = Cues("so", is_claim=True, for_all=frozenset())
+
+
+class Break(NamedTuple):
+    """``level`` is a heading's depth, or a case's. A ``part`` is a heading that stays within one problem."""
+
+    kind: Literal["section", "part", "example", "case", "step"]
+    level: int = 0
+
+
+def breaks(words: str) -> Iterator[tuple[int, Break]]:
+    for found in _BREAK.finditer(words):
+        if found["title"] is not None:
+            level = len(found["hashes"]) if found["hashes"] else len(found["subs"]) // 3 + 1
+            yield found.start(), Break("part" if _SAME_PROBLEM.match(found["title"]) else "section", level)
+        elif found["case"]:
+            yield found.start(), Break("case", found["number"].strip(".").count("."))
+        else:
+            yield found.start(), Break("example" if found["example"] else "step")
+
+
+class Prose:
+    """The text with each formula as one mark, or as its letters if it only names things."""
+
+    def __init__(self, text: str, spans: list[Span]) -> None:
+        parts: list[str] = []
+        self.places: list[tuple[int, int]] = []
+        position = length = 0
+        for span in spans:
+            gap = text[position : span.start]
+            gap = gap.rstrip() + " " if span.display else gap  # a display belongs to the sentence that leads to it
+            mark = _as_words(span.text)
+            self.places.append((length + len(gap), length + len(gap) + len(mark)))
+            parts += [gap, mark]
+            position, length = span.end, self.places[-1][1]
+        self.text = "".join(parts) + text[position:]
+
+    def gap(self, number: int) -> str:
+        """The words between this formula and the one before, with enough of that to show where a line starts."""
+        start = self.places[number - 1][1] - 1 if number else 0
+        return self.text[start : self.places[number][0]]
+
+    def sentence(self, number: int) -> tuple[str, str, str]:
+        """The formula's sentence before it and after it, and the start of the next sentence."""
+        start, end = self.places[number]
+        before = _SENTENCE_END.split(self.text[max(0, start - _REACH) : start])[-1]
+        rest = self.text[end : end + _REACH]
+        stop = _SENTENCE_END.search(rest)
+        cut = len(rest) if not stop else stop.end() if stop[0] in "?？" else stop.start()
+        return before, rest[:cut], rest[cut:].lstrip("。. \n")[:60].partition(FORMULA)[0].partition("\n")[0]
+
+
+def _as_words(formula: str) -> str:
+    letters = re.sub(r"\\(?:mathbf|boldsymbol|bm|vec|in\s*\\mathbb.*)|[{}\s]", "", formula[:80]).replace(r"\times", "×")
+    if re.fullmatch(r"\w(?:[,×]\w)*", letters):
+        return f" {letters} "
+    return (FORMULA if signs_in(formula) else EXPRESSION) + (
+        "." if re.search(r"(?<!\\right)[.。]\s*\Z", formula[-30:]) else ""
+    )
+
+
+def cues_of(before: str, after: str, following: str = "") -> Cues:
+    found = list(_MOODS.finditer(before))
+    moods = [each.lastgroup for each in found]
+    mood = moods[-1] if moods else ""
+    clause = re.split(r"[;；]", after)[0]
+    governed = "if" in moods or bool(_PROVISO.search(clause))
+    refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It)", following, re.IGNORECASE)
+    sentence = f"{before} {clause} {following if refuted else ''}"
+    return Cues(
+        mood,  # type: ignore[arg-type]
+        direct=bool(found) and FORMULA not in before[found[-1].end() :],
+        general=bool(_GENERAL.search(before + clause)),
+        governed=governed,
+        denied=bool(_DENIAL.search(sentence)),
+        absurd=bool(_ABSURD.search(f"{sentence} {following}")),
+        for_all=None if governed else _quantified(before, clause),
+        other_arithmetic=bool(_OTHER_ARITHMETIC.search(sentence)),
+        before=before,
+        after=after,
+    )
+
+
+def _quantified(before: str, after: str) -> frozenset[str] | None:
+    """The letters after "for all", if nothing narrows them: "for any symmetric A" claims less."""
+    for words, must_end in ((before, True), (after, False)):
+        for found in _FOR_ALL.finditer(words):
+            rest = words[found.end() :]
+            if _UNQUALIFIED.fullmatch(rest) and FORMULA not in (rest if must_end else words):
+                return frozenset(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", rest))
+    return None
+
+
+_TOPICS = {
+    name: re.compile(rf"(?<![不非反])(?<!不是)(?<!not )(?<!non-)(?<!skew-)(?:{_cue(*words)})", re.IGNORECASE)
+    for name, words in {
+        "symmetric": ("对称|协方差|正定|海森|黑塞", "symmetric|symmetry|covariance|definite|hessian|precision|gram"),
+        "orthonormal": ("正交|单位向量|单位化", "orthogonal|orthonormal|unit|unitary|rotation"),
+        "idempotent": ("幂等|投影", "idempotent|projection|projector"),
+        "commuting": ("可交换|对角矩?阵", "commutes?|commuting|diagonal matri(?:x|ces)"),
+        "positive": ("正数|正实数|正整数|非负|大于 ?[0零]|概率|标准差", "positive|non-?negative|probabilit(?:y|ies)"),
+        "invertible": (
+            "可逆|非奇异|满秩|非零|不为 ?[0零]|线性无关",
+            "invertible|non-?singular|full rank|non-?zero|independent",
+        ),
+        "centred": ("中心化|均值为 ?[0零]|零均值|去均值", "cent(?:e?red|ering)|zero[- ]mean|mean zero"),
+        "matrix": ("矩阵|方阵", "matrix|matrices"),
+        "cofactor": ("代数余子式|伴随", "cofactors?|adjugate|adjoint"),
+        "minor": ("余子式", "minors?"),
+        "columns": ("列变换|标准形|等价|合同", "column operations?|normal form|congruen\\w+"),
+        "similar": ("相似|对角化", "similar|diagonali[sz]\\w+"),
+    }.items()
+}
+_ORDER = re.compile(r"([2-5二三四五])\s*阶|\b([2-5])\s*(?:×|x|-?by-?)\s*\2\b|\border ([2-5])\b")
+
+
+def topics(words: str) -> Iterator[str]:
+    """What the words say of the things in hand: that some matrix is symmetric, or of order 3."""
+    yield from (name for name, pattern in _TOPICS.items() if pattern.search(words))
+    for found in _ORDER.finditer(words):
+        yield "order" + found[found.lastindex or 0].translate(str.maketrans("二三四五", "2345"))

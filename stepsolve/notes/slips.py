@@ -1,0 +1,42 @@
+"""One slip is one finding: later steps are tried again with the writer's own wrong values."""
+
+from dataclasses import replace
+
+from stepsolve.kernel import claims
+from stepsolve.model import build
+from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, substitute
+from stepsolve.notes.context import Context
+from stepsolve.notes.judgement import Site
+from stepsolve.notes.readings import attempt
+
+
+def follows_from_slips(site: Site, context: Context) -> bool:
+    if not context.slips or not context.names(site.left, site.right).used and site.left not in context.slips:
+        return False
+    site, writer = as_written(site, context)
+    return attempt([site.relation], writer).is_sound
+
+
+def as_written(site: Site, context: Context) -> tuple[Site, Context]:
+    """The relation and its context with the writer's values in place of the true ones."""
+    writer, stated = context.copy(), _stated(context)
+    for key, definition in writer.scope.names.items():
+        if definition.uses:
+            writer.scope.names[key] = replace(definition, term=substitute(definition.term, stated), value=None)
+    for term, value in context.slips.items():
+        if isinstance(term, Sym) or isinstance(term, Apply) and all(isinstance(each, Sym) for each in term.args):
+            claims.define(term, value, writer.scope)
+    return replace(site, left=substitute(site.left, stated), right=substitute(site.right, stated)), writer
+
+
+def _stated(context: Context) -> dict[Term, Term]:
+    """The wrong values of compound terms. A wrong determinant or adjugate also spoils the inverse."""
+    stated: dict[Term, Term] = {term: value for term, value in context.slips.items() if not isinstance(term, Sym)}
+    for term, value in list(stated.items()):
+        if isinstance(term, Call) and term.name in ("abs", "det"):
+            stated |= {Call(name, term.args): value for name in ("abs", "det")}
+    for term in list(stated):
+        if isinstance(term, Call) and term.name in ("det", "adj"):
+            adjugate, det = (stated.get(each, each) for each in (Call("adj", term.args), Call("det", term.args)))
+            stated.setdefault(build.inverse(term.args[0]), Mul((Frac(build.ONE, det), adjugate)))
+    return stated

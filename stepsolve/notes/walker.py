@@ -1,0 +1,202 @@
+"""Go through notes from top to bottom, judging each formula by what came before it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from stepsolve.model.claims import Chain, Implication, System
+from stepsolve.model.steps import Message
+from stepsolve.model.terms import Apply
+from stepsolve.notes import prose
+from stepsolve.notes.chains import Chains
+from stepsolve.notes.context import Context
+from stepsolve.notes.formulas import Span, find_formulas
+from stepsolve.notes.guard import bounded, timed
+from stepsolve.notes.implications import Marks, judge_implication, judge_system, marks
+from stepsolve.notes.judgement import Judgement, judged, undecided
+from stepsolve.notes.macros import Macros
+from stepsolve.notes.notation import Notation
+from stepsolve.notes.prose import Break, Cues, Prose
+from stepsolve.notes.sources import Directive, Notes, visible
+from stepsolve.notes.statements import Reader, signs_in
+from stepsolve.syntax.reader import Statement
+
+
+class Marked(NamedTuple):
+    """A formula, with its macros expanded, and the judgement on each sign by its offset in the notes."""
+
+    span: Span
+    latex: str
+    marks: Marks
+
+
+class _Functions:
+    """The names that take arguments: those defined so, and f, g and h unless they have values."""
+
+    def __init__(self, context: Context) -> None:
+        self.scope = context.scope
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.scope.functions or key in ("f", "g", "h") and key not in self.scope.names
+
+
+class Walker:
+    def __init__(self, notes: Notes) -> None:
+        self.notes, self.macros, self.context = notes, Macros(), Context()
+        self.outer: list[tuple[Break, Context]] = []  # the open cases, and what was known before each
+        self.level = 0  # of the heading under which the present names were defined
+        self.writers: Context | None = None  # the writer's own context, while we are in a solution that we filled in
+        self.answering = False
+
+    def walk(self) -> Iterator[Marked]:
+        text, directives = visible(self.notes)
+        text = self.macros.collect(text)
+        spans = find_formulas(text, bare_lines=self.notes.kind != "tex")
+        words, waiting = Prose(text, spans), directives[::-1]
+        for number, span in enumerate(spans):
+            if waiting and waiting[-1].name == "fill" and waiting[-1].at < span.start:
+                self.writers = self.writers or self.context.copy()
+            self._read_words(words.gap(number))
+            silenced = self._obey(waiting, span, spans[number + 1].start if number + 1 < len(spans) else len(text))
+            before, after, following = words.sentence(number)
+            self.context.topics.update(prose.topics(after))
+            cues = replace(
+                prose.cues_of(before, after, following),
+                stacked=span.display,
+                continued=span.continued,
+                answers=self.answering,
+            )
+            marked = self.formula(span, cues)
+            yield marked._replace(marks=[(at, _silenced(each, silenced)) for at, each in marked.marks])
+
+    def _read_words(self, gap: str) -> None:
+        start = 0
+        for start, found in prose.breaks(gap):  # noqa: B007 (the last start is used below)
+            self._break(found, gap[start:])
+        self.context.paragraph += len(re.findall(r"\n\s*\n", gap))
+        self.context.topics.update(prose.topics(gap[start:]))
+
+    def _break(self, found: Break, words: str) -> None:
+        """Definitions last to the end of their example or section, and those made in a case to the end of that."""
+        while self.outer and (found.kind != "case" or self.outer[-1][0].level >= found.level):
+            self._enter(self.outer.pop()[1])
+        self.answering = bool(re.match(r"\W*(?:答案|Answer)", words))
+        if found.kind == "case":
+            self.outer.append((found, self.context.copy()))
+            self.context.in_case = True
+        elif found.kind == "step":
+            self.context.retract()
+        elif found.kind == "example" or found.kind == "section" and not 0 < self.level < found.level:
+            self._enter(Context())
+            self.level = found.level
+        if found.kind == "section" and not self.context.origins:
+            self.level = found.level
+
+    def _enter(self, context: Context) -> None:
+        context.paragraph, context.formula = self.context.paragraph, self.context.formula
+        self.context = context
+
+    def _obey(self, waiting: list[Directive], span: Span, next_start: int) -> list[str] | None:
+        """Carry out the comments before the formula. The codes that are silenced for it: all, if the list is empty."""
+        silenced = None
+        end_line = self.notes.place(span.end - 1)[:2] if waiting else None
+        while waiting and (
+            waiting[-1].at < span.end
+            or waiting[-1].name == "ignore"
+            and waiting[-1].at < next_start
+            and self.notes.place(waiting[-1].at)[:2] == end_line
+        ):
+            at, name, argument = waiting.pop()
+            if name == "ignore":
+                silenced = argument.replace(",", " ").split()
+            elif name == "assume":
+                self.context.topics.update(prose.topics(argument))
+                for each in find_formulas(argument, bare_lines=False) or [Span(0, 0, argument, False)]:
+                    self.formula(each._replace(start=at), Cues("let", direct=True))
+            elif name == "fill":
+                self._enter(Context())
+            elif self.writers:
+                self._enter(self.writers)
+                self.writers, self.outer = None, []
+        return silenced
+
+    def formula(self, span: Span, cues: Cues) -> Marked:
+        self.macros.reach(span.start)
+        self.context.formula += 1
+        latex = [span.text]
+
+        def unread(reason: Message) -> Marks:
+            found = (
+                undecided(reason)
+                if reason.key.startswith(("limit.", "check."))
+                else judged("unchecked", "unreadable", why=reason)
+            )
+            return [(at, found) for at in signs_in(span.text)]
+
+        def work() -> Marks:
+            latex[0], origins = self.macros.expand(span.text)
+            found = self._judged(latex[0], span, cues, lambda at: span.start + origins[at])
+            return [(origins[at], each) for at, each in found]
+
+        if not re.search(r"[=<>≈≤≥≠→⇒⇔∼∈_\\]", span.text):
+            return Marked(span, span.text, [])
+        found = timed(lambda: bounded(work, unread), unread)
+        return Marked(span, latex[0], sorted(((span.start + at, each) for at, each in found), key=lambda mark: mark[0]))
+
+    def _judged(self, latex: str, span: Span, cues: Cues, offset: Callable[[int], int]) -> Marks:
+        context = self.context
+        reader = Reader(latex, _Functions(context), span.plain)
+        statements = reader.statements()
+        ors = [at for at, text in reader.words if text.strip(" ,") in ("or", "或", "或者")]
+        found: Marks = []
+        for number, statement in enumerate(statements):
+            own = _chains_in(statement)
+            start = min((link.at for chain in own for link in chain.links), default=0)
+            context.line = self.notes.place(offset(start)).line
+            cues = _within(cues, reader.words, start, is_first=not number, stacked=r"\\" in latex)
+            if cues.mood == "if" and cues.direct and any(each.links for each in own):
+                context.retract()
+            chains = Chains(context, Notation(own, context), reader.troubles)
+            if isinstance(statement, Implication):
+                found += judge_implication(statement, cues, chains, ors)
+            elif isinstance(statement, System):
+                found += judge_system(statement, cues, chains)
+            else:
+                judgements = chains.judge(statement, cues)
+                found += marks(judgements)
+                bounded(lambda: chains.learn(statement, judgements, cues), lambda _: _forget_head(statement, context))  # noqa: B023
+        return found
+
+
+def _forget_head(chain: Chain, context: Context) -> None:
+    head = chain.terms[0]
+    if name := head.head if isinstance(head, Apply) else head if hasattr(head, "key") else None:
+        context.forget(name)  # type: ignore[arg-type]
+
+
+def _chains_in(statement: Statement) -> list[Chain]:
+    if isinstance(statement, Implication):
+        return [chain for system in statement.systems for chain in system.chains]
+    return list(statement.chains) if isinstance(statement, System) else [statement]
+
+
+def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, stacked: bool) -> Cues:
+    """The cues for a statement, with the words that stand in the formula itself."""
+    if words and not cues.is_claim:
+        before, after = (" ".join(text for place, text in words if (place < at) == early) for early in (True, False))
+        inner = prose.cues_of(f"{cues.before} {before}", f"{after} {cues.after}")
+        cues = replace(
+            inner,
+            stacked=cues.stacked,
+            continued=cues.continued,
+            answers=cues.answers,
+            absurd=cues.absurd or inner.absurd,
+        )
+    keeps = is_first or cues.mood in ("let", "solve") and not stacked
+    return cues if keeps else replace(cues, direct=False, stacked=cues.stacked and stacked)
+
+
+def _silenced(judgement: Judgement, codes: list[str] | None) -> Judgement:
+    is_named = codes is not None and (not codes or judgement.code in codes)
+    return judged("unchecked", "silenced") if is_named and judgement.verdict in ("wrong", "suspect") else judgement

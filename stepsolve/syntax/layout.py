@@ -1,0 +1,129 @@
+"""Drop what only aligns a formula, and the line breaks across which a statement goes on."""
+
+from stepsolve.syntax.tokens import Token
+
+LAYOUTS = (
+    *("aligned", "align", "alignat", "alignedat", "flalign", "split", "gathered", "gather"),
+    *("equation", "eqnarray", "multline", "multlined", "displaymath", "math"),
+)
+LABELLED = (r"\xrightarrow", r"\xlongequal", r"\overset", r"\underset", r"\underrightarrow")
+_OPERATORS = ("+", "-", r"\times", r"\cdot", r"\pm")
+_BREAK = r"\\"
+
+Line = list[Token]
+
+
+def is_relation(token: Token) -> bool:
+    return token.kind in ("sign", "arrow") or token.kind == "mark" and token.text in LABELLED
+
+
+def nesting(token: Token) -> int:
+    """1 for what opens a bracket or an environment, -1 for what closes one."""
+    if token.kind != "mark":
+        return (token.kind == "begin") - (token.kind == "end")
+    return (token.text in ("(", "[", "{", r"\{")) - (token.text in (")", "]", "}", r"\}"))
+
+
+def without_layout(tokens: list[Token]) -> list[Token]:
+    """The tokens with every braced system as ``cases``, and a line break only where a new statement starts."""
+    stack: list[tuple[Token, list[Token]]] = [(tokens[-1], [])]
+    for position, token in enumerate(tokens[:-1]):
+        if token.kind == "begin":
+            stack.append((token, []))
+        elif token.kind == "end" and len(stack) > 1:
+            begin, body = stack.pop()
+            _close(begin, body, token, stack[-1][1], tokens[position + 1])
+        else:
+            stack[-1][1].append(token)
+    unclosed = [each for begin, body in stack[1:] for each in (begin, *body)]
+    return [*_joined([*stack[0][1], *unclosed], system=False), tokens[-1]]
+
+
+def _close(begin: Token, body: list[Token], end: Token, outer: list[Token], after: Token) -> None:
+    """Put a finished environment into the tokens around it."""
+    has_relations = any(map(is_relation, _outermost(body)))
+    if begin.text not in (*LAYOUTS, "cases", "dcases") and not (begin.text in ("array", "matrix") and has_relations):
+        outer += [begin, *body, end]
+        return
+    if begin.text in ("array", "alignat", "alignedat") and body[0].text == "{":
+        body = body[next((k + 1 for k, each in enumerate(body) if each.text == "}"), 0) :]
+    braced = bool(outer) and outer[-1].text == r"\{" and after.text != r"\}"
+    if braced or begin.text.endswith("cases"):
+        del outer[len(outer) - braced :]
+        outer += [begin._replace(text="cases"), *_joined(body, system=True), end._replace(text="cases")]
+    else:
+        outer += body
+
+
+def _outermost(tokens: list[Token]) -> list[Token]:
+    found, depth = [], 0
+    for token in tokens:
+        depth += nesting(token)
+        if depth <= 0:
+            found.append(token)
+    return found
+
+
+def _joined(tokens: list[Token], system: bool) -> list[Token]:
+    kept: list[Token] = []
+    above: Line = []
+    for line in _lines(tokens):
+        if not (words := _without_tabs(line)):
+            continue
+        if kept and not _goes_on(kept[-1], above, line, system):
+            kept.append(Token("mark", _BREAK, words[0].at))
+        elif kept:
+            words = words[next((k for k, each in enumerate(words) if each.text != r"\quad"), 0) :]
+        kept += words
+        above = line
+    return kept
+
+
+def _lines(tokens: list[Token]) -> list[Line]:
+    """Split at the line breaks that are in no environment and no braces. A tab inside those is left alone."""
+    lines: list[Line] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += nesting(token) if token.kind != "mark" or token.text in "{}" else 0
+        if token.kind == "mark" and token.text == _BREAK and depth <= 0:
+            lines.append([])
+        else:
+            lines[-1].append(token._replace(text="tab") if token.text == "&" and depth <= 0 else token)
+    return lines
+
+
+def _is_gap(token: Token) -> bool:
+    return token.kind == "mark" and token.text in ("tab", r"\quad")
+
+
+def _without_tabs(line: Line) -> Line:
+    """A tab or a wide space beside a sign only aligns. After a relation, any other starts a new column."""
+    kept: Line = []
+    gap: Token | None = None
+    related = False
+    for token in line:
+        if _is_gap(token):
+            gap = token if token.text != "tab" or related else gap
+            continue
+        if gap and kept and not is_relation(token) and not is_relation(kept[-1]) and kept[-1].text not in _OPERATORS:
+            kept += [] if gap.text == "tab" and token.text in _OPERATORS else [gap._replace(text=r"\quad")]
+        related, gap = related or token.kind == "sign", None
+        kept.append(token)
+    return kept
+
+
+def _goes_on(last: Token, above: Line, line: Line, system: bool) -> bool:
+    """Whether the line continues the statement of the line above."""
+    start = next(k for k, each in enumerate(line) if not _is_gap(each))
+    first = line[start]
+    if is_relation(first) or is_relation(last) or last.kind == "mark" and last.text in _OPERATORS:
+        return True
+    if system or first.kind == "text":
+        return False
+    if last.text == "," or first.text in ("+", r"\times", r"\cdot"):
+        return True
+    if not any(map(is_relation, _outermost(line))):
+        return first.text == "-" or start > 0 and last.text not in ".;"
+    hangs = any(a.text == "tab" and is_relation(b) for a, b in zip(above, above[1:], strict=False))
+    indented = any(each.text == r"\quad" for each in line[:start])
+    return first.text == "-" and (indented or start > 0 and hangs)
