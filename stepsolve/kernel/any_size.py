@@ -38,11 +38,27 @@ class AnySize:
             raise Undecided("kernel.sign")
         if gap.shape == SCALAR:
             return [(gap.scalar, ALLOWED[sign])]
-        for word in gap.terms:
+        gaps = [gap]
+        if consequences:
+            rows = (Words.of((each.T,)) for each in sorted(self._vectors) if each.shape == gap.shape)
+            gaps += [self.algebra.times(row, gap) for row in rows]
+        return [(self._entry(each), ALLOWED["="]) for each in gaps]
+
+    def _entry(self, value: Words) -> Scalar:
+        if value.shape == SCALAR:
+            return value.scalar
+        for word in value.terms:
             self._entries.setdefault(word, symbol(Sym(f"entry{len(self._entries)}")).value())
-        found = [sum((c * self._entries[word] for word, c in gap.terms.items()), ZERO)]
-        alike = [Words.of((each.T,)) for each in sorted(self._vectors) if consequences and each.shape == gap.shape]
-        return [(each, ALLOWED["="]) for each in (*found, *(self.algebra.times(row, gap).scalar for row in alike))]
+        return sum((c * self._entries[word] for word, c in value.terms.items()), ZERO)
+
+    def are_one_system(self, first: Relation, second: Relation) -> bool:
+        """Whether the equations are Mx = c and x = M⁻¹c. M is invertible, since its inverse was written."""
+        match second:
+            case x, "=", t.Mul((t.Pow(matrix, b.MINUS_ONE), *rest)) if first[1] == "=":
+                gap = self(first[0]) + self(first[2]).scaled(-ONE)
+                solved = self(t.Mul((matrix, x))) + self(t.Mul(tuple(rest))).scaled(-ONE)
+                return gap == solved and self(second[2]).shape == self(x).shape
+        return False
 
     def __call__(self, term: Term) -> Words:
         match term:

@@ -6,13 +6,12 @@ A name whose last subscript is the index is an entry of the vector that is named
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import repeat
-from math import lcm, prod
+from math import prod
 from operator import mul
-from typing import cast
 
 from stepsolve.exact.numbers import Generator, Scalar, denominator, generators, parts, quotient, total
 from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.matrices import Mat, _whole
 from stepsolve.limits import spend
 from stepsolve.model.build import ONE
 from stepsolve.model.terms import Big, Sym, names_in
@@ -42,7 +41,7 @@ def polynomial_sum(body: Scalar, columns: dict[Generator, Column]) -> Scalar | N
         return None
     if not all(type(entry) is Fraction for column in columns.values() for entry in column):
         return None
-    whole = {each: _whole(cast(Sequence[Fraction], column)) for each, column in columns.items()}
+    whole = {each: _whole(tuple(column)) for each, column in columns.items()}
     length, found = len(next(iter(columns.values()))), []
     for monomial, coefficient in parts(body)[0].items():
         factors = [whole[each] for each, exponent in monomial if each in whole for _ in range(exponent)]
@@ -53,8 +52,3 @@ def polynomial_sum(body: Scalar, columns: dict[Generator, Column]) -> Scalar | N
         rest = quotient({tuple(pair for pair in monomial if pair[0] not in whole): coefficient}, {(): 1})
         found.append(rest * Fraction(sum(products), prod(scale for _, scale in factors)))
     return total(found) / denominator(body)
-
-
-def _whole(column: Sequence[Fraction]) -> tuple[list[int], int]:
-    scale = lcm(*{entry.denominator for entry in column})
-    return [entry.numerator * (scale // entry.denominator) for entry in column], scale

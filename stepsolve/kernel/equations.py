@@ -1,9 +1,10 @@
 """Whether conditions follow from conditions: "these equations are equivalent", not "these expressions are equal".
 
-Whatever stands in a denominator is taken to be nonzero, since it was written there.
+Whatever stands in a denominator is taken to be nonzero, since it was written there; and so with an inverse.
 """
 
 from contextlib import suppress
+from itertools import permutations, starmap
 
 from stepsolve.exact.calculus import replace
 from stepsolve.exact.generators import Symbol
@@ -45,6 +46,8 @@ def _at_any_size(premises: list[Relation], claims: list[Relation], scope: Scope)
     if not scope.shapes:
         return False
     reader, known = AnySize(scope, varying(claims, scope)), list[Fact]()
+    if len(premises) == len(claims) == 1 and any(starmap(reader.are_one_system, permutations([*premises, *claims]))):
+        return True
     wanted = [fact for each in claims for fact in reader.facts(each)]
     for each in (*scope.assumptions, *premises):
         with suppress(Undecided, Undefined):

@@ -15,6 +15,7 @@ from stepsolve.model.terms import (
     Group,
     Mul,
     Neg,
+    Num,
     Pow,
     Sym,
     Term,
@@ -62,8 +63,7 @@ class Derivative:
         lines = [self._rule(body)]
         while _is_unfinished(lines[-1]):
             lines.append(self._next(lines[-1]))
-        smoothed = any(isinstance(each, Call) and each.name in _KINKED for each in walk(body)) and not kinks(body)
-        self.result = simplest(expr_of(body).diff(expr_of(variable)) if smoothed else expr_of(lines[-1]))
+        self.result = simplest(expr_of(lines[-1]))
         self.lines = [*lines[: MOST_LINES - 1], *lines[MOST_LINES - 1 :][-1:], self.result]
 
     def _next(self, term: Term) -> Term:
@@ -145,11 +145,17 @@ def _is_unfinished(term: Term) -> bool:
     return any(isinstance(each, Deriv) for each in walk(term))
 
 
+def smoothed(term: Term) -> Term:
+    """|u|² is u², which has no kink."""
+    match term := rebuild(term, smoothed):
+        case Pow(Call("abs", (inner,)), Num(exponent) as raised) if exponent % 2 == 0:
+            return Pow(inner, raised)
+    return term
+
+
 def kinks(term: Term) -> list[tuple[Term, Term]]:
     """The pairs of values that must differ for the rules to apply."""
     found: list[tuple[Term, Term]] = []
-    if not expr_of(term).has(sp.Abs, sp.sign, sp.Max, sp.Min):  # |u|² is smooth
-        return found
     for each in walk(term):
         if isinstance(each, Call) and each.name in _KINKED:
             found.append((each.args[0], b.ZERO))

@@ -13,9 +13,9 @@ from stepsolve.inputs.formulas import read_definitions, read_expression, read_un
 from stepsolve.inputs.matrices import Given, read_matrix, read_vector
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.derivatives import Derivative, kinks
+from stepsolve.methods.fitting.derivatives import Derivative, kinks, smoothed
 from stepsolve.methods.fitting.matrix_gradient import matrix_gradient
-from stepsolve.methods.fitting.notation import assumed, partial, spelling
+from stepsolve.methods.fitting.notation import assumed, partial
 from stepsolve.methods.fitting.shapes import has_matrices
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
@@ -32,7 +32,7 @@ def grad(sheet: Worksheet, source: Any, wrt: Sequence[Any], at: Any) -> Work:
     function = read_expression(source)
     variables = [name for each in wrt for name in read_unknowns(each if isinstance(each, str) else [each], [])]
     if len(set(variables)) < len(variables):
-        raise InputError("input.bad-variables", names=", ".join(map(spelling, variables)))
+        raise InputError("input.bad-variables", names=", ".join(each.spelling for each in variables))
     sheet.reserve(function, *variables)
     if has_matrices(function):
         if not variables and len(names_in(function)) > 1:
@@ -58,7 +58,7 @@ def _read_point(at: Any, variables: list[Sym], matrices: bool) -> dict[Sym, Give
         point = read_definitions(
             at if isinstance(at, Mapping) else [p for each in at for p in _NEXT_NAME.split(narrow(each))]
         )
-        if missing := [spelling(each) for each in variables if each not in point]:
+        if missing := [each.spelling for each in variables if each not in point]:
             raise InputError("grad.point-missing", names=missing)
         return point
     if not at:
@@ -68,21 +68,21 @@ def _read_point(at: Any, variables: list[Sym], matrices: bool) -> dict[Sym, Give
         return {variables[0]: read_matrix(source)}
     values = read_vector(source)
     if len(values.rows) != len(variables):
-        raise InputError("grad.point-length", length=len(values.rows), names=list(map(spelling, variables)))
+        raise InputError("grad.point-length", length=len(values.rows), names=[each.spelling for each in variables])
     rows = zip(variables, values.term.rows, values.rows, strict=True)
     return {name: Given(Matrix((term,)), [value]) for name, term, value in rows}
 
 
 def _scalar(name: Sym, given: Given) -> Term:
     if given.shape != (1, 1) or not is_real(given.rows[0][0]):
-        raise InputError("grad.point-not-scalar", name=spelling(name))
+        raise InputError("grad.point-not-scalar", name=name.spelling)
     return given.term.rows[0][0]
 
 
 def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], point: dict[Sym, Term]) -> Work:
     name = sheet.fresh("f", "F", "g")
     _state(sheet, name, function, variables, point)
-    first = []
+    first, function = [], smoothed(function)
     with sheet.inside("grad.first"):
         for variable in variables:
             found = Derivative(function, variable)
@@ -106,7 +106,7 @@ def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], poi
         "wrt": list(map(Quoted, variables)),
         "point": [[Quoted(each), value] for each, value in point.items()],
     }
-    answer = {"gradient": Vector(results[0]), "hessian": results[1], "variables": list(map(spelling, variables))}
+    answer = {"gradient": Vector(results[0]), "hessian": results[1], "variables": [each.spelling for each in variables]}
     return sheet.work("fitting.gradient", "grad.title", given, answer)
 
 
@@ -118,8 +118,8 @@ def _state(sheet: Worksheet, name: Sym, function: Term, variables: list[Sym], po
         notes.append(say("grad.constants", names=constants))
     where = b.side_by_side(*(point[each] for each in variables)) if point else None
     words = say("grad.problem-at" if point else "grad.problem", name=name, names=variables, point=where)
-    sheet.problem(words, define(name, function), notes=notes)
-    if apart := [relation(u, "!=", v) for u, v in kinks(function) if set(names_in(u, v)) & set(variables)]:
+    sheet.problem(words, define(name, function, smoothed(function)), notes=notes)
+    if apart := [relation(u, "!=", v) for u, v in kinks(smoothed(function)) if set(names_in(u, v)) & set(variables)]:
         sheet.note("grad.kinks", assumed(*apart))
 
 

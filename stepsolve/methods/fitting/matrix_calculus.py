@@ -195,7 +195,7 @@ class Calculus:
                 if isinstance(atom, Mul) and each.scale.has(name) and _PROBE in letters_of(atom):
                     row = atom.factors if atom.factors[-1] == _PROBE else flipped(atom.factors)
                     found.append(Product(each.scale.diff(name), each.factors + row[:-1]))
-        return found
+        return [Product(each.scale, flipped(each.factors)) for each in found]  # H is symmetric; this order reads better
 
     # The differential as the rules give it, with nothing yet collected
 

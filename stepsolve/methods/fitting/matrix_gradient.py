@@ -9,7 +9,7 @@ from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting.matrix_calculus import Calculus, Product
-from stepsolve.methods.fitting.notation import assumed, d, partial, shaped, spelling
+from stepsolve.methods.fitting.notation import assumed, d, partial, shaped
 from stepsolve.methods.fitting.shapes import SCALAR, Kind, Shapes, infer, letters_of
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
@@ -73,7 +73,7 @@ def matrix_gradient(sheet: Worksheet, typed: Term, variables: list[Sym], point: 
     answer = {
         "gradient": values if len(variables) > 1 else values[0],
         "hessian": values[1] if len(values) > len(variables) else None,
-        "variables": list(map(spelling, variables)),
+        "variables": [each.spelling for each in variables],
     }
     return sheet.work("fitting.matrix_gradient", "grad.title-matrix", given, answer)
 
@@ -146,7 +146,7 @@ def _as_term(given: Given) -> Term:
 def _at_point(
     sheet: Worksheet, shapes: Shapes, function: Term, point: dict[Sym, Given], heads: list[Term], results: list[Term]
 ) -> list[Any]:
-    if missing := [spelling(each) for each in letters_of(function) if each not in point]:
+    if missing := [each.spelling for each in letters_of(function) if each not in point]:
         raise InputError("grad.point-missing", names=missing)
     if any(each.has_symbols for each in point.values()):
         raise InputError("grad.point-has-variables")
@@ -168,7 +168,8 @@ def _at_point(
         except (Undefined, ValueError):
             raise InputError("grad.no-derivative", why=say("value.no-number")) from None
         shown = sheet.term(from_sympy(value[0])) if rows == columns == 1 else shown
-        lines.append(chain(head, result, shown))
+        put_in = substitute(result, {name: _as_term(each) for name, each in point.items()})
+        lines.append(worked(head, *[put_in] * (head.style != "hessian" or b.IDENTITY not in walk(result)), shown))
         found.append(Vector(shown) if columns == 1 < rows else shown)
     sheet.answer(
         "grad.put-in-matrices", assumed(*(relation(name, "=", _as_term(each)) for name, each in point.items()))

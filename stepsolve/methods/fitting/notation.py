@@ -44,11 +44,6 @@ def iff(*sides: Chain | list[Chain]) -> Implication:
     return Implication(tuple(systems), (Arrow("iff"),) * (len(sides) - 1))
 
 
-def spelling(name: Sym) -> str:
-    """A name as the user typed it."""
-    return name.key.replace("_", "") if name.bare else name.key
-
-
 def d(term: Term) -> Term:
     return b.call("differential", term)
 

@@ -13,11 +13,12 @@ from stepsolve.methods.fitting.regression import Regression, Y
 from stepsolve.methods.fitting.samples import IN_FULL, TERM_BY_TERM, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, Quoted, chain, define
+from stepsolve.model.claims import Define, Quoted, chain, define
 from stepsolve.model.steps import Message, Vector, Work, say
-from stepsolve.model.terms import Group, Sym, Term
+from stepsolve.model.terms import Sym, Term
 
-RESIDUALS, SSE, SST, R_SQUARED = Sym("e"), Sym("SSE"), Sym("SST"), b.power(Sym("R"), 2)
+RESIDUALS, SSE, SST = Sym("e"), Sym("SSE"), Sym("SST")
+_PLAIN = 10**6  # the greatest denominator of a coefficient that is written into the model exactly
 
 
 def ols(sheet: Worksheet, problem: Regression, method: str | None) -> Work:
@@ -31,6 +32,8 @@ def ols(sheet: Worksheet, problem: Regression, method: str | None) -> Work:
     sse = _residuals(sheet, problem, numbers, fit)
     r2 = _quality(sheet, problem, numbers, fit, sse)
     _answer(sheet, problem, numbers, fit)
+    if problem.count <= IN_FULL:
+        _check(sheet, problem, numbers, fit)
     with suppress(OverflowError):
         sheet.figures.append(picture(problem, fit.weights))
     given = {
@@ -114,20 +117,20 @@ def _quality(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit, 
 def _answer(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit) -> None:
     estimates = _estimates(problem)
     lines = [numbers.ending(chain(name), value) for name, value in zip(estimates, fit.weights, strict=True)]
-    model = problem.model(list(map(numbers, fit.weights)))
     sheet.answer("ols.answer" if fit.unique else "ols.answer-least", *(reversed(lines) if problem.is_line else lines))
-    if any(each.denominator > 10**6 for each in fit.weights if isinstance(each, Fraction)):
-        model = problem.model(estimates)
-    shown = {
-        "shown": Quoted(model),
-        "model": Quoted(problem.model(estimates)),
-        "names": list(map(Quoted, problem.names)),
-    }
-    sheet.answer("ols.model", define(hat(Y), model), because("fitting.same_model", **shown))
-    error = entry_of(RESIDUALS) if problem.count <= IN_FULL else Group(problem.error(estimates))
-    checks: list[Chain] = []
-    each = zip(problem.terms(indexed=True), estimates, fit.weights, problem.penalized, strict=True)
+    if any(each.denominator > _PLAIN for each in fit.weights if isinstance(each, Fraction)):
+        sheet.answer(say("ols.model-rounded", model=problem.model([line.terms[-1] for line in lines])))
+        return
+    model, names = problem.model(list(map(numbers, fit.weights))), list(map(Quoted, problem.names))
+    same = because("fitting.same_model", shown=Quoted(model), model=Quoted(problem.model(estimates)), names=names)
+    sheet.answer("ols.model", define(hat(Y), model), same)
+
+
+def _check(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit) -> None:
+    lines = []
+    each = zip(problem.terms(indexed=True), _estimates(problem), fit.weights, problem.penalized, strict=True)
     for term, name, weight, penalized in each:
         pull = [b.mul(numbers(problem.ridge), name)] if problem.ridge and penalized else []
-        checks.append(chain(problem.sum(b.mul(term, error)), *pull, numbers(problem.ridge * penalized * weight)))
-    sheet.check("ols.check-ridge" if problem.ridge else "ols.check", *checks)
+        inner = problem.sum(b.mul(term, entry_of(RESIDUALS)))
+        lines.append(chain(inner, *pull, numbers(problem.ridge * penalized * weight)))
+    sheet.check("ols.check-ridge" if problem.ridge else "ols.check", *lines)

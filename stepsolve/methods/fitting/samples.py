@@ -7,8 +7,11 @@ from functools import cached_property
 from math import lcm, prod
 from operator import mul
 
+from stepsolve.exact.decide import rounded
 from stepsolve.exact.numbers import Scalar, symbols
+from stepsolve.exact.written import decimal
 from stepsolve.inputs.data import Data
+from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
@@ -30,8 +33,10 @@ class Column:
     @cached_property
     def whole(self) -> tuple[list[int], int]:
         """The numerators over a common denominator, and that denominator."""
-        scale = lcm(*{each.denominator for each in self.values})
-        return [each.numerator * (scale // each.denominator) for each in self.values], scale
+        ratios = list(map(Fraction.as_integer_ratio, self.values))
+        scale = lcm(*{below for _, below in ratios})
+        within("result-digits", scale.bit_length() * 3 // 10)
+        return [above * (scale // below) for above, below in ratios], scale
 
     def __len__(self) -> int:
         return len(self.values)
@@ -76,10 +81,10 @@ class Numbers:
 
     def __init__(self, sheet: Worksheet, columns: Iterable[Column]) -> None:
         self.sheet = sheet
-        self.decimal = bool(_places(lcm(*(each.whole[1] for each in columns))))
+        self.in_decimals = bool(_places(lcm(*(each.whole[1] for each in columns))))
 
     def __call__(self, value: Scalar) -> Term:
-        if isinstance(value, Fraction) and self.decimal and (places := _places(value.denominator)):
+        if isinstance(value, Fraction) and self.in_decimals and (places := _places(value.denominator)):
             return Num(value, places)
         return self.sheet.term(value)
 
@@ -103,4 +108,7 @@ class Numbers:
             return line
         if isinstance(value, Fraction) and (places := _places(value.denominator)) and places <= self.sheet.digits:
             return line.then("=", Num(value, places))
-        return line.then("approx", self.sheet.decimal(value))
+        places = self.sheet.digits
+        while abs(rounded(value, places)[0]) * 10**places < 10 and places < _MOST_PLACES:  # keep two figures
+            places += 1
+        return line if line.terms[-1] == decimal(value, places) else line.then("approx", decimal(value, places))
