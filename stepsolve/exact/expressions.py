@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 
 from stepsolve.exact.bridge import FUNCTIONS, from_sympy, sympy_symbol, to_sympy
+from stepsolve.exact.numbers import Generator, Scalar
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import Names, written
 from stepsolve.limits import within
@@ -84,6 +85,16 @@ def term_of(expr: Any, names: Names | None = None) -> t.Term:
     if expr.func in _NAMES:
         return t.Call(_NAMES[expr.func], args)
     raise Undecided("value.unknown-function", name=expr.func.__name__)
+
+
+def at_infinity(value: Scalar, unknown: Generator) -> Any:
+    """The limit as the unknown grows, as SymPy gives it: a number, an infinity, or NaN where none is found."""
+    large = sp.Dummy(positive=True)
+    try:
+        found = sp.limit(to_sympy(value).xreplace({to_sympy(unknown.value()): large}), large, sp.oo)
+    except (NotImplementedError, sp.PoleError):
+        return sp.nan
+    return sp.nan if found.has(sp.AccumBounds, sp.Limit) else found
 
 
 def _surds_only(expr: Any) -> bool:

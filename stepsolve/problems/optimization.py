@@ -1,1 +1,127 @@
-"""The optimization problems."""
+"""Convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from stepsolve.messages.errors import InputError
+from stepsolve.problems.declaration import (
+    FormulaInput,
+    FormulasInput,
+    MatrixInput,
+    Options,
+    TextInput,
+    VectorInput,
+    problem,
+    worksheet,
+)
+
+if TYPE_CHECKING:
+    from stepsolve.model.steps import Work
+
+
+@problem(
+    '"x^2+x*y+y^2"',
+    '"x^3-y^2"',
+    '"x^2/y" --st "y>0"',
+    '"ln(e^x+e^y)+(x-1)^2"',
+    '--st "x^2+y^2<=4" --st "y>=x^2"',
+    '--st "x^2+y^2>=1"',
+)
+def convex(
+    function: FormulaInput = None, *, st: FormulasInput = (), vars: TextInput = None, **options: Unpack[Options]
+) -> "Work":
+    """Whether a function is convex where the constraints ``st`` hold or, with no function, whether that set is.
+
+    The answer has ``kind``, ``witness`` (chords that break the definition, or None) and ``variables``.
+    """
+    from stepsolve.methods.optimization import convex
+    from stepsolve.methods.optimization.statement import read_statement
+
+    if function is None and not st:
+        raise InputError("convex.nothing")
+    statement = read_statement(sheet := worksheet(options), function, st or (), vars)
+    with statement.without_cases("convex"):
+        return (convex.convex_set if function is None else convex.convex_function)(sheet, statement)
+
+
+@problem(
+    '"x^2" --points "1 2 4" --weights "1/2 1/4 1/4"',
+    '"ln(x)" --points "1 4 16"',
+    '"x^2+y^2" --points "1 0; 3 2" --weights "1/4 3/4"',
+)
+def jensen(
+    function: FormulaInput,
+    *,
+    points: MatrixInput,
+    weights: VectorInput = None,
+    vars: TextInput = None,
+    **options: Unpack[Options],
+) -> "Work":
+    """Both sides of Jensen's inequality. ``points`` has a point a row; the ``weights`` are equal unless given.
+
+    The answer has ``f_of_mean``, ``mean_of_f`` and ``variables``.
+    """
+    from stepsolve.inputs.matrices import read_matrix, read_vector, without_symbols
+    from stepsolve.methods.optimization import jensen
+    from stepsolve.methods.optimization.statement import read_statement
+
+    statement = read_statement(sheet := worksheet(options), function, (), vars)
+    places = without_symbols(read_matrix(points, "vector"), "jensen")
+    shares = None if weights is None else without_symbols(read_vector(weights), "jensen")
+    with statement.without_cases("jensen"):
+        return jensen.jensen(sheet, statement, places, shares)
+
+
+@problem(
+    '"x^2+y^2" --st "x+y>=1"',
+    '"2x+3y" --st "x+y>=4" --st "x+3y>=6" --st "x>=0" --st "y>=0"',
+    '"x+y" --st "x^2+y^2<=2"',
+    '"x*ln(x)+y*ln(y)" --st "x+y=1"',
+    '"x" --st "x^2=1" --st "x>=0"',
+)
+def dual(
+    function: FormulaInput,
+    *,
+    st: FormulasInput,
+    maximize: bool = False,
+    vars: TextInput = None,
+    **options: Unpack[Options],
+) -> "Work":
+    """The Lagrange dual of minimizing a function subject to the constraints ``st``, its value and the gap.
+
+    The answer has ``dual_function``, ``dual_domain``, ``dual_value``, ``primal_value``, ``gap``, the program's
+    ``status`` and ``variables``. A value that is infinite, or was not found, is None.
+    """
+    from stepsolve.methods.optimization import dual
+    from stepsolve.methods.optimization.statement import read_statement
+
+    return dual.dual(sheet := worksheet(options), read_statement(sheet, function, st or (), vars, maximize))
+
+
+@problem(
+    '"x^2+y^2" --st "x+y>=1"',
+    '"3x+2y" --maximize --st "x+y<=4" --st "x<=3" --st "x>=0" --st "y>=0"',
+    '"x*y" --maximize --st "x^2+y^2=2"',
+    '"x+y" --st "x^2+y^2<=1"',
+    '"ln(x)+2ln(y)" --maximize --st "x+y<=6"',
+    '"(x-2)^2+(y-1)^2" --st "y>=x^2"',
+    '"y" --st "(x-1)^2+y^2<=1" --st "(x+1)^2+y^2<=1"',
+    '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
+    '"x^2" --st "x>=2" --st "x<=1"',
+)
+def kkt(
+    function: FormulaInput,
+    *,
+    st: FormulasInput = (),
+    maximize: bool = False,
+    vars: TextInput = None,
+    **options: Unpack[Options],
+) -> "Work":
+    """Minimize a function subject to the constraints ``st``, by the KKT conditions and a certificate.
+
+    The answer has ``status``, ``value``, ``points``, ``multipliers``, ``unique`` and ``variables``. When the status
+    is "undecided" it also has ``candidates``.
+    """
+    from stepsolve.methods.optimization import kkt
+    from stepsolve.methods.optimization.statement import read_statement
+
+    return kkt.kkt(sheet := worksheet(options), read_statement(sheet, function, st or (), vars, maximize))

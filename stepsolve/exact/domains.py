@@ -1,0 +1,83 @@
+"""Where a term is defined, and relations in the standard form: a term compared with zero."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+
+from stepsolve.exact.calculus import substitute
+from stepsolve.exact.generators import symbol
+from stepsolve.exact.numbers import Generator, Scalar
+from stepsolve.exact.scalars import scalar_of
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Sign, relation
+from stepsolve.model.terms import Add, Call, Frac, Neg, Pow, Sym, Term, children, names_in, walk
+
+SMOOTH = ("exp", "ln", "log", "sqrt", "root", "sin", "cos", "sinh", "cosh", "tanh", "arctan")
+KINKED = ("abs", "max", "min")
+_FLIPPED: dict[Sign, Sign] = {">=": "<=", ">": "<"}
+
+
+def opposite(term: Term) -> Term:
+    """Minus the term, with a sum's brackets opened."""
+    return b.add(*map(b.neg, term.terms)) if isinstance(term, Add) else term if term == b.ZERO else b.neg(term)
+
+
+def standard(condition: Chain) -> tuple[Term, Sign]:
+    """g and a sign such that the condition says g ≤ 0, g < 0, g = 0 or g ≠ 0."""
+    (left, right), sign = condition.terms, condition.links[0].sign
+    if sign in _FLIPPED:
+        left, right = right, left
+    return b.add(left, opposite(right)), _FLIPPED.get(sign, sign)
+
+
+def as_power(term: Term) -> tuple[Term, Fraction] | None:
+    """The base and the exponent of a root, or of a power with a rational exponent."""
+    match term:
+        case Call("sqrt", (base,)):
+            return base, Fraction(1, 2)
+        case Call("root", (base, degree)):
+            return as_power(Pow(base, Frac(b.ONE, degree)))
+        case Pow(base, exponent) if not names_in(exponent) and isinstance(value := scalar_of(exponent), Fraction):
+            return base, value
+    return None
+
+
+def domain_of(*terms: Term) -> list[Chain]:
+    """The conditions under which the terms have real values, inner ones first.
+
+    A power with a fractional exponent is taken only of what is not negative.
+    """
+    return list(dict.fromkeys(each for term in terms for each in _conditions(term) if names_in(each.terms[0])))
+
+
+def _conditions(term: Term) -> Iterator[Chain]:
+    if isinstance(term, Add | Neg) or names_in(term):
+        for part in children(term):
+            yield from _conditions(part)
+        if power := as_power(term):
+            base, exponent = power
+            if exponent.denominator > 1 or exponent < 0:
+                yield relation(base, "!=" if exponent.denominator == 1 else ">" if exponent < 0 else ">=", 0)
+        elif isinstance(term, Frac):
+            yield relation(term.bottom, "!=", 0)
+        elif isinstance(term, Pow):
+            yield relation(term.base, ">", 0)
+        elif isinstance(term, Call) and term.name in ("ln", "log"):
+            yield relation(term.args[0], ">", 0)
+
+
+def smooth_domain(*terms: Term) -> list[Chain]:
+    """The conditions under which terms with no kink have derivatives of every order."""
+    return [relation(each.terms[0], ">", 0) if each.links[0].sign == ">=" else each for each in domain_of(*terms)]
+
+
+def has_kink(term: Term) -> bool:
+    return any(isinstance(each, Call) and each.name in KINKED and names_in(each) for each in walk(term))
+
+
+def substitute_positive(value: Scalar, values: Mapping[Generator, Scalar], conditions: Iterable[Chain]) -> Scalar:
+    """Put in the values, and simplify roots and logarithms for each name that a condition says is positive."""
+    names = [each.terms[0] for each in conditions if each == relation(each.terms[0], ">", 0)]
+    pairs = [(symbol(each), symbol(each, positive=True)) for each in names if isinstance(each, Sym)]
+    there: dict[Generator, Scalar] = {plain: positive.value() for plain, positive in pairs}
+    found = substitute(value, there | {each: substitute(own, there) for each, own in values.items()})
+    return substitute(found, {positive: plain.value() for plain, positive in pairs})

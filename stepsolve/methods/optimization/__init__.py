@@ -1,0 +1,1 @@
+"""Convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""

@@ -1,0 +1,317 @@
+"""Write the cases of complementary slackness, each with the reason that it is accepted or rejected."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+
+from stepsolve.exact.generators import Root, symbol
+from stepsolve.exact.numbers import Generator, Scalar, coefficients, generators, horner, numerator, symbols
+from stepsolve.exact.polynomials import affine_row, has_degree
+from stepsolve.methods.optimization.cases import Case, Found
+from stepsolve.methods.optimization.points import has_root, value_at
+from stepsolve.methods.optimization.setting import partials, signed_name
+from stepsolve.methods.optimization.simplex import Vector, rank, side, solved
+from stepsolve.methods.optimization.standard import Standard
+from stepsolve.methods.optimization.writing import COMPARED, evaluation, point_term, put, tuple_of
+from stepsolve.methods.roots import listed_roots
+from stepsolve.methods.worksheet import because
+from stepsolve.model import build as b
+from stepsolve.model.claims import Arrow, Assume, Chain, Claim, Conclusion, Implication, Roots, System, chain, relation
+from stepsolve.model.steps import Detail, Message, say
+from stepsolve.model.terms import Sym, Term, names_in
+
+_MOST_WORKED, _MOST_LISTED = 3, 16  # rejected cases: worked in full, and given a line each at the normal detail
+_MOST_DEGREE, _MOST_FOLLOWED = 12, 4  # of an eliminant that is shown, and of one that a reader can follow
+
+
+def implication(*systems: Sequence[Chain], binds: bool = False) -> Implication:
+    """Each system is braced, but for a last one that only gives values."""
+    shown = [System(tuple(each), len(each) > 1 and k < len(systems) - 1) for k, each in enumerate(systems)]
+    return Implication(tuple(shown), (Arrow("implies"),) * (len(systems) - 1), binds)
+
+
+def roots_in(values: Iterable[Scalar]) -> Iterator[Root]:
+    for each in (each for value in values for each in sorted(generators(value), key=lambda each: each.serial)):
+        yield from [each] if isinstance(each, Root) else roots_in(each.modulus)
+
+
+class Casework:
+    def __init__(self, problem: Standard) -> None:
+        self.problem, self.sheet = problem, problem.sheet
+        self._lists: dict[Generator, Roots] = {}  # the claim that names each root
+        self._numbered: Counter[Sym] = Counter()
+
+    def named(self, found: Iterable[Found]) -> list[Roots]:
+        """The lists of roots that give these points and multipliers the names that they are written in."""
+        claims = []
+        for each in found:
+            names = (*self.problem.variables, *self.problem.multipliers)
+            values = dict(zip(names, (*each.point, *(each.multipliers or ())), strict=False))
+            for root in roots_in(values.values()):
+                if root not in self._lists:
+                    own = next((name for name, value in values.items() if value == root.value()), None)
+                    self._name(root, own if own and not self._clashes(own) else self.sheet.fresh("r", "ρ"))
+                claims.append(self._lists[root])
+        return list(dict.fromkeys(claims))
+
+    def _clashes(self, name: Sym) -> bool:
+        """Whether numbering the name could give one that is in use."""
+        return any(each.name == name.name and len(each.sub) > len(name.sub) for each in self.problem.variables)
+
+    def _name(self, root: Root, name: Sym) -> None:
+        polynomial = numerator(horner(root.modulus, symbol(name).value()))
+        claim, listed = listed_roots(self.sheet, polynomial, symbol(name), self._numbered[name] + 1)
+        self._numbered[name] += len(listed)
+        self._lists |= {each.root: claim for each in listed if each.root}
+
+    def point(self, values: Sequence[Scalar]) -> Message | Term:
+        """Exactly, or in decimals where that would take named roots."""
+        if not has_root(values):
+            return point_term(self.sheet, values)
+        return say("kkt.about", point=tuple_of(list(map(self.sheet.decimal, values))))
+
+    def value(self, term: Term, point: Vector, *heads: Term) -> Chain:
+        at = self.problem.named(point)
+        return self.sheet.with_decimal(evaluation(self.sheet, term, at, *heads), value_at(term, at))
+
+    def write(self, cases: list[Case], pivoted: bool) -> None:
+        problem, sheet = self.problem, self.sheet
+        if not problem.inequalities:
+            with sheet.inside("kkt.solve-equations" if problem.gs else "kkt.solve-gradient"):
+                self._write_idle()
+                with sheet.inside(None, role="case") if problem.is_quadratic else sheet.continuing():
+                    self._worked(cases[0])
+            return
+        rejected = [each for each in cases if not each.accepted]
+        folded = len(rejected) > _MOST_WORKED
+        with sheet.inside(self._opening(cases, pivoted)):
+            self._write_idle()
+            for number, case in enumerate(cases, 1):
+                hidden = not case.accepted and len(rejected) > _MOST_LISTED
+                if folded and not case.accepted and case.kind in ("linear", "family"):
+                    self._brief(number, case, "full" if hidden else "normal")
+                else:
+                    with self._heading(
+                        number,
+                        case,
+                        "",
+                        (),
+                        "full" if hidden else "normal" if folded and not case.accepted else "brief",
+                    ):
+                        self._worked(case)
+            if len(rejected) > _MOST_LISTED:
+                reasons = Counter(each.found[0].verdict if each.found else "none" for each in rejected)
+                counts = [say(f"kkt.count-{key}", count=count) for key, count in reasons.most_common()]
+                sheet.note(say("kkt.folded", count=len(rejected), reasons=counts))
+
+    def _opening(self, cases: list[Case], pivoted: bool) -> Message:
+        if pivoted:
+            return say("kkt.pivoted")
+        choices = len(self.problem.inequalities) - len(self.problem.dormant)
+        if len(cases) == 1:
+            return say("kkt.one-case")
+        return say("kkt.cases" if len(cases) == 2**choices else "kkt.cases-fewer", count=len(cases))
+
+    def _write_idle(self) -> None:
+        problem = self.problem
+        if problem.dormant:
+            self.sheet.note(say("kkt.dormant", names=[problem.names[k] for k in problem.dormant]))
+        if redundant := [problem.names[k] for k in problem.equations if k not in problem.kept]:
+            self.sheet.note(say("kkt.redundant", names=redundant))
+
+    def _heading(
+        self, number: int, case: Case, rest: Message | str, claims: Sequence[Claim], detail: Detail
+    ) -> AbstractContextManager[None]:
+        problem = self.problem
+        active = [problem.names[k] for k in case.active if not problem.equal[k]]
+        if len(problem.inequalities) == 1:
+            which = say(
+                "kkt.active-only" if active else "kkt.inactive-only",
+                multiplier=problem.multipliers[problem.inequalities[0]],
+            )
+        elif len(active) == len(problem.inequalities) or not active:
+            which = say("kkt.active-all" if active else "kkt.active-none")
+        else:
+            which = say("kkt.active" if active[1:] else "kkt.active-one", names=active)
+        return self.sheet.inside(
+            say("kkt.case", number=number, which=which, rest=rest), *claims, role="case", detail=detail
+        )
+
+    def _unknowns(self, case: Case) -> list[Sym]:
+        return [*self.problem.variables, *(self.problem.multipliers[k] for k in case.active)]
+
+    def _solution(self, case: Case, found: Found) -> Vector:
+        assert found.multipliers is not None
+        return [*found.point, *(found.multipliers[k] for k in case.active)]
+
+    def _complete(self, case: Case) -> Conclusion:
+        """That the case has no other solutions, or none that could be accepted."""
+        premises = {"program": self.problem.program, "active": case.active}
+        if case.critical:
+            return because(
+                "optimization_cases.critical", **premises, points=case.critical.points, levels=case.critical.levels
+            )
+        if case.excluding:
+            return because("optimization_cases.excluded", **premises, weights=case.excluding)
+        return because(
+            "optimization_cases.solutions", **premises, found=[self._solution(case, each) for each in case.found]
+        )
+
+    def _brief(self, number: int, case: Case, detail: Detail) -> None:
+        words = say("kkt.family-excluded" if case.kind == "family" else "kkt.no-solution")
+        for found in case.found:
+            words = say(
+                "kkt.gives",
+                point=self.point(found.point),
+                variables=tuple_of(self.problem.variables),
+                fault=self._fault(found),
+            )
+        with self._heading(
+            number, case, words, [self._complete(case)] if case.kind == "linear" or case.excluding else [], detail
+        ):
+            pass
+
+    def _fault(self, found: Found) -> Message:
+        """Why the point is rejected."""
+        problem, k = self.problem, found.fault
+        if found.verdict == "unsupported":
+            return say("kkt.unsupported")
+        if found.verdict == "negative":
+            assert found.multipliers is not None
+            value = found.multipliers[k]
+            line = self.sheet.with_decimal(chain(self.sheet.term(value)), value).then("<", 0)
+            return say("kkt.negative", multiplier=problem.multipliers[k], value=line)
+        line, sign = self.value(problem.terms[k], found.point), side(problem.at(problem.gs[k], found.point))
+        return say(
+            "kkt.infeasible",
+            name=problem.names[k],
+            value=line.then(COMPARED[sign], 0) if sign else line if line.links else b.ZERO,
+        )
+
+    def _worked(self, case: Case) -> None:
+        problem = self.problem
+        sides = [*partials(problem, case.active), *(problem.terms[k] for k in case.active)]
+        system = [relation(each, "=", 0) for each in sides if each != b.ZERO]
+        if case.kind == "linear" and case.found:
+            self._linear(case, system)
+            return
+        for variable, each in zip(problem.variables, sides, strict=False):
+            if each != b.ZERO and not names_in(each):
+                name = problem.l_name if problem.gs else signed_name(problem)
+                self.sheet.note(say("kkt.constant", name=name, variable=variable, value=each))
+                return
+        if system and case.kind != "polynomial":
+            self.sheet.note(None, System(tuple(system), len(system) > 1))
+        if case.kind == "polynomial":
+            self._polynomial(case, system)
+        elif case.kind == "critical":
+            self._critical(case)
+        elif not case.found:
+            key = {"linear": "kkt.no-solution", "family": "kkt.family-excluded", "search": "kkt.none-found"}[case.kind]
+            self.sheet.note(key, *([] if case.kind == "search" else [self._complete(case)]))
+        else:
+            self.sheet.note("kkt.family" if case.kind == "family" else "kkt.found", *self.named(case.found))
+            for found in case.found:
+                self._solution_line(case, found)
+
+    def _linear(self, case: Case, system: list[Chain]) -> None:
+        problem, sheet, (found,) = self.problem, self.sheet, case.found
+        values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
+        last = [relation(name, "=", sheet.term(value)) for name, value in values.items()]
+        middle = self._through_multipliers(case)
+        systems = [system, *([middle] if middle else []), last] if system != last else []
+        sheet.note(
+            "kkt.substitute" if middle else None,
+            implication(*systems, binds=True) if systems else Assume(System(tuple(last))),
+        )
+        if found.verdict == "infeasible":
+            line = evaluation(sheet, problem.terms[found.fault], values, problem.names[found.fault])
+            sign = side(problem.at(problem.gs[found.fault], found.point))
+            sheet.note(None, line.then(COMPARED[sign], 0) if sign else line)
+            sheet.note("kkt.rejected-infeasible")
+        elif found.verdict == "negative":
+            name = problem.multipliers[found.fault]
+            sheet.note(say("kkt.rejected-negative", value=chain(name, sheet.term(values[name])).then("<", 0)))
+        elif problem.gs:
+            self._put_back(case, found, bound=True)
+
+    def _through_multipliers(self, case: Case) -> list[Chain]:
+        """The variables in terms of the multipliers, and the active constraints with those put in."""
+        problem = self.problem
+        equations, _ = problem.equations_of(case.active)
+        rows = [affine_row(each, problem.unknowns) for each in equations[: problem.size]]
+        if not 0 < len(case.active) < problem.size or rank([row[:-1] for row in rows]) < problem.size:
+            return []
+        found = solved(rows, problem.size)
+        assert found is not None
+        values = {name: self.sheet.term(each) for name, each in problem.named(found[0]).items()}
+        lines = [relation(name, "=", each) for name, each in values.items()]
+        return [*lines, *(relation(put(problem.terms[k], values), "=", 0) for k in case.active)]
+
+    def _put_back(self, case: Case, found: Found, bound: bool = False) -> None:
+        """The four conditions at the point. With ``bound``, the unknowns have their values, so names can be used."""
+        problem, sheet = self.problem, self.sheet
+        values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
+        sides = [each for each in partials(problem, case.active) if each != b.ZERO]
+        lines = [evaluation(sheet, each, values, *[each] * bound) for each in sides]
+        for k, (name, term) in enumerate(zip(problem.names, problem.terms, strict=True)):
+            line = evaluation(sheet, term, values, *[name] * bound)
+            lines.append(line.then("<", 0) if problem.at(problem.gs[k], found.point) else line)
+        for name in (problem.multipliers[k] for k in case.active if not problem.equal[k]):
+            lines.append(chain(*[name] * bound, sheet.term(values[name])).then(">=", 0))
+        conclusion = because(
+            "optimization.kkt_point", program=problem.program, point=found.point, multipliers=found.multipliers
+        )
+        key = "kkt.put-back" if problem.inequalities else "kkt.put-back-equations"
+        sheet.note(key, *dict.fromkeys(each for each in lines if each.links), conclusion)
+
+    def _polynomial(self, case: Case, system: list[Chain]) -> None:
+        sheet, claims = self.sheet, self.named(case.found)
+        if not self._eliminated(case, system):
+            sheet.note(None, System(tuple(system), len(system) > 1))
+        if claims:
+            sheet.note("kkt.name-roots", *claims)
+        key = "kkt.solutions" if case.found[1:] else "kkt.solution" if case.found else "kkt.no-real-solution"
+        sheet.note(say(key, count=len(case.found)), self._complete(case))
+        for found in case.found:
+            self._solution_line(case, found)
+
+    def _eliminated(self, case: Case, system: list[Chain]) -> bool:
+        """Show the equations with the polynomial in one unknown that they lead to, if there is one worth showing."""
+        equations, unknowns = self.problem.equations_of(case.active)
+        shown = ((u, own) for u, p in case.eliminants.items() if 2 < len(own := coefficients(p, u)) <= _MOST_DEGREE + 1)
+        if all(len(symbols(each)) <= 1 for each in equations) or not (found := next(shown, None)):
+            return False
+        position, own = unknowns.index(found[0]), found[1]
+        name, polynomial = self._unknowns(case)[position], self.sheet.factored(case.eliminants[found[0]])
+        if len(own) <= _MOST_FOLLOWED + 1 and len(unknowns) <= 4 and all(has_degree(2, e, unknowns) for e in equations):
+            self.sheet.note(say("kkt.eliminate", unknown=name), implication(system, [relation(polynomial, "=", 0)]))
+            return True
+        premises = {"program": self.problem.program, "active": case.active, "unknown": position, "coefficients": own}
+        self.sheet.note(None, System(tuple(system), len(system) > 1))
+        words = say("kkt.eliminant", unknown=name, polynomial=polynomial)
+        self.sheet.note(words, because("optimization_cases.eliminant", **premises))
+        return True
+
+    def _solution_line(self, case: Case, found: Found) -> None:
+        solution, accepted = self._solution(case, found), found.verdict == "accepted"
+        conclusion = because(
+            "optimization.kkt_point", program=self.problem.program, point=found.point, multipliers=found.multipliers
+        )
+        verdict = say("kkt.accepted" if self.problem.gs else "kkt.stationary") if accepted else self._fault(found)
+        words = say("kkt.at", unknowns=tuple_of(self._unknowns(case)), values=self.point(solution), verdict=verdict)
+        self.sheet.note(words, *[conclusion] * accepted)
+        if accepted and self.problem.gs and len(case.found) == 1 and not has_root(solution):
+            self._put_back(case, found)
+
+    def _critical(self, case: Case) -> None:
+        problem = self.problem
+        assert case.critical is not None
+        levels = [self.sheet.term(problem.side * each) for each in case.critical.levels]
+        key = "kkt.curves" if levels else "kkt.isolated" if case.critical.points else "kkt.line"
+        self.sheet.note(say(key, function=problem.f_name, levels=levels), self._complete(case), *self.named(case.found))
+        for found in case.found:
+            verdict = say("kkt.accepted") if found.verdict == "accepted" else self._fault(found)
+            self.sheet.note(
+                say("kkt.at", unknowns=tuple_of(problem.variables), values=self.point(found.point), verdict=verdict)
+            )

@@ -1,0 +1,85 @@
+"""Terms that the optimization methods all write: points, and functions with numbers put in."""
+
+from collections.abc import Mapping, Sequence
+
+from stepsolve.exact.generators import Symbol
+from stepsolve.exact.numbers import Scalar, denominator, generators, parts, symbols
+from stepsolve.exact.written import written
+from stepsolve.methods.optimization.points import has_root, value_at
+from stepsolve.methods.worksheet import Worksheet
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Sign, chain
+from stepsolve.model.terms import Add, Frac, Group, Mul, Num, Sym, Term, children, rebuild
+from stepsolve.syntax.latex import latex
+
+COMPARED: dict[int, Sign] = {-1: "<", 0: "=", 1: ">"}
+
+
+def key_of(name: Sym) -> str:
+    """The name as the user typed it."""
+    return name.key.replace("_", "") if name.bare else name.key
+
+
+def tuple_of(terms: Sequence[Term]) -> Term:
+    return terms[0] if len(terms) == 1 else b.side_by_side(*terms)
+
+
+def point_term(sheet: Worksheet, point: Sequence[Scalar]) -> Term:
+    return tuple_of(list(map(sheet.term, point)))
+
+
+def put(term: Term, values: Mapping[Sym, Term]) -> Term:
+    """The term with values in place of names, and a multiplication sign wherever one is then needed."""
+    if isinstance(term, Sym):
+        return values.get(term, term)
+    found = rebuild(term, lambda part: put(part, values))
+    if isinstance(found, Mul) and found != term:
+        bare = any(map(_is_bare, found.factors[1:])) or found.factors[0] in (b.ZERO, b.ONE, b.MINUS_ONE)
+        return Mul(found.factors, "times") if bare else found
+    if isinstance(found, Add):
+        pairs = enumerate(zip(found.terms, children(term), strict=True))
+        return Add(
+            tuple(Group(new) if k and b.is_negative(new) > b.is_negative(old) else new for k, (new, old) in pairs)
+        )
+    return found
+
+
+def _is_bare(term: Term) -> bool:
+    return isinstance(term, Num | Frac | Mul) or b.is_negative(term)
+
+
+def evaluation(sheet: Worksheet, term: Term, point: Mapping[Sym, Scalar], *heads: Term) -> Chain:
+    """heads = the term with the numbers put in = its value. Named roots make the middle too long to show."""
+    shown = [] if has_root(point.values()) else [put(term, {name: sheet.term(each) for name, each in point.items()})]
+    kept: dict[str, Term] = {}
+    for each in (*heads, *shown, sheet.term(value_at(term, point))):
+        kept.setdefault(latex(each), each)
+    return chain(*kept.values())
+
+
+def weighted(name: Term, term: Term) -> Term:
+    """A multiplier times a term, with any number in front."""
+    if b.is_negative(term):
+        return b.neg(weighted(name, b.neg(term)))
+    if isinstance(term, Mul) and isinstance(term.factors[0], Num):
+        return b.mul(term.factors[0], name, *term.factors[1:])
+    return b.mul(term, name) if isinstance(term, Num) else b.mul(name, term)
+
+
+def opened(value: Scalar) -> Term:
+    """A value with symbols as a sum of simple terms, with the powers of each base gathered."""
+    if all(isinstance(each, Symbol) or not each.symbols for each in generators(value)) and not symbols(
+        denominator(value)
+    ):
+        return written(value)
+    import sympy as sp
+
+    from stepsolve.exact.bridge import to_sympy
+    from stepsolve.exact.expressions import term_of
+
+    expr = to_sympy(value)
+    if len(parts(value)[1]) == 1:
+        return term_of(sp.Add(*(sp.powsimp(each, combine="exp") for each in sp.Add.make_args(sp.expand_mul(expr)))))
+    if len(symbols(denominator(value))) == 1 and expr.is_rational_function():
+        return term_of(sp.apart(expr, to_sympy(next(iter(symbols(denominator(value)))).value())))
+    return term_of(sp.factor(expr))
