@@ -132,7 +132,7 @@ class Derivative:
         slots: dict[Term, Term] = {each: b.sym("ϡ", k) for k, each in enumerate(inner)}
         outer = expr_of(rebuild(term, lambda part: slots.get(part, part)))
         back = {slot: each for each, slot in slots.items()}
-        slopes = (substitute(term_of(differentiate(outer, expr_of(slot)).powsimp()), back) for slot in back)
+        slopes = (substitute(term_of(_shorter(differentiate(outer, expr_of(slot)).powsimp())), back) for slot in back)
         total = b.add(*(b.mul(slope, self._later(each)) for slope, each in zip(slopes, inner, strict=True)))
         return self._used("table" if inner == [self.variable] else "chain", total)
 

@@ -19,7 +19,7 @@ from stepsolve.methods.fitting.notation import assumed, partial
 from stepsolve.methods.fitting.shapes import has_matrices
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import Quoted, define, relation
+from stepsolve.model.claims import Chain, Quoted, define, relation
 from stepsolve.model.steps import Vector, Work, say
 from stepsolve.model.terms import Call, Const, Deriv, Matrix, Pow, Sym, Term, names_in, substitute, walk
 from stepsolve.syntax.tokens import narrow
@@ -90,7 +90,7 @@ def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], poi
             sheet.note(words, worked(partial(name, variable), *found.lines))
             first.append(found.result)
     second = _second(sheet, name, variables, first)
-    if variables == names_in(function):
+    if len(variables) > 1 and variables == names_in(function):
         heads: list[Term] = [Deriv(name, (), "nabla"), Deriv(name, (), "hessian")]
     else:
         heads = [
@@ -98,7 +98,7 @@ def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], poi
             b.matrix((partial(name, u, v) for v in variables) for u in variables),
         ]
     results = [b.column(first), b.matrix(second)]
-    (sheet.step if point else sheet.answer)("grad.collect", *map(worked, heads, results))
+    (sheet.step if point else sheet.answer)("grad.collect", *map(_line, heads, results))
     if point:
         results = _at_point(sheet, function, point, heads, results)
     given = {
@@ -108,6 +108,15 @@ def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], poi
     }
     answer = {"gradient": Vector(results[0]), "hessian": results[1], "variables": [each.spelling for each in variables]}
     return sheet.work("fitting.gradient", "grad.title", given, answer)
+
+
+def _plain(term: Term) -> Term:
+    """With one variable, there is no need for brackets."""
+    return term.rows[0][0] if isinstance(term, Matrix) and len(term.rows) == 1 else term
+
+
+def _line(*terms: Term) -> Chain:
+    return worked(*map(_plain, terms))
 
 
 def _state(sheet: Worksheet, name: Sym, function: Term, variables: list[Sym], point: dict[Sym, Term]) -> None:
@@ -162,10 +171,10 @@ def _at_point(
     for head, matrix in zip(heads, general, strict=True):
         rows = [[value(each, "grad.no-derivative") for each in row] for row in matrix.rows]
         results.append(sheet.matrix(rows))
-        lines.append(worked(head, substitute(matrix, values), results[-1]))
+        lines.append(_line(head, substitute(matrix, values), results[-1]))
         entries = [each for row in rows for each in row]
         if not symbols(*entries) and not all(isinstance(each, Fraction) for each in entries):
-            lines[-1] = lines[-1].then("approx", sheet.decimals(rows))
+            lines[-1] = lines[-1].then("approx", _plain(sheet.decimals(rows)))
     put_in = assumed(*(relation(name, "=", each) for name, each in point.items()))
     sheet.answer(say("grad.put-in", point=put_in), *lines)
     return results

@@ -107,7 +107,9 @@ class Likelihood:
             moving = [each for each in sp.Mul.make_args(in_t) if each.has(t) and self.sums_in(each)]
             if len(moving) == 1 and moving[0].is_polynomial(t) and sp.degree(moving[0], t) == 1:
                 value = sp.factor(-moving[0].subs(t, 0) / moving[0].diff(t))
-                factor = sp.factor(-in_t / moving[0] * moving[0].diff(t)).subs(t, theta**k)
+                factor = sp.factor(-in_t / moving[0] * moving[0].diff(t)).subs(t, t**k).subs(t, theta)
+                if k == 1 and sp.expand(value).as_coeff_Add()[0]:
+                    value = sp.expand(value)  # −1 − n/S, rather than (−n − S)/S
                 return Peak(value, Fraction(k.p, k.q), factor)
         return None
 

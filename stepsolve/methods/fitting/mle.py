@@ -21,7 +21,7 @@ from stepsolve.model.claims import Chain, Define, Quoted, System, chain, define,
 from stepsolve.model.steps import Formula, Message, Vector, Work, say
 from stepsolve.model.terms import Apply, Deriv, Sym, Term, substitute
 
-_SHORT = 6  # the most logarithms and roots in a value that is printed exactly
+_SHORT = 10  # the most logarithms and roots in a value that is printed exactly
 
 
 def state_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column | None, notes: Sequence[Message]) -> Any:
@@ -84,7 +84,10 @@ class Estimation:
         density = self.density
         inside = [opened(each) if gap(each).free_symbols == {density.theta} else each for each in density.conditions]
         if inside:
-            self.sheet.problem("mle.where", assumed(*density.stated(inside)))
+            self.sheet.problem(
+                "mle.where" if tuple(inside) == density.conditions else "mle.where-inside",
+                assumed(*density.stated(inside)),
+            )
         if density.inferred:
             self.sheet.problem(say("mle.inferred", name=self.name), assumed(*density.stated(density.inferred)))
 
@@ -139,7 +142,8 @@ class Estimation:
 
     def _at_peak(self, peak: Peak) -> Term:
         sheet, likelihood, k = self.sheet, self.likelihood, peak.power
-        (zero, of_zero), (outside, of_factor) = map(self._oriented, (peak.value, peak.factor))
+        zero, of_zero = (peak.value, []) if peak.value.is_Add else self._oriented(peak.value)
+        outside, of_factor = self._oriented(peak.factor)
         value, factor = likelihood.shown(zero), likelihood.shown(outside)
         raised = b.sqrt(self.name) if k < 1 else b.power(self.name, k)
         provisos = list(dict.fromkeys([*of_factor, *of_zero * (k != 1)]))
@@ -155,26 +159,34 @@ class Estimation:
             return general
         exact = from_sympy(self._at_data(peak.value) ** to_sympy(1 / k))
         put_in = self._put_in(self.sample)
-        line = chain(hat(self.name), general)
-        if put_in:
-            line = worked(*line.terms, _root(likelihood.shown(zero, put_in), k), self.numbers(exact))
-        line = self.numbers.ending(line, exact) if put_in else sheet.with_decimal(line, exact)
+        line = worked(hat(self.name), general, *[_root(likelihood.shown(zero, put_in), k)] if put_in else [])
+        if len(generators(exact)) > 1:
+            line = sheet.with_decimal(line, exact)
+        else:
+            line = self.numbers.ending(worked(*line.terms, self.numbers(exact)), exact)
         sheet.answer("mle.answer", Define(line))
         return sheet.term(exact)
 
     def _put_in(self, sample: Column) -> dict[Expr, Term] | None:
         """Write n and the sums. Their values, unless one is too long to print exactly."""
         likelihood, lines = self.likelihood, []
-        short = all(len(generators(each)) <= _SHORT for each in self.values.values())
+        shown = {name: self._briefly(value) for name, value in self.values.items()}
         for body in likelihood.sums_in(self.score):
-            line, value = chain(over_rows(likelihood.entry(body), self.count)), self.values[likelihood.sums[body]]
+            name, terms = likelihood.sums[body], list[Term]()
             if len(sample) <= TERM_BY_TERM:
                 each = (substitute(term_of(body), {self.density.variable: self.numbers(v)}) for v in sample.values)
-                line = line.then("=", b.plus(*each))
-            line = worked(*line.terms, self.numbers(value)) if short else line
-            lines.append(self.sheet.with_decimal(line, value))
+                terms.append(b.plus(*each))
+            line = worked(over_rows(likelihood.entry(body), self.count), *terms, *filter(None, [shown[name]]))
+            lines.append(self.sheet.with_decimal(line, self.values[name]))
         self.sheet.step("mle.put-in", define(self.count, len(sample)), *lines)
-        return {name: self.numbers(value) for name, value in self.values.items()} if short else None
+        return {name: each for name, each in shown.items() if each} if all(shown.values()) else None
+
+    def _briefly(self, value: Scalar) -> Term | None:
+        """A sum of logarithms as one logarithm; None for a value that has no short form."""
+        if not 1 < len(generators(value)) <= _SHORT:
+            return None if len(generators(value)) > 1 else self.numbers(value)
+        product = sp.exp(to_sympy(value))
+        return b.call("ln", self.numbers(from_sympy(product))) if product.is_Rational else self.numbers(value)
 
     def _from_data(self, sample: Column) -> Term | None:
         """The derivative with the data put in: it keeps one sign, or changes sign once."""
