@@ -1,4 +1,5 @@
 import codecs
+import json
 import os
 import re
 import shutil
@@ -235,6 +236,21 @@ def test_files_are_relative_to_the_notes_and_changed_data_is_stale(cli, notes):
     assert cli("fill", path := notes("<!-- stepsolve: det m.csv -->"))[0] == 0
     notes("1,2\n3,5\n", "m.csv")
     assert cli("fill", path, "--check")[0] == 1
+
+
+@pytest.mark.parametrize("lang", ["zh", "en"])
+@pytest.mark.parametrize(
+    ("name", "marker"),
+    [("a.md", "<!-- stepsolve: {} -->"), ("a.md", "> <!-- stepsolve: {} -->"), ("a.tex", "% stepsolve: {}")],
+)
+def test_filled_notes_pass_the_check_and_keep_their_own_names(cli, notes, name, marker, lang):
+    commands = ['inverse "1 2; 3 4"', 'eigen "2 1; 1 2"', 'solve "1 2; 2 4" "3 6"']
+    mine = [r"Let $A=\begin{bmatrix}2&0\\0&3\end{bmatrix}$.", *map(marker.format, commands), r"So $\det A=6$."]
+    assert cli("fill", path := notes("\n\n".join(mine), name), "--lang", lang)[0] == 0
+    status, out, _ = cli("check", path, "--format", "json")
+    verdicts = [each["verdict"] for each in json.loads(out)["findings"]]
+    assert (status, verdicts[-1]) == (0, "holds")
+    assert set(verdicts) <= {"holds", "given"} and verdicts.count("holds") > 20
 
 
 def paper(preamble):

@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,6 +125,18 @@ def test_a_line_that_names_the_language_names_it_for_all(sheet):
 def test_a_line_wins_over_the_options_of_the_sheet(sheet):
     out = sheet('norm "1 1" --ord 2\nnorm "1 2" --ord 2 --digits 2', "--digits", "6", "--format", "md")[1]
     assert "1.414214" in out and "2.24\n" in out
+
+
+def test_the_shipped_sheet_agrees_with_numpy(cli):
+    out = cli("sheet", Path(__file__).parents[2] / "docs/examples/five.sheet", "--format", "json")[1]
+    inverse, vector, matrix, eigen, svd, pca = (
+        x["solution"]["answer"] for x in json.loads(out)["items"] if "solution" in x
+    )
+    assert np.allclose(inverse["inverse"]["approx"], np.linalg.inv([[1, 2, 3], [2, 2, 1], [3, 4, 3]]))
+    assert np.allclose([vector["l2"]["approx"], matrix["norm"]["approx"]], np.sqrt([14, 30]))
+    assert sorted(each["value"]["approx"] for each in eigen["eigenspaces"]) == [1, 2]
+    assert np.allclose(np.diag(svd["S"]["approx"]), np.linalg.svd([[0, 1], [1, 1], [1, 0]])[1])
+    assert np.allclose(np.abs(pca["scores"]["approx"]).ravel(), np.array([3, 1, 0, 3, 1]) / np.sqrt(2))
 
 
 def test_a_sheet_with_no_problem_is_refused(sheet):
