@@ -6,6 +6,7 @@ from stepsolve.render import measure
 from stepsolve.render.nodes import cells
 
 _BARRED = re.compile(r"\\begin\{array\}\{(c+)\|(c+)\}(.*?)(?=\\end\{array\})")
+_CASES = re.compile(r"\\begin\{cases\}(.*?)\\end\{cases\}")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _TOKEN = re.compile(
     r"\\text\{(?:\\.|[^{}\\])*\}|\\(?:left|right)(?:\\[lr]angle|\\.|[^a-z])|\\(?:xrightarrow|sqrt)\["
@@ -41,7 +42,7 @@ def width(latex: str) -> float:
 def for_word(latex: str) -> str:
     """Every bracket becomes one of a pair, with an unseen partner if the line was broken inside it."""
     parts, unclosed, unopened = [_NOTHING * bool(_SIGN.match(latex))], list[str](), 0
-    for token in _TOKEN.findall(_BARRED.sub(_dotted, latex)):
+    for token in _TOKEN.findall(_CASES.sub(_braced, _BARRED.sub(_dotted, latex))):
         if token in _CLOSERS or token in _BARS and unclosed[-1:] == [token]:
             unopened += not unclosed
             is_option = bool(unclosed) and unclosed.pop() in (r"\xrightarrow[", r"\sqrt[")
@@ -52,6 +53,14 @@ def for_word(latex: str) -> str:
         else:
             parts.append(_CHANGED.get(token, token))
     return r"\left. " * unopened + "".join(parts) + r"\right." * len(unclosed)
+
+
+def _braced(found: re.Match[str]) -> str:
+    """As a matrix with every cell filled, or LibreOffice fails where only some lines have labels."""
+    rows = cells(found[1])
+    count = max(map(len, rows))
+    body = "\\\\".join("&".join(row + [_NOTHING] * (count - len(row))) for row in rows)
+    return rf"\left\{{\begin{{array}}{{{'l' * count}}}{body}\end{{array}}\right."
 
 
 def _dotted(found: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ import typst
 
 from stepsolve.messages.errors import InputError
 from stepsolve.model.figures import Figure
-from stepsolve.render import fonts
+from stepsolve.render import fonts, measure
 from stepsolve.render.drawing import plain
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, has_chinese, sections, title_of
@@ -17,6 +17,7 @@ from stepsolve.render.typst_math import formula, string
 from stepsolve.syntax.latex import Style
 
 _LEAST_SCALE = 0.6
+_UNBROKEN = 12  # em: a formula so short is kept on one line of text
 _SHORT_ANSWER = 1500  # characters of source: such an answer is kept on one page
 
 
@@ -88,7 +89,11 @@ def _step(paragraph: Paragraph, layout: Layout, depth: int) -> Iterator[str]:
 
 
 def _line(line: Line) -> str:
-    return "".join(f"#{string(each)};" if isinstance(each, str) else f"${formula(each.latex)}$" for each in line)
+    return "".join(f"#{string(each)};" if isinstance(each, str) else _inline(each.latex) for each in line)
+
+
+def _inline(latex: str) -> str:
+    return f"#box(${formula(latex)}$);" if measure.width(latex) < _UNBROKEN else f"${formula(latex)}$"
 
 
 def _display(display: Display, layout: Layout) -> list[str]:

@@ -109,4 +109,15 @@ def _field(axes: Axes, field: Field, panel: Panel) -> Artist:
         shares = np.unique(np.quantile(values.compressed(), np.linspace(0.02, 0.95, 9)))
         levels = [0.0] if field.kind == "boundary" else shares
         axes.contour(*grid, levels=levels, colors=colour, linewidths=thickness, linestyles="solid")
+    if field.kind == "contours" and (best := _level_of_result(panel, *grid)) is not None:
+        axes.contour(*grid, levels=[best], colors=_COLOURS["result"], linewidths=0.9, linestyles="solid")
     return Line2D([], [], color=colour, linewidth=thickness)
+
+
+def _level_of_result(panel: Panel, xs: Any, ys: Any, values: Any) -> float | None:
+    """The value at the first point marked as a result, so that the contour through it can be drawn."""
+    marks = (each for each in panel.layers if isinstance(each, Mark) and (each.kind, each.tone) == ("points", "result"))
+    for x, y in (point for each in marks for point in each.points):
+        level = float(np.interp(y, ys, [np.interp(x, xs, row) for row in values.filled(np.nan)]))
+        return level if np.isfinite(level) else None
+    return None

@@ -1,5 +1,6 @@
 """Breaking a formula changes how it looks, and never what it says."""
 
+import json
 import random
 import re
 from fractions import Fraction
@@ -15,6 +16,7 @@ from stepsolve.render.formats import render
 from stepsolve.render.layout import Layout
 from stepsolve.render.outline import PageBreak, Paragraph, Space
 from stepsolve.render.slabs import slabs
+from stepsolve.render.tex import packages
 from stepsolve.syntax.latex import Style, latex
 from stepsolve.syntax.reader import read_formula
 from tests.render import tools
@@ -119,9 +121,18 @@ def test_a_page_break_starts_a_page(format, tmp_path):
     assert "one" in pages[0] and "two" in pages[1]
 
 
-def test_a_fragment_needs_only_the_packages_that_it_names(tmp_path):
-    from stepsolve.render.tex import packages
+@pytest.mark.parametrize("size", [3, 7])
+def test_a_tex_file_reads_back_as_its_markdown_does(size, cli, tmp_path):
+    solution = stepsolve.inverse(random_matrix(size), method="gauss-jordan", lang="zh")
+    summaries = []
+    for path in (tmp_path / "a.tex", tmp_path / "a.md"):
+        solution.save(path)
+        summaries.append(json.loads(cli("check", path, "--format", "json")[1])["summary"])
+    assert summaries[0] == summaries[1]
+    assert summaries[0]["holds"] > size
 
+
+def test_a_fragment_needs_only_the_packages_that_it_names(tmp_path):
     for solution in (stepsolve.solve("1 2; 2 4", "1 2", lang="zh"), stepsolve.inverse(random_matrix(7))):
         body = solution.latex(fragment=True)
         preamble = "".join(rf"\usepackage{{{each}}}" for each in packages(body)) + r"\usepackage[margin=2cm]{geometry}"
