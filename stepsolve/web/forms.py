@@ -1,5 +1,6 @@
 """The page's forms, written from the problems' declarations, and a filled form read back as a command."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -100,6 +101,15 @@ def example_values(command: Command) -> Values:
             waiting.pop(0)
         values.setdefault((waiting[0] if waiting[0].many else waiting.pop(0)).name, []).append(text)
     return values
+
+
+def as_on_the_page(text: str, name: str, lang: Lang) -> str:
+    """An error's text, with the labels of the problem's fields where it names the command's options."""
+    problem = all_problems().get(name)
+    labels = {"--time-limit": "stepsolve serve --time-limit"}
+    for each in (*problem.parameters, *_SHARED) if problem else ():
+        labels[each.flag] = "“" + re.sub(r" ?[(（].*[)）]$", "", _field(each, name, lang)["label"]) + "”"
+    return re.sub(r"(?<![\w“-])--?[a-z][a-z-]*", lambda found: labels.get(found[0], found[0]), text, flags=re.ASCII)
 
 
 def form_command(name: str, values: Values) -> Command:

@@ -13,7 +13,7 @@ from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, StepsolveError
 from stepsolve.model.steps import Lang, say
 from stepsolve.render.formats import FORMATS, render, require
-from stepsolve.web.forms import form_command
+from stepsolve.web.forms import as_on_the_page, form_command
 
 if TYPE_CHECKING:
     from stepsolve.solution import Solution
@@ -51,8 +51,8 @@ def _json(status: int = 200, /, **members: Any) -> Reply:
     return Reply(json.dumps(members).encode(), status)
 
 
-def failure(error: StepsolveError, lang: Lang, status: int = 422) -> Reply:
-    return _json(status, error=words(error.message, lang))
+def failure(error: StepsolveError, lang: Lang, status: int = 422, problem: str = "") -> Reply:
+    return _json(status, error=as_on_the_page(words(error.message, lang), problem, lang))
 
 
 def perform(job: Job, asked: Asked) -> Reply:
@@ -60,7 +60,7 @@ def perform(job: Job, asked: Asked) -> Reply:
         with files_from(None):
             return job(asked)
     except StepsolveError as error:
-        return failure(error, asked.lang)
+        return failure(error, asked.lang, problem=str(asked.data.get("problem")))
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:200]
         return _json(500, error=words(say("command.internal", error=cause), asked.lang))

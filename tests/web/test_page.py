@@ -192,6 +192,7 @@ def test_notes_are_marked_as_one_types(page):
     expect(page.locator("#marked math").first).to_be_visible()
     page.locator("#marked [data-line]").first.click()
     assert notes.evaluate("area => area.value.slice(area.selectionStart, area.selectionEnd)") == "$2\\times 3 = 5$"
+    page.locator("#marked .finding").press("Enter")
     page.keyboard.type("$2\\times 3 = 6$")
     expect(summary).to_have_text("1 shown to hold")
     page.reload()

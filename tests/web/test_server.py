@@ -70,6 +70,12 @@ def test_a_field_cannot_become_an_option(client, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize(("lang", "label"), [("en", "“Components to keep”"), ("zh", "“主成分的个数”")])
+def test_an_error_names_the_field_and_not_the_option(client, lang, label):
+    asked = {"problem": "pca", "values": {"data": ["1 2; 3 5; 4 4"], "k": ["5"]}}
+    assert label in client.post(f"/api/solve?lang={lang}", json=asked).json()["error"]
+
+
 def test_a_large_request_is_refused(client):
     chunks = (b" " * 100_000 for _ in range(11))
     reply = client.post("/api/check", content=chunks, headers={"Content-Type": "application/json"})

@@ -42,6 +42,7 @@ function display({ html, summary }, error) {
   $("check-error").textContent = error;
   $("verdicts").setAttribute("aria-busy", false);
   show($("marked"), html);
+  for (const each of $("marked").querySelectorAll(".finding")) each.tabIndex = 0;
 }
 
 function edited() {
@@ -64,6 +65,11 @@ $("notes").oninput = edited;
 $("sample").onclick = () => {
   $("notes").value = [$("notes").value.trimEnd(), SAMPLES[page.lang]].filter(Boolean).join("\n\n");
   edited();
+};
+$("marked").onkeydown = (event) => {
+  if (event.key !== "Enter" || !event.target.dataset.line) return;
+  event.preventDefault();
+  selectLine(Number(event.target.dataset.line));
 };
 $("marked").onclick = (event) => {
   const finding = event.target.closest("[data-line]");

@@ -74,8 +74,8 @@ async function solve(request, byUser) {
   try {
     const response = await post("solve", { ...request, width: emsAcross($("paper")) || 40 }, mine.signal);
     showSolution(request, await response.json());
+    if (request !== solved) $("paper").classList.remove("outdated");
     solved = request;
-    $("paper").classList.remove("outdated");
     if ($("solve").hidden) return;
     if (location.hash !== solveAddress()) history[byUser ? "pushState" : "replaceState"](null, "", solveAddress());
     if (byUser) $("paper").focus({ preventScroll: true });
