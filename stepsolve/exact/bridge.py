@@ -7,8 +7,19 @@ from typing import Any
 
 import sympy as sp
 
+from stepsolve.exact.decide import approximate, sign
 from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol, opaque, symbol
-from stepsolve.exact.numbers import Generator, Polynomial, Scalar, horner, product, reciprocal, symbols, total
+from stepsolve.exact.numbers import (
+    Generator,
+    Polynomial,
+    Scalar,
+    generators,
+    horner,
+    product,
+    reciprocal,
+    symbols,
+    total,
+)
 from stepsolve.exact.radicals import roots_of, sqrt
 from stepsolve.limits import spend, within
 from stepsolve.messages.errors import Undecided, Undefined
@@ -81,8 +92,6 @@ def _near(expr: Any) -> complex:
 
 
 def _distance(point: complex, value: Scalar) -> float:
-    from stepsolve.exact.decide import approximate
-
     return abs(point - approximate(value))
 
 
@@ -159,9 +168,22 @@ def rewrites_to_zero(value: Scalar) -> bool:
     if size > 400 or expr.has(sp.CRootOf):
         return False
     spend(200 * size)
+    if _logarithms_cancel(expr):
+        return True
     trigonometric = (sp.functions.elementary.trigonometric.TrigonometricFunction, sp.sinh, sp.cosh, sp.tanh)
     if expr.has(*trigonometric):
         expr = expr.rewrite(*trigonometric, sp.exp)
     expr = expr.replace(sp.log, lambda argument: sp.log(sp.factor(argument)))
     opened = sp.expand(sp.together(sp.expand_func(expr)).as_numer_denom()[0])
     return bool(opened == 0 or sp.powsimp(opened) == 0 or sp.logcombine(opened) == 0)
+
+
+def _logarithms_cancel(expr: Any) -> bool:
+    """Σ cᵢ ln aᵢ is zero when Π aᵢ^cᵢ = 1, for whole cᵢ and positive algebraic aᵢ."""
+    terms = [each.as_coeff_Mul() for each in sp.Add.make_args(expr)]
+    if expr.free_symbols or not all(c.is_Integer and abs(c) < 200 and isinstance(f, sp.log) for c, f in terms):
+        return False
+    powers = [(from_sympy(f.args[0]), int(c)) for c, f in terms]
+    if any(any(isinstance(each, Opaque) for each in generators(a)) or sign(a) <= 0 for a, _ in powers):
+        return False
+    return not product(a**c for a, c in powers) - 1

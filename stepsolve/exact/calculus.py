@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from stepsolve.exact.generators import Opaque, Surd
+from stepsolve.exact.generators import Opaque, Surd, symbol
 from stepsolve.exact.numbers import (
     ONE,
     ZERO,
@@ -19,6 +19,7 @@ from stepsolve.exact.numbers import (
     reciprocal,
     total,
 )
+from stepsolve.model.terms import Sym
 
 
 def replace(value: Scalar, changes: Mapping[Generator, Scalar]) -> Scalar:
@@ -85,3 +86,9 @@ def _of_generator(generator: Generator, by: Generator) -> Scalar:
 
         return from_sympy(generator.expr.diff(to_sympy(by.value())))
     return ONE if generator is by else ZERO
+
+
+def beyond(value: Scalar, bounds: Mapping[Generator, tuple[Scalar, int]]) -> Scalar:
+    """The value where each symbol lies strictly above (1) or below (−1) its bound, in terms of positive gaps."""
+    gaps = {each: symbol(Sym(f"gap{k}"), positive=True).value() for k, each in enumerate(bounds)}
+    return substitute(value, {each: bound + side * gaps[each] for each, (bound, side) in bounds.items()})

@@ -21,7 +21,11 @@ def has_no_solution(zeros: list[Scalar], nonzero: list[Scalar]) -> bool:
     found.sort(key=lambda each: each.serial)
     degrees = [sum(e for _, e in m) for value in (*zeros, *nonzero) for m in parts(value)[0]]
     inverted = any(e < 0 for value in (*zeros, *nonzero) for m in parts(value)[0] for _, e in m)
-    if len(found) > _MOST_VARIABLES or max(degrees, default=0) > _MOST_DEGREE * (3 if len(found) <= 2 else 1) or inverted:
+    if (
+        len(found) > _MOST_VARIABLES
+        or max(degrees, default=0) > _MOST_DEGREE * (3 if len(found) <= 2 else 1)
+        or inverted
+    ):
         return False
     spend(200 * len(degrees) * len(found))
     ring = PolyRing([f"x{k}" for k in range(len(found) + len(nonzero))], QQ, "grevlex")

@@ -1,12 +1,13 @@
 """``--answer``: mark the user's own answer to a problem."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from stepsolve.grading.judges import JUDGES
-from stepsolve.grading.marking import Paper, Wrong, as_near, need, need_equal
+from stepsolve.grading import linear, optima  # noqa: F401 (they fill JUDGES)
+from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need, need_equal
 from stepsolve.grading.near import Near
 from stepsolve.inputs.entries import read_letters
 from stepsolve.inputs.formulas import read_expression
@@ -20,6 +21,8 @@ from stepsolve.model.steps import Message, say
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
 from stepsolve.syntax.tokens import narrow
+
+Test = Callable[[Paper], None]
 
 _TRUTH = dict.fromkeys(("true", "yes", "是"), True) | dict.fromkeys(("false", "no", "否"), False)
 _NOTHING = ("none", "null", "无", "不存在")
@@ -53,7 +56,7 @@ def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str],
             raise InputError("grade.cases")
         if not work.decided:
             raise NoAnswer("grade.undecided")
-        paper = Paper(evaluated(work.given, Scope()), ours, theirs)
+        paper = Paper(evaluated(work.given, Scope()) if problem in JUDGES else {}, ours, theirs)
         found = [_marked(paper, names, judge) for names, judge in _plan(problem, paper)]
     return Grade(
         tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
@@ -70,18 +73,18 @@ def _pairs(texts: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Any]]:
-    """Each name that was given, in the group that is judged together."""
-    plan: list[tuple[tuple[str, ...], Any]] = []
-    for names, judge in JUDGES.get(problem, ()):
+def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Test]]:
+    """Each name that was given, in the group that is judged together. With no judge, it is compared with ours."""
+    plain, special = _plain(paper.ours), list[str]()
+    plan: list[tuple[tuple[str, ...], Test]] = []
+    for judge in JUDGES.get(problem, ()):
+        special += (names := [*judge.names, *(paper.ours["variables"] if judge.variables else ())])
         if given := tuple(each for each in names if each in paper.theirs):
-            plan.append((given, judge))
-    plain = _plain(paper.ours)
-    for name in (each for each in paper.theirs if not any(each in names for names, _ in plan)):
+            plan.append((given, judge.test))
+    for name in (each for each in paper.theirs if each not in special):
         if name not in plain:
-            known = dict.fromkeys([*plain, *(each for names, _ in JUDGES.get(problem, ()) for each in names)])
-            raise InputError("grade.unknown", name=name, problem=problem, names=list(known))
-        plan.append(((name,), lambda paper, name=name: _compare(paper, name, plain[name])))
+            raise InputError("grade.unknown", name=name, problem=problem, names=list(dict.fromkeys([*plain, *special])))
+        plan.append(((name,), partial(_compare, name=name, ours=plain[name])))
     return plan
 
 
@@ -91,7 +94,7 @@ def _plain(answer: Mapping[str, Any]) -> dict[str, Any]:
     return {key: each for key, each in flat.items() if each is None or isinstance(each, Result | bool | int | str)}
 
 
-def _marked(paper: Paper, names: tuple[str, ...], judge: Any) -> tuple[tuple[str, ...], Message | None]:
+def _marked(paper: Paper, names: tuple[str, ...], judge: Test) -> tuple[tuple[str, ...], Message | None]:
     try:
         judge(paper)
     except Wrong as wrong:

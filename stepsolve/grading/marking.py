@@ -1,6 +1,6 @@
 """What a judge works with: the problem, our answer, the user's, and the ways to object."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +49,26 @@ class Paper:
         if not ways:
             raise Wrong("grade.vector-length", name=name, length=length)
         return ways
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """It judges whichever of its names the user gave, together; with ``variables``, the problem's unknowns too."""
+
+    names: tuple[str, ...]
+    variables: bool
+    test: Callable[[Paper], None]
+
+
+JUDGES: dict[str, list[Judge]] = {}
+
+
+def judges(problem: str, *names: str, variables: bool = False) -> Callable[[Callable[[Paper], None]], Judge]:
+    def register(test: Callable[[Paper], None]) -> Judge:
+        JUDGES.setdefault(problem, []).append(judge := Judge(names, variables, test))
+        return judge
+
+    return register
 
 
 def as_near(result: Result) -> Near:

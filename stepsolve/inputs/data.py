@@ -17,6 +17,8 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
 from stepsolve.model.steps import Message, say
 
+_DECIMAL = re.compile(r"(-?[0-9]{1,30})\.?([0-9]{0,30})")
+
 
 @dataclass(frozen=True, slots=True)
 class Data:
@@ -76,6 +78,8 @@ def _has_header(source: Any) -> bool:
 
 
 def _rational(cell: Any) -> Fraction:
+    if isinstance(cell, str) and (plain := _DECIMAL.fullmatch(cell)):  # nearly every cell, so it skips the parser
+        return Fraction(int(plain[1] + plain[2]), 10 ** len(plain[2]))
     if not isinstance(value := scalar_of(entry_term(cell)), Fraction):
         raise InputError("input.not-rational")
     return value

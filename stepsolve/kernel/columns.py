@@ -11,7 +11,7 @@ from operator import mul
 
 from stepsolve.exact.numbers import Generator, Scalar, denominator, generators, parts, quotient, total
 from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat, _whole
+from stepsolve.kernel.matrices import Mat, over_one_denominator
 from stepsolve.limits import spend
 from stepsolve.model.build import ONE
 from stepsolve.model.terms import Big, Sym, names_in
@@ -41,7 +41,7 @@ def polynomial_sum(body: Scalar, columns: dict[Generator, Column]) -> Scalar | N
         return None
     if not all(type(entry) is Fraction for column in columns.values() for entry in column):
         return None
-    whole = {each: _whole(tuple(column)) for each, column in columns.items()}
+    whole = {each: over_one_denominator(tuple(column)) for each, column in columns.items()}
     length, found = len(next(iter(columns.values()))), []
     for monomial, coefficient in parts(body)[0].items():
         factors = [whole[each] for each, exponent in monomial if each in whole for _ in range(exponent)]

@@ -10,6 +10,7 @@ from operator import mul
 from typing import cast
 
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
+from stepsolve.exact.trigonometry import shortest
 from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided, Undefined
 
@@ -88,8 +89,11 @@ class Mat:
         spend(self.shape[0] * self.shape[1] * other.shape[1])
         columns = other.T.rows
         if all(type(entry) is Fraction for part in (self, other) for entry in part):
-            right = list(map(_whole, columns))
-            return Mat.of((Fraction(sum(map(mul, a, b)), d * e) for b, e in right) for a, d in map(_whole, self.rows))
+            right = list(map(over_one_denominator, columns))
+            return Mat.of(
+                (Fraction(sum(map(mul, a, b)), d * e) for b, e in right)
+                for a, d in map(over_one_denominator, self.rows)
+            )
         return Mat.of((total(map(mul, row, column)) for column in columns) for row in self.rows)
 
     @property
@@ -107,7 +111,7 @@ class Mat:
         return Mat.of((self.rows[i][j] for j in kept) for i in rows)
 
 
-def _whole(row: Row) -> tuple[list[int], int]:
+def over_one_denominator(row: Row) -> tuple[list[int], int]:
     entries = cast(tuple[Fraction, ...], row)
     scale = lcm(*{entry.denominator for entry in entries})
     return [entry.numerator * (scale // entry.denominator) for entry in entries], scale
@@ -130,10 +134,10 @@ def characteristic(matrix: Mat) -> list[Scalar]:
 def determinant(matrix: Mat) -> Scalar:
     size = matrix.order
     if not all(type(entry) is Fraction for entry in matrix):
-        return _by_subsets(matrix) if size <= 5 else characteristic(matrix)[-1] * (-1) ** size
+        return shortest(_by_subsets(matrix) if size <= 5 else characteristic(matrix)[-1] * (-1) ** size)
     spend(size**3)
     rows, scale, before = [], 1, 1
-    for entries, below in map(_whole, matrix.rows):
+    for entries, below in map(over_one_denominator, matrix.rows):
         rows.append(entries)
         scale *= below
     while rows:  # Bareiss: every division is exact

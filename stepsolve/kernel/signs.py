@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 
-from stepsolve.exact.calculus import substitute
+from stepsolve.exact.calculus import beyond, derivative, substitute
 from stepsolve.exact.decide import ascending, conjugate, discs, evident_sign, is_real, sign
 from stepsolve.exact.generators import IMAGINARY, Symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, denominator, generators, numerator, symbols
@@ -13,10 +13,15 @@ from stepsolve.exact.radicals import roots_of
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.scope import Scope
 from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.model.claims import Sign
 
-ALLOWED: dict[str, frozenset[int]] = {
-    name: frozenset(signs)
-    for name, signs in {"=": [0], "!=": [-1, 1], "<": [-1], "<=": [-1, 0], ">": [1], ">=": [0, 1]}.items()
+ALLOWED: dict[Sign, frozenset[int]] = {
+    "=": frozenset([0]),
+    "!=": frozenset([-1, 1]),
+    "<": frozenset([-1]),
+    "<=": frozenset([-1, 0]),
+    ">": frozenset([1]),
+    ">=": frozenset([0, 1]),
 }
 ANY = frozenset((-1, 0, 1))
 Fact = tuple[Scalar, frozenset[int]]
@@ -76,8 +81,10 @@ def _signs(value: Scalar, known: list[Fact], scope: Scope) -> frozenset[int]:
             continue
         if not symbols(ratio := fact / value) and is_real(ratio):
             result &= {each * sign(ratio) for each in allowed}
-        elif 0 not in allowed and not symbols(denominator(numerator(fact) / value)):
+        elif 0 not in allowed and generators(value) == free and not symbols(denominator(numerator(fact) / value)):
             result -= {0}  # a factor of what is not zero
+    if len(free) > 1 and len(result) > 1 and (side := _sign_within_bounds(value, known)):
+        result &= {side}
     own = [(fact, allowed) for fact, allowed in known if symbols(fact) == free]
     if len(free) == 1 and (len(result) > 1 or result and len(own) > 1):
         (unknown,) = free
@@ -86,6 +93,18 @@ def _signs(value: Scalar, known: list[Fact], scope: Scope) -> frozenset[int]:
             inside = [at for at in points if all(sign_at(fact, unknown, at) in allowed for fact, allowed in own)]
             result &= {sign_at(value, unknown, at) for at in inside}
     return result
+
+
+def _sign_within_bounds(value: Scalar, known: list[Fact]) -> int | None:
+    """The sign, if it is plain once each symbol is written as its bound plus or minus something positive."""
+    bounds: dict[Generator, tuple[Scalar, int]] = {}
+    for fact, allowed in known:
+        if allowed in ({1}, {-1}) and len(symbols(fact)) == 1 and symbols(fact) <= symbols(value) & generators(value):
+            (unknown,) = symbols(fact)
+            if isinstance(slope := derivative(fact, unknown), Fraction) and slope:
+                bounds.setdefault(unknown, (unknown.value() - fact / slope, sign(slope) * min(allowed)))
+    polynomial = generators(value) == symbols(value) and not symbols(denominator(value))
+    return evident_sign(beyond(value, bounds)) if bounds and polynomial else None
 
 
 def sign_at(value: Scalar, unknown: Generator, at: Scalar) -> int | None:

@@ -70,6 +70,8 @@ def subtract(left: Value, right: Value) -> Value:
 
 
 def multiply(left: Value, right: Value) -> Value:
+    if isinstance(left, Multiple) or isinstance(right, Multiple):  # (wᵀw)I is a multiple of the identity
+        left, right = (as_scalar(x) if isinstance(x, Mat) and x.shape == (1, 1) else x for x in (left, right))
     if isinstance(left, Mat) and isinstance(right, Mat):
         if left.shape[1] == right.shape[0] or (1, 1) not in (left.shape, right.shape):
             return left @ right

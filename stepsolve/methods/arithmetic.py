@@ -6,6 +6,7 @@ from math import gcd, lcm
 
 from stepsolve.exact.decide import conjugate
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, total
+from stepsolve.exact.trigonometry import shortest
 from stepsolve.exact.written import content
 
 Rows = list[list[Scalar]]
@@ -26,7 +27,7 @@ def adjoint(rows: Matrix) -> Rows:
 
 
 def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:
-    return total(a * b for a, b in zip(left, right, strict=True) if a != 0 and b != 0)
+    return shortest(total(a * b for a, b in zip(left, right, strict=True) if a != 0 and b != 0))
 
 
 def product(left: Matrix, right: Matrix) -> Rows:

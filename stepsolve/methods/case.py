@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from stepsolve.exact.calculus import substitute
+from stepsolve.exact.calculus import beyond, substitute
 from stepsolve.exact.decide import ascending, evident_sign, is_real, sign
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, generators, numerator, symbols
@@ -63,7 +63,7 @@ class Case:
     def _side(self, factor: Scalar) -> int:
         if factor in self.positive or -factor in self.positive:
             return 1 if factor in self.positive else -1
-        if side := evident_sign(factor):
+        if side := self._evident_sign(factor):
             return side
         name, *others = in_order(symbols(factor))
         if others or self.roots(factor):
@@ -71,6 +71,12 @@ class Case:
         low, high = self.intervals.get(name, (None, None))
         inside = (low + high) / 2 if low is not None is not high else low + 1 if low is not None else (high or ZERO) - 1
         return sign(substitute(factor, {name: inside}))
+
+    def _evident_sign(self, factor: Scalar) -> int | None:
+        bounds: dict[Generator, tuple[Scalar, int]] = {}
+        for name, (low, high) in self.intervals.items():
+            bounds |= {name: (low, 1)} if low is not None else {name: (high, -1)} if high is not None else {}
+        return evident_sign(factor) or evident_sign(beyond(factor, bounds))
 
     def roots(self, factor: Scalar) -> list[Scalar]:
         """The real roots of a polynomial in one parameter that lie in its interval, ascending."""
@@ -81,7 +87,7 @@ class Case:
         return sorted(inside, key=ascending)
 
     def _can_vanish(self, factor: Scalar) -> bool:
-        if evident_sign(factor):
+        if self._evident_sign(factor):
             return False
         if any(each.symbols and not isinstance(each, Symbol) for each in generators(factor)):
             raise NoAnswer("cases.not-polynomial", factor=repr(factor))

@@ -40,8 +40,9 @@ def exercises(
         raise InputError("option.choice", option="--kind", value=kind, choices=[*possible, "mixed"])
     rng, found = Random(seed), list[Exercise]()
     for each in itertools.islice(itertools.cycle(possible if kind == "mixed" else [kind or possible[0]]), count):
+        seen = [exercise.command for exercise in found]
         made = (Exercise([problem, *x], each) for _ in range(_TRIES) if (x := maker.make(rng, size, each)))
-        if not (fresh := next((exercise for exercise in made if exercise not in found), None)):
+        if not (fresh := next((exercise for exercise in made if exercise.command not in seen), None)):
             raise InputError("practice.too-few", found=len(found))
         found.append(fresh)
     return found

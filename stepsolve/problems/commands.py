@@ -37,10 +37,14 @@ def split_words(line: str) -> list[str]:
 
 
 def find_problem(name: str) -> Problem:
-    problems = all_problems()
-    if name not in problems:
-        raise InputError("command.unknown", name=name, hint=difflib.get_close_matches(name, problems, 3, 0))
-    return problems[name]
+    problems, typed = all_problems(), name.lower()
+    if typed not in problems:
+        near = [
+            *(each for each in problems if each.startswith(typed)),
+            *difflib.get_close_matches(typed, problems, 3, 0),
+        ]
+        raise InputError("command.unknown", name=name, hint=list(dict.fromkeys(near))[:3])
+    return problems[typed]
 
 
 def read_command(words: str | Sequence[str], extra: Sequence[Parameter] = ()) -> Command:

@@ -44,6 +44,15 @@ right | span "1 0" "2 0" "0 1" --target "4 1" --answer "basis=2 0; 0 1" --answer
 wrong | span "1 0 0" "0 1 0" --answer "basis=1 0 0; 0 0 1"
 right | quadratic "2x*y" --answer "C=1 1; 1 -1" --answer "D=2 0; 0 -2"
 wrong | quadratic "2x*y" --answer "D=2 0; 0 2"
+right | kkt "x^2+y^2" --st "x+y>=1" --answer x=0.5 --answer y=1/2 --answer multipliers=1 --answer value=1/2
+wrong | kkt "x^2+y^2" --st "x+y>=1" --answer multipliers=-1
+right | kkt "x+y" --st "x+y>=1" --st "x>=0" --st "y>=0" --answer "points=0.333 0.667"
+wrong | kkt "x+y" --st "x+y>=1" --st "x>=0" --st "y>=0" --answer "points=2 -1"
+right | kkt "x^2" --st "x>=1" --st "2x>=2" --answer "multipliers=1 1/2"
+right | ols "1 2; 2 4; 3 6" "2 4 6" --answer "coefficients=0 2 0"
+wrong | ols "1 2; 2 4; 3 6" "2 4 6" --answer "coefficients=0 0 2"
+right | mle normal "2 4 4 6" --answer mu=4 --answer sigma2=2
+wrong | mle normal "2 4 4 6" --answer sigma2=8/3
 right | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "W=0.6 0.8" --answer "scores=0.6 -0.6 0.8 -0.8"
 right | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "scores=0.6 -0.6 0.8 -0.8"
 wrong | pca "1 0; -1 0; 0 1; 0 -1" -k 1 --answer "scores=1 -1 1 -1"

@@ -72,7 +72,7 @@ def test_what_is_left_out_is_named_in_the_solution(saved):
         ("x,y\n1,2\n3,4,5\n", "Row 3.*3 cells"),
         ("x\ty\n1,234\t2\n3\t4\n", "“1,234” in row 2, column 1.*ambiguous"),
         ("x,y\n1,5%\n3,7%\n", "“5%” in row 2, column 2"),
-        ("x,y\n", "no.*numbers"),
+        ("x,y\n", "“x” in row 1, column 1"),
         ("\n\n", "empty"),
     ],
 )

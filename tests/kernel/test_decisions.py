@@ -28,7 +28,7 @@ def verdict(formula, assuming=""):
         (r"4-t^2>0", "-2<t<2", "holds"),
         (r"4-t^2>0", "t<2", "wrong"),
         (r"\sum_{i=1}^n(x_i+1)=\sum_{j=1}^nx_j+n", "", "holds"),
-        (r"\operatorname{tr}(AB)=\operatorname{tr}(BA)", SQUARE, "tested"),
+        (r"r(AB)\le r(A)", SQUARE, "tested"),
         (r"\det(-A)=\det A", SQUARE, "wrong"),
         (r"r(AB)=r(A)", SQUARE, "wrong"),
         (r"x^2=4\Rightarrow x=2", "", "wrong"),

@@ -6,7 +6,7 @@ import stepsolve
 from stepsolve.kernel.verify import FailedCheck
 from stepsolve.methods import arithmetic, case
 from stepsolve.methods.linear import adjugate, cofactors, elimination
-from stepsolve.methods.spectral import characteristic, pca, svd
+from stepsolve.methods.spectral import eigenspaces, pca, svd
 
 MATRIX = "1 2 3; 2 2 1; 3 4 3"
 
@@ -27,7 +27,7 @@ def spoil(monkeypatch, owner, name, change):
         (arithmetic, "product", arithmetic.transposed, lambda: stepsolve.calc("A A", let={"A": MATRIX})),
         (case.Case, "doubtful", lambda factors: factors[1:], lambda: stepsolve.inverse("a 1; 1 a")),
         (case.Case, "split", lambda cases: cases[:1], lambda: stepsolve.solve("a 1; 1 a", "1 1")),
-        (characteristic, "shifted", arithmetic.transposed, lambda: stepsolve.eigen("4 1; 2 3")),
+        (eigenspaces, "shifted", arithmetic.transposed, lambda: stepsolve.eigen("4 1; 2 3")),
         (svd, "_image", lambda unit: unit.negated(unit.name), lambda: stepsolve.svd("0 1; 1 1; 1 0")),
         (
             pca,

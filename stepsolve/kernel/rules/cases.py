@@ -1,19 +1,18 @@
-"""Cases on real parameters."""
+"""Cases on real parameters. A set of conditions is held as the signs allowed to each of some polynomials."""
 
 import itertools
 
-from stepsolve.exact.numbers import denominator, numerator
+from stepsolve.exact.numbers import Scalar, denominator, numerator
 from stepsolve.kernel.claims import relations
 from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.equations import is_contradictory, is_proved
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.scope import Relation, Scope
+from stepsolve.kernel.signs import ALLOWED, ANY, Fact
 from stepsolve.messages.errors import Undefined
 from stepsolve.model.build import ZERO
-from stepsolve.model.claims import Sign, System
-
-_OPPOSITE: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+from stepsolve.model.claims import System
 
 
 def partition(scope: Scope, cases: list[System]) -> None:
@@ -24,39 +23,48 @@ def partition(scope: Scope, cases: list[System]) -> None:
     require(_covers(conditions, [], scope), "exhaustive cases")
 
 
-def _cleared(case: System, scope: Scope) -> list[Relation]:
-    """The conditions on polynomials: a = 1/b is ab − 1 = 0, which is simply false where b is zero."""
-    found: list[Relation] = []
-    for left, sign, right in relations(case):
-        gap = Evaluator(scope).scalar(left) - Evaluator(scope).scalar(right)
-        found.append((term_of(numerator(gap) * (1 if sign in ("=", "!=") else denominator(gap)), scope), sign, ZERO))
-    return found
+def within(scope: Scope, alternatives: list[System]) -> None:
+    """What is assumed implies one of the alternatives."""
+    require(any(is_implied(each, scope) for each in alternatives), "the case's conditions")
 
 
 def is_implied(case: System, scope: Scope) -> bool:
     try:
-        return is_proved([], _cleared(case, scope), scope)
+        return is_proved([], _written(_cleared(case, scope), scope), scope)
     except Undefined:
         return False
 
 
-def _cannot_hold(conditions: list[Relation], scope: Scope) -> bool:
-    plainly = any((left, _OPPOSITE[sign], right) in conditions for left, sign, right in conditions)
-    return plainly or is_contradictory(conditions, scope)
+def _cleared(case: System, scope: Scope) -> list[Fact]:
+    """a = 1/b is ab − 1 = 0, which is simply false where b is zero."""
+    found: list[Fact] = []
+    for left, sign, right in relations(case):
+        gap = Evaluator(scope).scalar(left) - Evaluator(scope).scalar(right)
+        found.append((numerator(gap) * (1 if sign in ("=", "!=") else denominator(gap)), ALLOWED[sign]))
+    return found
 
 
-def _covers(cases: list[list[Relation]], known: list[Relation], scope: Scope) -> bool:
-    """Whether every point with ``known`` is in some case: split on a condition of the first that is possible."""
+def _written(conditions: list[Fact], scope: Scope) -> list[Relation]:
+    return [
+        (term_of(value, scope), sign, ZERO)
+        for value, signs in conditions
+        for sign, allowed in ALLOWED.items()
+        if allowed == signs
+    ]
+
+
+def _cannot_hold(conditions: list[Fact], scope: Scope) -> bool:
+    merged: dict[Scalar, frozenset[int]] = {}
+    for value, signs in conditions:
+        side = -1 if -value in merged else 1
+        merged[value * side] = merged.get(value * side, ANY) & {each * side for each in signs}
+    return not all(merged.values()) or is_contradictory(_written(list(merged.items()), scope), scope)
+
+
+def _covers(cases: list[list[Fact]], known: list[Fact], scope: Scope) -> bool:
+    """Whether every point with ``known`` is in some case: split on each condition of the first that is possible."""
     cases = list(itertools.dropwhile(lambda case: _cannot_hold([*known, *case], scope), cases))
     if not cases:
         return _cannot_hold(known, scope)
-    return all(
-        _covers(cases[1:], [*known, *cases[0][:k], (left, _OPPOSITE[sign], right)], scope)
-        for k, (left, sign, right) in enumerate(cases[0])
-        if (left, sign, right) not in known
-    )
-
-
-def within(scope: Scope, alternatives: list[System]) -> None:
-    """What is assumed implies one of the alternatives."""
-    require(any(is_implied(each, scope) for each in alternatives), "the case's conditions")
+    outside = ([*known, *cases[0][:k], (value, ANY - signs)] for k, (value, signs) in enumerate(cases[0]))
+    return all(_cannot_hold(each, scope) or _covers(cases[1:], each, scope) for each in outside)

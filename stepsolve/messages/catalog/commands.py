@@ -24,7 +24,7 @@ MESSAGES = {
     "command.flag-value": ("{option} 不带取值。", "{option} takes no value."),
     "command.open-quote": ("“{line}”中的引号不成对。", "A quotation mark is not closed in “{line}”."),
     "command.missing": ("缺少 {what}。示例：{example}", "{what} is missing. For example: {example}"),
-    "command.too-many": ("{problem} 最多接受 {most} 个输入，而这里有 {count} 个；含空格的输入要加引号。示例：{example}", "{problem} takes at most {most} input(s), but there are {count}; put quotes around one that has spaces. For example: {example}"),
+    "command.too-many": ("{problem} 最多接受 {most} 个输入，而这里有 {count} 个；含空格的输入要加引号。示例：{example}", "{count} inputs are too many for {problem}, which takes {most}; put quotes around one that has spaces. For example: {example}"),
     "command.usage": ("{why} 用法见 stepsolve {name} --help。", "{why} See stepsolve {name} --help."),
     "command.interrupted": ("已中断。", "Interrupted."),
     "command.internal": ("内部错误（{error}）。这是 stepsolve 的缺陷，请连同输入一起报告。", "Internal error ({error}). This is a fault in stepsolve; please report it with the input."),

@@ -55,4 +55,7 @@ MESSAGES = {
     "practice.too-few": ("这种大小和种类的整齐题目只找到 {found} 道；请减小 --count，或换一个 --size。", "Only {found} tidy exercises of this size and kind were found; lower --count, or take another --size."),
     "practice.same-file": ("题目和解答不能写入同一个文件。", "The questions and the key cannot go to the same file."),
     "practice.written": ("题目已写入 {questions}，解答已写入 {key}。", "Wrote the questions to {questions} and the key to {key}."),
+    "grade.not-optimal": ("不对：第 {number} 个点不是最优解。", "wrong: point {number} is not optimal."),
+    "grade.multipliers": ("不对：这组乘子在最优点不满足 KKT 条件。", "wrong: these multipliers do not meet the KKT conditions at the optimum."),
+    "grade.whole-point": ("请给出全部变量 {names} 的值。", "Give a value for each of {names}."),
 }  # fmt: skip

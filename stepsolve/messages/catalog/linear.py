@@ -8,7 +8,7 @@ MESSAGES = {
     "det.title-elimination": ("用初等变换求行列式", "Determinant by elimination"),
     "det.title-sarrus": ("用对角线法则求行列式", "Determinant by the rule of Sarrus"),
     "det.single": ("一阶行列式等于它的元素。", "A 1×1 determinant is its entry."),
-    "det.crosswise": ("用主对角线上元素的积减去副对角线上元素的积。", "Take the product of the main diagonal less the product of the other."),
+    "det.crosswise": ("用主对角线上元素的积减去副对角线上元素的积。", "Multiply along the main diagonal, and subtract the product along the other diagonal."),
     "det.triangular": ("三角形行列式等于主对角线上元素的积。", "A triangular determinant is the product of its diagonal."),
     "det.zero-line": ("{line}全为零，所以行列式为零。", "Every entry of {line} is zero, and so is the determinant."),
     "det.expand": ("按{line}展开。", "Expand along {line}."),
@@ -176,4 +176,5 @@ MESSAGES = {
     "equation.not-linear": ("方程关于 {unknown} 不是线性的。", "The equation is not linear in {unknown}."),
     "equation.no-shape": ("{unknown} 取任何行数和列数，方程两边都不能同型；常数项请写成单位矩阵的倍数。", "No shape of {unknown} makes the two sides fit; write a constant term as a multiple of the identity."),
     "calc.likewise": ("同样地，计算 {result}。", "In the same way, work out {result}."),
+    "det.title": ("行列式", "Determinant"),
 }  # fmt: skip

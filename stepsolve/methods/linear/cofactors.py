@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import prod
 
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, product, symbols, total
+from stepsolve.exact.trigonometry import shortest
 from stepsolve.methods.arithmetic import Matrix, Rows, minor, transposed
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
@@ -28,7 +29,7 @@ def value_of(rows: Matrix) -> Scalar:
     rest, sign = [list(row) for row in rows], 1
     before: Scalar = ONE
     if len(rest) <= 4 and symbols(*(each for row in rest for each in row)) and len(rest) > 1:
-        return total((-1) ** each.negative * each.entry * value_of(each.minor) for each in expansion(rest)[1])
+        return shortest(total((-1) ** x.negative * x.entry * value_of(x.minor) for x in expansion(rest)[1]))
     while len(rest) > 1:
         k = next((i for i, row in enumerate(rest) if row[0]), None)
         if k is None:
@@ -36,7 +37,7 @@ def value_of(rows: Matrix) -> Scalar:
         top, sign = rest.pop(k), sign * (-1) ** k
         rest = [[(top[0] * row[j] - row[0] * top[j]) / before for j in range(1, len(top))] for row in rest]
         before = top[0]
-    return sign * rest[0][0]
+    return shortest(sign * rest[0][0])
 
 
 def bars(sheet: Worksheet, rows: Matrix) -> Term:

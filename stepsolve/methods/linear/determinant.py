@@ -168,7 +168,14 @@ def det(sheet: Worksheet, given: Given, method: str | None) -> Work:
     result = found.chain.terms[-1]
     sheet.answer(None, sheet.with_decimal(chain(b.det(name), result), found.value))
     _check(sheet, given.rows, name, method)
-    return sheet.work("linear.det", f"det.title-{method}", {"matrix": given.term}, {"det": result}, method)
+    is_direct = len(given.rows) <= 2 and method != "elimination" or is_triangular(given.rows)
+    return sheet.work(
+        "linear.det",
+        "det.title" if is_direct else f"det.title-{method}",
+        {"matrix": given.term},
+        {"det": result},
+        method,
+    )
 
 
 def _check(sheet: Worksheet, rows: Matrix, name: Term, method: str) -> None:

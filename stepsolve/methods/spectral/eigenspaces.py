@@ -98,7 +98,8 @@ def write_eigenspaces(
             sheet.note(say(key, value=root.name, other=twin[0].root.name), *_stated(sheet, matrix, basis))
             space = Space(root, basis)
         else:
-            with sheet.inside(say("spectral.for-value", value=root.name, matrix=matrix), role="note"):
+            stated = root.name if root.root else chain(root.name, sheet.term(root.value))
+            with sheet.inside(say("spectral.for-value", value=stated, matrix=matrix), role="note"):
                 space = Space(root, write_null_space(sheet, matrix, shifted(spectrum.rows, root.value), names))
         spaces.append(space)
     return spaces

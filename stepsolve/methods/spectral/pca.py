@@ -20,7 +20,7 @@ from stepsolve.methods.spectral.eigenspaces import numbered, write_leading_space
 from stepsolve.methods.spectral.orthonormal import Unit, assembled, has_named_roots, matrix_of, write_orthonormal
 from stepsolve.methods.worksheet import Worksheet, because, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import Define, chain, define
+from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.steps import Projection, Vector, Work, say
 from stepsolve.model.terms import Frac, Mul, Sym, Table, Term
 from stepsolve.syntax.latex import TABLE_HEAD, TABLE_TAIL
@@ -43,9 +43,8 @@ def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Sca
     """The mean, the centred rows that are shown, and the covariance."""
     count, (sums, products) = len(data.rows), _moments(data)
     mean, long = [each / count for each in sums], count > LONGEST_SHOWN
-    ones: Term = Table(((ONE,),) * count) if long else b.column([1] * count)
-    added = [] if long else [b.column(b.plus(*map(sheet.term, each)) for each in zip(*data.rows, strict=True))]
-    totals: list[Term] = [Mul((b.transpose(X), ones)), *added, sheet.column(sums)]
+    added: Term = b.column(b.plus(*map(sheet.term, each)) for each in zip(*data.rows[:LONGEST_SHOWN], strict=True))
+    totals = [Mul((b.transpose(X), Table(((ONE,),) * count))) if long else added, sheet.column(sums)]
     lines = (b.mul(Fraction(1, count), each) for each in totals)
     sheet.step("pca.mean", define(MEAN, *lines, sheet.column(mean)))
     shown = (*data.rows[:TABLE_HEAD], *data.rows[-TABLE_TAIL:]) if long else data.rows
@@ -117,6 +116,15 @@ def _write_scores(
     return onto
 
 
+def _eigenvector_check(sheet: Worksheet, spectrum: Spectrum, unit: Unit, value: Term) -> Chain:
+    line = chain(Mul((spectrum.matrix, unit.name)))
+    if not unit.is_named:
+        image = replace(unit, direction=arithmetic.applied(spectrum.rows, unit.direction))
+        line = line.then("=", b.mul(unit.scale_term(sheet), sheet.matrix(spectrum.rows), sheet.column(unit.direction)))
+        line = line.then("=", image.scaled_term(sheet))
+    return line.then("=", Mul((value, unit.name)))
+
+
 def pca(sheet: Worksheet, data: Data, k: int | None, ddof: int, standardize: bool) -> Work:
     count, width = len(data.rows), len(data.rows[0])
     within("spectral", width)
@@ -142,7 +150,7 @@ def pca(sheet: Worksheet, data: Data, k: int | None, ddof: int, standardize: boo
     onto = _write_scores(sheet, centred, scales, units, long)
     sheet.answer("pca.signs")
     names = [name for _, name in spectrum.named]
-    checks = (chain(Mul((matrix, each.name)), Mul((name, each.name))) for each, name in zip(units, names, strict=False))
+    checks = (_eigenvector_check(sheet, spectrum, each, name) for each, name in zip(units, names, strict=False))
     sheet.check(None, *checks, *([because("spectral.ends", data=X, centre=MEAN, shown=CENTRED)] if long else []))
     sheet.figures += pictures.axes_and_projections(data.rows, mean, scales or [ONE] * width, units, data.names)
     whole = Projection(X, MEAN, onto, b.mul(b.sub(X, Mul((Table(((ONE,),) * count), b.transpose(MEAN)))), onto))

@@ -1,4 +1,4 @@
-"""The answers that are not unique, each judged by its properties. Any other is compared with ours."""
+"""Solutions, bases and decompositions, which are not unique, each judged by its properties."""
 
 import itertools
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from stepsolve.grading.marking import (
     Paper,
     Wrong,
     as_near,
+    judges,
     need,
     need_equal,
     need_orthonormal,
@@ -18,19 +19,6 @@ from stepsolve.grading.near import Near
 from stepsolve.kernel import matrices, values
 from stepsolve.kernel.matrices import Mat
 from stepsolve.messages.errors import InputError
-
-Judge = Callable[[Paper], None]
-JUDGES: dict[str, list[tuple[tuple[str, ...], Judge]]] = {}
-
-
-def judges(problem: str, *names: str) -> Callable[[Judge], Judge]:
-    """The function judges whichever of these names the user gave, together."""
-
-    def register(judge: Judge) -> Judge:
-        JUDGES.setdefault(problem, []).append((names, judge))
-        return judge
-
-    return register
 
 
 def _need_one_reading(ways: list[Near], test: Callable[[Near], None]) -> None:

@@ -1,0 +1,173 @@
+"""The benchmark: ``python -m tests.benchmark [NAME...]``. docs/performance.md has its method and figures."""
+
+import itertools
+import platform
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import sympy as sp
+from sympy.core.cache import clear_cache
+
+import stepsolve
+from tests.oracles import random_matrix
+
+SEEDS = range(11)
+REPORT_CPU = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr)); "
+
+
+def cpu(work):
+    clear_cache()
+    sp.CRootOf.clear_cache()
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def cpu_of_process(code, *arguments):
+    done = subprocess.run([sys.executable, "-c", REPORT_CPU + code, *arguments], capture_output=True, check=True)
+    return float(done.stderr.split()[-1])
+
+
+def peak_memory(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def sympy_eigen(matrix):
+    for value, _, vectors in matrix.eigenvects():
+        for each in (value, *vectors):
+            sp.latex(each), each.evalf(15)
+
+
+def inverse(seed):
+    rows = next(each for k in itertools.count() if sp.Matrix(each := random_matrix(seed + 100 * k, 10, 10)).det())
+    ours = cpu(lambda: stepsolve.inverse(rows, method="gauss-jordan").latex())
+    return ours, cpu(lambda: sp.latex(sp.Matrix(rows).inv()))
+
+
+def eigen(seed):
+    rows = random_matrix(seed, 4, 4)
+    return cpu(lambda: stepsolve.eigen(rows).latex()), cpu(lambda: sympy_eigen(sp.Matrix(rows)))
+
+
+def svd(seed):
+    rows = random_matrix(seed, 4, 4)
+    return cpu(lambda: stepsolve.svd(rows).latex()), cpu(lambda: sympy_eigen(sp.Matrix(rows).T * sp.Matrix(rows)))
+
+
+def pca(seed):
+    rows = random_matrix(seed, 150, 4)
+    centred = sp.Matrix(rows) - sp.ones(150, 150) * sp.Matrix(rows) / 150
+    covariance = centred.T * centred / 149
+    return cpu(lambda: stepsolve.pca(rows).latex()), cpu(lambda: sympy_eigen(covariance))
+
+
+def quadratic_program(seed, size, count):
+    """Strictly convex, with the origin strictly feasible."""
+    rng, names = random.Random(seed), sp.symbols(f"x1:{size + 1}")
+    objective = sum(rng.randint(1, 3) * x**2 + rng.randint(-9, 9) * x for x in names) + names[0] * names[1]
+    gaps = [sum(rng.choice((-3, -2, -1, 1, 2, 3)) * x for x in names) - rng.randint(1, 5) for _ in range(count)]
+    return names, objective, gaps
+
+
+def sympy_active_sets(names, objective, gaps):
+    weights = sp.symbols(f"m1:{len(gaps) + 1}")
+    stationary = [(objective + sum(w * g for w, g in zip(weights, gaps, strict=True))).diff(x) for x in names]
+    for active in itertools.product(*zip(weights, gaps, strict=True)):
+        sp.solve([*stationary, *active], [*names, *weights], dict=True)
+
+
+def kkt(seed):
+    names, objective, gaps = quadratic_program(seed, 2, 5)
+    ours = cpu(lambda: stepsolve.kkt(str(objective), st=[f"{each}<=0" for each in gaps]).latex())
+    return ours, cpu(lambda: sympy_active_sets(names, objective, gaps))
+
+
+def command(seed, arguments=None):
+    typed = "; ".join(" ".join(map(str, row)) for row in random_matrix(seed, 3, 3))
+    ours = cpu_of_process(
+        "from stepsolve.cli.main import main; main()", *(arguments or ["inverse", typed, "--format", "tex"])
+    )
+    return ours, cpu_of_process("import sympy")
+
+
+def notes(seed, count):
+    problems = (stepsolve.inverse, stepsolve.det, stepsolve.rref)
+    return "\n".join(problems[k % 3](random_matrix(seed * 1000 + k, 3, 3), lang="zh").markdown() for k in range(count))
+
+
+def check(seed, measure):
+    return [measure(partial(stepsolve.check, notes(seed, count))) for count in (60, 6)]
+
+
+def on_rows(seed, measure, solve):
+    found, rng = [], random.Random(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (10_000, 1_000):
+            lines = (",".join(f"{rng.uniform(-50, 50):.2f}" for _ in range(4)) for _ in range(count))
+            (path := Path(folder, "data.csv")).write_text("a,b,c,y\n" + "\n".join(lines))
+            found.append(measure(lambda path=path: solve(path).latex()))
+    return found
+
+
+def alone(work):
+    return lambda seed: (cpu(lambda: work(seed).latex()), None)
+
+
+def large_program(seed):
+    _, objective, gaps = quadratic_program(seed, 4, 8)
+    return stepsolve.kkt(str(objective), st=[f"{each}<=0" for each in gaps])
+
+
+ROWS = {
+    "inverse 10×10": (inverse, 10),
+    "eigen 4×4": (eigen, 0.1),
+    "svd 4×4": (svd, 0.2),
+    "pca 150×4": (pca, 0.2),
+    "kkt 2 variables, 5 inequalities": (kkt, 1 / 3),
+    "command inverse 3×3": (command, 1.5),
+    "command --help": (partial(command, arguments=["--help"]), 0.5),
+    "check ×10, time": (partial(check, measure=cpu), 12),
+    "check ×10, memory": (partial(check, measure=peak_memory), 12),
+    **{
+        f"{name} 10,000 rows, {what}": (partial(on_rows, measure=measure, solve=solve), 12)
+        for name, solve in (("ols", partial(stepsolve.ols, y="y")), ("pca", stepsolve.pca))
+        for what, measure in (("time", cpu), ("memory", peak_memory))
+    },
+    "eigen 10×10": (alone(lambda seed: stepsolve.eigen(random_matrix(seed, 10, 10))), None),
+    "svd 10×10": (alone(lambda seed: stepsolve.svd(random_matrix(seed, 10, 10))), None),
+    "kkt 4 variables, 8 inequalities": (alone(large_program), None),
+}
+
+
+def main(wanted):
+    print(f"Python {platform.python_version()}, SymPy {sp.__version__}, {platform.machine()}\n")
+    print("| work | ours | against | ratio | at most |\n|---|---|---|---|---|")
+    missed = False
+    for name, (pair, most) in ROWS.items():
+        if wanted and not any(each in name for each in wanted):
+            continue
+        pair(len(SEEDS))  # so that neither side is charged for its imports
+        ours, theirs = zip(*map(pair, SEEDS), strict=True)
+        unit, scale = ("MB", 1e-6) if "memory" in name else ("ms", 1e3)
+        cells = [f"{statistics.median(ours) * scale:,.1f} {unit}", "", "", ""]
+        if most:
+            ratio = statistics.median(ours) / statistics.median(theirs)
+            cells[1:] = f"{statistics.median(theirs) * scale:,.1f} {unit}", f"{ratio:.3g}", f"{most:.3g}"
+            missed = missed or ratio > most
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
