@@ -18,7 +18,7 @@ _SEAL = re.compile(r"\s+v1\s+(zh|en)\s+([0-9a-f]{12})\s*")
 # Each finds the comments, and steps over what only looks like one.
 _COMMENTS = {
     "md": re.compile(
-        r"\\.|(?P<ticks>`+)(?!`)(?:(?:(?!\n[ \t>]*(?:\r?\n|<!--)).)*?(?<!`)(?P=ticks)(?!`))?"
+        r"\\.|(?P<ticks>`+)(?!`)(?:(?:(?!\n[ \t>]*(?:\r?\n|<!--)).){,2000}?(?<!`)(?P=ticks)(?!`))?"
         r"|(?im:^ *<(?P<tag>pre|script|style|textarea)[\s>].*?(?:</(?P=tag)>|\Z))"
         r"|<!--(?P<comment>.*?)(?:(?P<closed>-->)|\Z)",
         re.S,
@@ -116,7 +116,7 @@ def _comments(text: str, markup: Markup, name: str) -> Iterator[_Comment]:
             if not _MARGINS[markup].fullmatch(margin := text[start : found.start()]) or text[found.end() : end].strip():
                 raise InputError("fill.not-alone")
             seal = None if ours["seal"] is None else _seal(ours["seal"])
-        command = ours["command"] and re.sub(r"\s*\n[ \t>]*", "\n", ours["command"])
+        command = ours["command"] and re.sub(r"\r?\n[ \t>]*", "\n", ours["command"])
         yield _Comment(line, re.sub(r"[^>\t]", " ", margin), start, end, command, seal)
 
 

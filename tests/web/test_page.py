@@ -154,6 +154,15 @@ def test_ones_own_matrix_is_kept_for_another_problem(page):
     assert answer(page)["det"]["exact"] == "1"
 
 
+def test_a_table_is_pasted_with_its_headings(page):
+    page.get_by_label("Problem", exact=True).select_option("ols")
+    press(page, "Clear")
+    paste(page, "学时\t成绩\r\n1\t52\r\n2\t61\r\n4\t73\r\n")
+    solve(page)
+    expect(page.locator("#steps")).to_contain_text("学时")
+    assert np.allclose(answer(page)["coefficients"]["approx"], np.polyfit([1, 2, 4], [52, 61, 73], 1)[::-1])
+
+
 def test_inputs_are_added_and_removed(page):
     page.get_by_label("Problem", exact=True).select_option("calc")
     page.get_by_label("Expression").fill("A + C")
