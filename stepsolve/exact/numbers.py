@@ -180,6 +180,17 @@ def product(values: Iterable[Scalar]) -> Scalar:
     return result
 
 
+def plus_multiple(value: Scalar, factor: Scalar, other: Scalar) -> Scalar:
+    """value + factor·other: the inner step of elimination, so for rationals it makes just one fraction."""
+    if type(value) is Fraction and type(factor) is Fraction and type(other) is Fraction:
+        e, f = other.as_integer_ratio()
+        if not e:
+            return value
+        (a, b), (c, d) = value.as_integer_ratio(), factor.as_integer_ratio()
+        return Fraction(a * d * f + b * c * e, b * d * f)
+    return value + factor * other
+
+
 def by_powers(value: Scalar, generator: Generator) -> dict[int, Scalar]:
     """The coefficient of each power of a generator that is not in the denominator."""
     top, bottom = parts(value)

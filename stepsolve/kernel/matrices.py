@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
+from math import lcm, prod
 from operator import mul
 from typing import cast
 
@@ -135,19 +135,30 @@ def determinant(matrix: Mat) -> Scalar:
     size = matrix.order
     if not all(type(entry) is Fraction for entry in matrix):
         return shortest(_by_subsets(matrix) if size <= 5 else characteristic(matrix)[-1] * (-1) ** size)
-    spend(size**3)
-    rows, scale, before = [], 1, 1
-    for entries, below in map(over_one_denominator, matrix.rows):
-        rows.append(entries)
-        scale *= below
-    while rows:  # Bareiss: every division is exact
-        found = next((i for i, row in enumerate(rows) if row[0]), None)
-        if found is None:
-            return ZERO
-        top, scale = rows.pop(found), scale * (-1) ** found
-        rows = [[(top[0] * a - row[0] * b) // before for a, b in zip(row[1:], top[1:], strict=True)] for row in rows]
-        before = top[0]
-    return Fraction(before, scale)
+    _, pivots, scale = _fraction_free(matrix, upwards=False)
+    return scale if len(pivots) == size else ZERO
+
+
+def _fraction_free(matrix: Mat, upwards: bool) -> tuple[list[list[int]], list[int], Fraction]:
+    """Bareiss's elimination of a rational matrix, in which every division is exact.
+
+    Gives whole rows, the pivot columns and, if the matrix is square and regular, its determinant.
+    """
+    whole = list(map(over_one_denominator, matrix.rows))
+    rows, scale, before, pivots = [row for row, _ in whole], prod(each for _, each in whole), 1, list[int]()
+    for j in range(matrix.shape[1]):
+        top = len(pivots)
+        if (found := next((i for i in range(top, len(rows)) if rows[i][j]), None)) is None:
+            continue
+        spend(len(rows) * len(rows[0]))
+        rows[top], rows[found], scale = rows[found], rows[top], scale if found == top else -scale
+        lead, pivot = rows[top], rows[top][j]
+        for i in (*range(top if upwards else 0), *range(top + 1, len(rows))):
+            factor = rows[i][j]
+            rows[i] = [(pivot * a - factor * b) // before for a, b in zip(rows[i], lead, strict=True)]
+        before = pivot
+        pivots.append(j)
+    return rows, pivots, Fraction(before, scale)
 
 
 def _by_subsets(matrix: Mat) -> Scalar:
@@ -175,6 +186,10 @@ def adjugate(matrix: Mat) -> Mat:
 
 def reduce(matrix: Mat, usable: Callable[[Scalar], bool] = bool) -> tuple[Mat, list[int]]:
     """The reduced row echelon form and its pivot columns. Only a ``usable`` entry is taken as a pivot."""
+    if all(type(entry) is Fraction for entry in matrix):
+        whole, found_at, _ = _fraction_free(matrix, upwards=True)
+        last = whole[len(found_at) - 1][found_at[-1]] if found_at else 1  # every pivot ends equal to it
+        return Mat.of((Fraction(each, last) for each in row) for row in whole), found_at
     rows, pivots = [list(row) for row in matrix.rows], list[int]()
     for j in range(matrix.shape[1]):
         top = len(pivots)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import repeat
 
 from stepsolve.exact.calculus import substitute
-from stepsolve.exact.numbers import ZERO, Exact, Generator, Scalar, symbols, total
+from stepsolve.exact.numbers import Exact, Generator, Scalar, plus_multiple, symbols, total
 from stepsolve.kernel import matrices
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.matrices import Mat
@@ -34,8 +35,7 @@ def performed(matrix: Mat, operations: Iterable[Operation], evaluator: Evaluator
             line = lines[operation.target] if own == 1 else tuple(own * each for each in lines[operation.target])
             for factor, index in parts:
                 if index != operation.target:
-                    pairs = zip(line, lines[index], strict=True)
-                    line = tuple(a if b is ZERO or b == 0 else a + factor * b for a, b in pairs)
+                    line = tuple(map(plus_multiple, line, repeat(factor), lines[index]))
             lines[operation.target] = line
         matrix = Mat(tuple(lines)) if operation.axis == "row" else Mat(tuple(lines)).T
     return matrix

@@ -13,9 +13,8 @@ from stepsolve.exact.radicals import roots_of
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.scope import Scope
 from stepsolve.messages.errors import Undecided, Undefined
-from stepsolve.model.claims import Sign
 
-ALLOWED: dict[Sign, frozenset[int]] = {
+ALLOWED: dict[str, frozenset[int]] = {
     "=": frozenset([0]),
     "!=": frozenset([-1, 1]),
     "<": frozenset([-1]),

@@ -1,6 +1,7 @@
 """Cases on real parameters. A set of conditions is held as the signs allowed to each of some polynomials."""
 
 import itertools
+from typing import cast
 
 from stepsolve.exact.numbers import Scalar, denominator, numerator
 from stepsolve.kernel.claims import relations
@@ -12,7 +13,7 @@ from stepsolve.kernel.scope import Relation, Scope
 from stepsolve.kernel.signs import ALLOWED, ANY, Fact
 from stepsolve.messages.errors import Undefined
 from stepsolve.model.build import ZERO
-from stepsolve.model.claims import System
+from stepsolve.model.claims import Sign, System
 
 
 def partition(scope: Scope, cases: list[System]) -> None:
@@ -46,7 +47,7 @@ def _cleared(case: System, scope: Scope) -> list[Fact]:
 
 def _written(conditions: list[Fact], scope: Scope) -> list[Relation]:
     return [
-        (term_of(value, scope), sign, ZERO)
+        (term_of(value, scope), cast(Sign, sign), ZERO)
         for value, signs in conditions
         for sign, allowed in ALLOWED.items()
         if allowed == signs

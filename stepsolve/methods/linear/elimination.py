@@ -21,6 +21,7 @@ from stepsolve.exact.numbers import (
     generators,
     horner,
     parts,
+    plus_multiple,
     symbols,
 )
 from stepsolve.methods.arithmetic import Rows, common_content, is_whole
@@ -117,12 +118,13 @@ class Elimination:
 
     def shown(self, sheet: Worksheet, *start: Term, bar: int | None = None) -> Chain:
         """start = matrix → … for the stages since this was last called."""
-        written: dict[int, tuple[Term, ...]] = {}
+        written: dict[int, tuple[Term, ...]] = {}  # stages share the rows and entries that did not change
+        known: dict[int, Term] = {}
 
         def matrix(rows: tuple[Row, ...], pivots: tuple[tuple[int, int], ...]) -> Matrix:
             for row in rows:
                 if id(row) not in written:
-                    written[id(row)] = tuple(_entry(sheet, each) for each in row)
+                    written[id(row)] = tuple(known.get(id(x)) or known.setdefault(id(x), _entry(sheet, x)) for x in row)
             return Matrix(tuple(written[id(row)] for row in rows), bar, pivots=frozenset(pivots))
 
         result = chain(*start, matrix(self._start, ()))
@@ -241,7 +243,7 @@ class Elimination:
             target, ((own, _), *others) = move
             row = self.rows[target] if own == 1 else tuple(each * own for each in self.rows[target])
             for multiple, source in others:
-                row = tuple(a + multiple * c if c != 0 else a for a, c in zip(row, self.rows[source], strict=True))
+                row = tuple(map(plus_multiple, row, itertools.repeat(multiple), self.rows[source]))
             self.rows[target], factor = row, factor * own if self.determinant else ONE
         if moves:
             self.stages.append(Stage(tuple(moves), tuple(self.rows), tuple(enumerate(self.pivots)), factor))
