@@ -80,9 +80,8 @@ def _block(block: Block | list[Paragraph], layout: Layout) -> str:
 def _step(paragraph: Paragraph, layout: Layout, depth: int) -> str:
     opening, rest = layout.flow(paragraph, depth)
     label = rf"\textbf{{{_line([paragraph.label])}}}\enspace " if paragraph.label else ""
-    words = rf"\emph{{{_line(opening)}}}" if paragraph.role == "case" and opening else _line(opening)
     alone = r"\par\nopagebreak" * (not opening and not rest and bool(label))
-    lines = [(label + words).rstrip() + alone, *_flow(rest, layout)]
+    lines = [(label + _line(opening)).rstrip() + alone, *_flow(rest, layout)]
     text = "\n".join(filter(None, lines))
     if not paragraph.inner:
         return text
