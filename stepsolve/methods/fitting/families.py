@@ -7,7 +7,7 @@ from typing import Any
 from stepsolve.inputs.data import read_data
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.fitting import densities
-from stepsolve.methods.fitting.mle import Estimation, state_sample
+from stepsolve.methods.fitting.mle import Estimation, name_sample, state_sample
 from stepsolve.methods.fitting.notation import INDEX, assumed, entry_of, hat, iff, over_product, over_rows, partial
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers, columns_of, moment, position_of
 from stepsolve.methods.worksheet import Worksheet, worked
@@ -103,9 +103,9 @@ def _normal_data(sheet: Worksheet, sample: Column, variance_term: Term) -> dict[
     if n <= TERM_BY_TERM:
         totals = [b.plus(*map(numbers, sample.values)), b.plus(*(b.power(numbers(v - mean), 2) for v in sample.values))]
     lines = zip((MEAN, variance_term), totals, (mean, variance), strict=True)
-    sheet.step(
+    name_sample(sheet, X, N, sample)
+    sheet.note(
         "mle.put-in",
-        define(N, n),
         *(numbers.ending(worked(name, b.frac(top, n), numbers(value)), value) for name, top, value in lines),
     )
     centre = Define(numbers.ending(chain(hat(MU), MEAN), mean))

@@ -30,10 +30,14 @@ def state_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column | None,
         sheet.problem(say("mle.sample-general", entry=entry_of(name), count=count))
         return None
     values = Numbers(sheet, [sample]).vector(sample)
-    heading = [say("fitting.headings", columns=[say("fitting.heading", name=name, heading=sample.heading)])]
-    words = say("mle.sample", entry=entry_of(name), count=count, name=name)
-    sheet.problem(words, define(name, values), notes=[*heading * bool(sample.heading), *notes])
+    heading = [say("mle.heading", heading=sample.heading)] if sample.heading else []
+    sheet.problem(say("mle.sample", entry=entry_of(name), count=count), chain(values), notes=[*heading, *notes])
     return Vector(values)
+
+
+def name_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column) -> None:
+    """The sample is named only now, so that the steps before are about any sample."""
+    sheet.step("mle.name-sample", define(count, len(sample)), define(name, Numbers(sheet, [sample]).vector(sample)))
 
 
 class Estimation:
@@ -178,7 +182,9 @@ class Estimation:
                 terms.append(b.plus(*each))
             line = worked(over_rows(likelihood.entry(body), self.count), *terms, *filter(None, [shown[name]]))
             lines.append(self.sheet.with_decimal(line, self.values[name]))
-        self.sheet.step("mle.put-in", define(self.count, len(sample)), *lines)
+        name_sample(self.sheet, self.density.variable, self.count, sample)
+        if lines:
+            self.sheet.note("mle.put-in", *lines)
         return {name: each for name, each in shown.items() if each} if all(shown.values()) else None
 
     def _briefly(self, value: Scalar) -> Term | None:
