@@ -12,7 +12,7 @@ from typing import NamedTuple
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 
-_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
 _folder: ContextVar[Path | None] = ContextVar("folder", default=Path())  # noqa: B039
 
 
@@ -64,7 +64,10 @@ def decode(data: bytes, path: Path) -> Decoded:
     """The text, with its line ends as they are and no byte order mark."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # Formulas and numbers look like noise to a test for natural language, so it is given almost nothing to sample.
+    found = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if found is None or "\0" in str(found):
         raise InputError("file.not-text", path=path)
     return Decoded(str(found).removeprefix("\ufeff"), found.encoding, found.bom)

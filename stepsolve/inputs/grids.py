@@ -35,6 +35,7 @@ def read_grid(path: Path) -> Grid:
 def text_grid(text: str, path: Path) -> Grid:
     if not text.isascii():
         text = narrow(text).replace("−", "-").replace("\u3000", " ")
+    text = re.sub(r"(?m)^```.*$", "", text) if "```" in text else text
     if declared := re.match(r"sep=(.)(?=\r?\n)", text):
         return Grid(_delimited(text[declared.end() :], declared[1], path), declared[1])
     body = text.strip()

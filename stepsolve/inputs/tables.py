@@ -20,6 +20,9 @@ _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3})+
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[,' \u00a0\u202f]\d{3})+(?:\.\d+)?")
 _DOTTED_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+")
 _DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but #DIV/0! is a cell
+_BRACKETED = re.compile(r"\([\d.,]+\)")
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "合计", "总计", "总和", "平均", "平均值", "均值")
 _INDEX_HEADERS = ("", "unnamed: 0", "id", "index", "no.", "序号", "编号", "学号")
 
 
@@ -81,6 +84,9 @@ def read_sheet(grid: Grid, path: Path, row_limit: str, column_limit: str, symbol
     header = _header(lines[start - 1], body) if start else None
     titles = lines[: start - bool(header)]
     notes = [say("table.title-skipped", rows=[line.number for line in titles])] if titles else []
+    while len(body) > 1 and body[-1].cells[0].lower().strip(":") in _SUMMARIES:
+        last = body.pop()
+        notes.append(say("table.summary-skipped", row=last.number, name=last.cells[0]))
     width = max(_filled_width(line.cells) for line in (*body[:1], *([Line(0, header)] if header else [])))
     for line in body:
         if (own := _filled_width(line.cells)) > width or len(line.cells) < width:
@@ -112,7 +118,7 @@ def _first_data_line(lines: list[Line], symbols: bool) -> int:
     for position, line in enumerate(lines[:20]):
         filled = [cell for cell in line.cells if cell]
         words = sum(map(_is_word, filled))
-        if line.cells[0].startswith("#") or words and 2 * len(filled) <= width + 1 and not is_number(filled[0]):
+        if _COMMENT.match(line.cells[0]) or words and 2 * len(filled) <= width + 1 and not is_number(filled[0]):
             continue
         if any(map(is_number, filled)) and not _is_numbered_header(line, lines[position + 1 :]):
             return position
@@ -176,7 +182,9 @@ def _settle_numbers(sheet: Sheet, path: Path, delimiter: str, symbols: bool) -> 
                 continue
         if _GROUPED.fullmatch(cell):
             line.cells[j] = re.sub(r"[,'\s]", "", cell)
+        elif _BRACKETED.fullmatch(cell):
+            raise InputError("table.bracketed", **place)
         elif not cell:
             raise InputError("table.empty-cell", **place)
-        elif _is_word(cell) or not symbols and not is_number(cell):
+        elif _is_word(cell) or _MISSING.fullmatch(cell) or not symbols and not is_number(cell):
             raise InputError("table.not-a-number", **place)

@@ -35,6 +35,7 @@ def saved(tmp_path):
         CLEAN.replace("\n", ",\n\n,,\n"),
         "2024 年体检结果\n\n" + CLEAN,
         "体检结果,,\n姓名,身高,体重\n张三,1.5,2\n李四,3,-4.25\n王五,5,6\n",
+        "姓名,身高,体重\n张三,1.5,2\n李四,3,-4.25\n王五,5,6\n合计,9.5,3.75\n",
         ",身高,体重\n0,1.5,2\n1,3,-4.25\n2,5,6\n",
         '"身高","体重"\n"1.5","2"\n"3","-4.25"\n"5","6"',
     ],
@@ -71,6 +72,8 @@ def test_what_is_left_out_is_named_in_the_solution(saved):
         ("oops,2\n3,4\n5,6\n", "“oops” in row 1, column 1"),
         ("x,y\n1,2\n3,4,5\n", "Row 3.*3 cells"),
         ("x\ty\n1,234\t2\n3\t4\n", "“1,234” in row 2, column 1.*ambiguous"),
+        ("x,y\n#DIV/0!,2\n3,4\n5,6\n", "row 2, column 1"),
+        ("x,y\n1,(4.25)\n3,4\n", "row 2, column 2.*ambiguous"),
         ("x,y\n1,5%\n3,7%\n", "“5%” in row 2, column 2"),
         ("x,y\n", "“x” in row 1, column 1"),
         ("\n\n", "empty"),
@@ -95,3 +98,10 @@ def test_a_file_may_hold_symbols(saved):
 def test_file_names_can_be_turned_off(saved):
     with files_from(None), pytest.raises(stepsolve.InputError):
         read_matrix(saved("1,2\n3,4\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("3,−4\n1,2\n", "utf-8"), ("3，-4\n1，2\n", "gbk"), ("Größe;Maß\n3;-4\n1;2\n", "cp1252")]
+)
+def test_a_short_file_is_not_taken_for_another_encoding(saved, text, encoding):
+    assert read_data(saved(text, encoding)).rows == ((3, -4), (1, 2))

@@ -35,4 +35,6 @@ MESSAGES = {
     "table.not-a-number": ("{path} 第 {row} 行第 {column} 列的“{cell}”不是数。", "“{cell}” in row {row}, column {column} of {path} is not a number."),
     "table.ambiguous-comma": ("{path} 第 {row} 行第 {column} 列的“{cell}”有歧义：分不清小数点与千位分隔符。请去掉千位分隔符，并用点作小数点。", "“{cell}” in row {row}, column {column} of {path} is ambiguous: the mark may be decimal or may group thousands. Remove the grouping and use a decimal point."),
     "input.one-expression": ("“{formula}”不是一个算式或一个方程。", "“{formula}” is not one expression or one equation."),
+    "table.bracketed": ("{path} 第 {row} 行第 {column} 列的“{cell}”有歧义：会计格式用括号表示负数。请改用负号，或去掉括号。", "“{cell}” in row {row}, column {column} of {path} is ambiguous: accounts bracket a negative number. Use a minus sign, or remove the brackets."),
+    "table.summary-skipped": ("文件第 {row} 行（{name}）是汇总行，不计入数据。", "Row {row} of the file ({name}) is a summary, and is not used."),
 }  # fmt: skip
