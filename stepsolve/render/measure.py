@@ -8,6 +8,7 @@ from itertools import zip_longest
 from stepsolve.render.nodes import LARGE, QUAD, Command, Fence, Grid, Node, Nodes, Scripts, Words, is_spaced, parse
 
 _SCRIPT = 0.8  # small type is wider than its size suggests
+_PAST_ANY_LINE = 48  # em: such a matrix is shrunk or cut anyway, so its longest entries measure it well enough
 _SPACING = {"+": 0.45, "-": 0.45, "×": 0.45, "·": 0.45}
 _CHARACTERS = {
     **dict.fromkeys("()[]|'!,.· ", 0.42),
@@ -33,7 +34,9 @@ def width(latex: str) -> float:
 
 def column_widths(rows: list[list[str]]) -> list[float]:
     """Each with the space beside it."""
-    return [0.92 + max(map(_cell, column)) for column in zip_longest(*rows, fillvalue="")]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    rough = [0.92 + _cell(max(column, key=len)) for column in columns]
+    return rough if sum(rough) > _PAST_ANY_LINE else [0.92 + max(map(_cell, column)) for column in columns]
 
 
 def _arrow(latex: str) -> float:
