@@ -76,6 +76,8 @@ def _has_related_roots(found: frozenset[Generator]) -> bool:
 def _is_nonzero_somewhere(value: Scalar) -> bool:
     from stepsolve.exact.calculus import substitute
 
+    if any(isinstance(each, Opaque) and each.has_bounds for each in generators(value)):
+        return False  # a bound cannot be given a fractional value
     names = sorted(symbols(value), key=lambda each: getattr(each, "name").order)  # noqa: B009
     if not names:
         return any(ball.excludes_zero for ball in discs(value))

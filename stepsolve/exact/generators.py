@@ -73,6 +73,12 @@ class Opaque(Generator):
         self.expr, self.symbols = expr, inside
         self.real = bool(inside) or bool(expr.is_real)
 
+    @property
+    def has_bounds(self) -> bool:
+        from sympy import Product, Sum
+
+        return bool(self.expr.has(Sum, Product))
+
     def ball(self, bits: int) -> Ball:
         from sympy import PrecisionExhausted
 
