@@ -21,13 +21,15 @@ from stepsolve.kernel.evaluate import Evaluator, unknowns
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.scope import Relation, Scope
 from stepsolve.kernel.values import Multiple, Value, entries, subtract
+from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Big, Call, Const, Mul, Num, Pow, Sym, Term, names_in, walk
 from stepsolve.model.verdicts import TESTED, Verdict
 
-ENOUGH, FEWEST, ATTEMPTS = 14, 4, 120
+ENOUGH, FEWEST = 14, 4
+ALL, SPARSE = range(120), range(-14, 0)  # the numbers of trials; the sparse ones have sizes 1 and 2, and many zeros
 
 
 class Point:
@@ -41,11 +43,15 @@ class Point:
             return self.fixed[name]
         scope, number = evaluator.scope, self.number
         rng = random.Random(f"{number} {name.key}")
+        if name.key in scope.counts and number in SPARSE:
+            return Fraction(1 if number < -10 else 2)
         if name.key in scope.counts:
             return Fraction((1, 2, 2, 2, 3)[number] if number < 5 else rng.randint(1, 5 if number % 4 == 3 else 3))
         positive = _is_positive(name, scope) or number > 4 and number % 3 == 0
 
         def entry() -> Scalar:
+            if number in SPARSE:
+                return Fraction(1 if positive else rng.choice((0, 0, 1, 1, 1, -1)))
             if number < 5:
                 return Fraction(rng.choice((1, 2) if positive else (-1, 1, 2, 0) if number else (-1, 1)))
             if positive and number % 2:
@@ -111,14 +117,14 @@ def _is_tiny(value: Scalar) -> bool:
     return any((ball.size + ball.radius).bit_length() < ball.bits - 200 for ball in discs(value, 512))
 
 
-def points(scope: Scope, premises: list[Relation], claims: list[Relation]) -> Iterator[Evaluator]:
+def points(scope: Scope, premises: list[Relation], claims: list[Relation], numbers: range = ALL) -> Iterator[Evaluator]:
     """Evaluators at points where the premises, and the assumptions that bear on the claims, hold."""
     scope = scope.copy()
     terms = [side for left, _, right in (*premises, *claims, *scope.assumptions) for side in (left, right)]
     terms += [each.term for kind in (scope.names, scope.functions) for each in kind.values() if each.value is None]
     bounds = [each.upper for term in terms for each in walk(term) if isinstance(each, Big) and each.upper]
     scope.counts |= {name.key for name in names_in(*bounds, *(size for s in scope.shapes.values() for size in s))}
-    for number in range(ATTEMPTS):
+    for number in numbers:
         with suppress(Undefined):
             conditions = _bearing(Evaluator(scope, Point(number, [])), premises, claims)
             if evaluator := _satisfying(scope, number, conditions):
@@ -179,6 +185,7 @@ def _solved(start: Evaluator, number: int, equations: list[Relation]) -> dict[Sy
         variable: Value = unknowns(fresh, now.shape) if isinstance(now, Mat) else symbol(fresh).value()
         if isinstance(now, Mat) and len(entries(now)) > 9:
             continue
+        spend(100 * len(entries(now)))
         with suppress(Undefined, Undecided):
             trying = Evaluator(scope, Point(number, equations, chosen | {name: variable}))
             found = [numerator(each) for a, _, b in equations for each in entries(subtract(trying(a), trying(b)))]
@@ -237,10 +244,12 @@ def _linear_solution(residuals: list[Scalar], old: dict[Generator, Scalar]) -> d
     return solution
 
 
-def tried(claims: list[Relation], scope: Scope, premises: list[Relation] | None = None) -> Verdict:
+def tried(
+    claims: list[Relation], scope: Scope, premises: list[Relation] | None = None, numbers: range = ALL
+) -> Verdict:
     """``wrong`` with the first counterexample, ``tested`` if enough trials pass, else ``unchecked``."""
     passed, undecided, reason = 0, 0, say("kernel.no-trials")
-    for evaluator in points(scope, premises or [], claims):
+    for evaluator in points(scope, premises or [], claims, numbers):
         try:
             for claim in claims:
                 left, right = evaluator(claim[0]), evaluator(claim[2])

@@ -9,10 +9,10 @@ from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
-from stepsolve.model.claims import Chain
+from stepsolve.model.claims import Chain, Link
 from stepsolve.model.steps import Message
 from stepsolve.model.terms import Sym, Term, names_in, walk
-from stepsolve.notes.context import Context, letters, sides
+from stepsolve.notes.context import Context, is_indexed, letters, sides
 from stepsolve.notes.guard import guarded
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judgement, Site, judged, undecided
 from stepsolve.notes.links import judge_link
@@ -44,15 +44,27 @@ class Chains:
         relating = [link.sign in RELATIONS for link in chain.links]
         equated = not names_in(chain.terms[-1]) and not has_matrix(chain.terms[-1])
         found: list[Judged] = []
+        spoiled = False
         for k, (left, link, right) in enumerate(chain.relations()):
             is_last = k + 1 == len(chain.links)
             site = Site(left, link, right, cues, sum(relating) > 1 or cues.continued, is_last, equated and not is_last)
             if not relating[k] and not self._is_finding(site):
                 continue
             judgement = guarded(partial(self._link, site, chain, k, found))
-            spoiled = any(each.judgement.verdict in ("wrong", "follows") for each in found)
+            if judgement.verdict == "wrong" and found and guarded(partial(self._resumes, found[-1], site)) is True:
+                judgement, spoiled = judged("follows", "resumed"), False
+            else:
+                spoiled = spoiled or judgement.verdict in ("wrong", "follows")
             found.append(Judged(site, FOLLOWS if spoiled and judgement.is_sound else judgement))
         return found
+
+    def _resumes(self, before: Judged, site: Site) -> bool:
+        """a = b = c with only b miswritten is one slip."""
+        link = before.site.link
+        if before.judgement.verdict != "wrong" or link.sign != site.link.sign or link.sign not in ("=", "to"):
+            return False
+        across = Link(link.sign, (*link.operations, *site.link.operations) if link.sign == "to" else ())
+        return attempt([(before.site.left, link.sign, site.right)], self.context, link=across, most=2).is_sound
 
     def _free_for_supposing(self, chain: Chain) -> None:
         """ "If a ≠ 1" speaks of a again as an unknown."""
@@ -81,6 +93,12 @@ class Chains:
                 return DEFINITION
             return judge_naming(site, self.notation(site.left), context)
         if k == 0:
+            if (
+                naming
+                and isinstance(site.left, t.Apply)
+                and unknown_in(self.notation(site.left), context.scope, deep=False)
+            ):
+                return DEFINITION
             site = replace(site, left=self.notation(site.left))
         if site.link.sign == ":=" or site.link.sign == "=" and self._names_its_right(site):
             return DEFINITION
@@ -203,6 +221,9 @@ class Chains:
             and bool(set(context.names(terms[0]).free) & {terms[0]})
             and first is not CONDITION
         )
+        is_new = is_new and (
+            slip != 0 or first.code in _NEW_VALUES or bool(context.letters(terms[0]) & context.unknowns)
+        )
         heads = [terms[0]] if is_name(terms[0]) and is_new else []
         heads += [
             each.site.right
@@ -252,7 +273,8 @@ class Chains:
             body = None if value is None else term_of(value, context.scope)
         names = context.names(body or build.ZERO)
         is_circular = name in names.free or bool({name.key, f"{name.key}()"} & names.used)
-        if body is None or is_circular or cues.denied:
+        is_entry = not is_indexed(name) and any(map(is_indexed, _unbound(body or build.ZERO)))  # A = (aᵢⱼ)
+        if body is None or is_circular or is_entry or cues.denied:
             context.forget(name)
             return
         is_number = isinstance(head, Sym) and not names.free and not context.matrix(body)
@@ -288,6 +310,13 @@ _NEW_VALUES = (
     "not-an-eigenvector",
     "other-eigenvalue",
 )
+
+
+def _unbound(term: Term) -> list[Sym]:
+    """The names that stand in no sum."""
+    if isinstance(term, Sym | t.Big):
+        return [term] if isinstance(term, Sym) else []
+    return [name for each in t.children(term) for name in _unbound(each)]
 
 
 def conditions_in(found: list[Judged], namings: bool = False) -> list[Relation]:

@@ -83,7 +83,7 @@ def definition_of(term: Term, scope: Scope) -> tuple[str, Definition | None]:
 
 
 def is_indexed(name: Sym) -> bool:
-    return any(each.name in "ijkltn" and not each.sub for each in names_in(*name.sub))
+    return any(each.name in ("i", "j", "k", "l", "t", "n") and not each.sub for each in names_in(*name.sub))
 
 
 def _is_listed(name: Sym, scope: Scope) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from stepsolve.model.terms import Add, Big, Const, Mul, Num, Sym, Term, children, names_in, rebuild
+from stepsolve.model.terms import Add, Big, Const, Mul, Num, Sym, Term, children, rebuild, walk
 
 DOTS = Const("dots")
 
@@ -18,7 +18,8 @@ def without_dots(term: Term) -> Term:
     gap = parts.index(DOTS)
     if not gap or gap + 1 == len(parts):
         return term
-    index = next(each for each in (Sym("k"), Sym("l"), Sym("t"), Sym("index")) if each not in names_in(term))
+    taken = {each.name for each in walk(term) if isinstance(each, Sym)}
+    index = Sym(next((each for each in "ijkl" if each not in taken), "index"))
     for start in range(gap):
         with suppress(_NoPattern):
             run = _run(parts[start:gap], parts[gap + 1], index, isinstance(term, Add))

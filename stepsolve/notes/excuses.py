@@ -10,7 +10,7 @@ from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.context import Context, is_indexed, names_of, sides
 from stepsolve.notes.judgement import Judgement, Site, judged
-from stepsolve.notes.readings import Outcome, Reading, decide, shaped
+from stepsolve.notes.readings import Outcome, Reading, attempt, by_a_matrix, guess, shaped
 
 _ORDERS = ("order2", "order3", "order4", "order5")
 _PROPERTIES = ("symmetric", "orthonormal", "idempotent", "commuting", "positive", "invertible", "centred", *_ORDERS)
@@ -27,7 +27,7 @@ def holding_if(topic: str, outcome: Outcome) -> tuple[Outcome, Message] | None:
             scope.positive |= {name.key for name in names} | {f"{name.stem}_i" for name in names if is_indexed(name)}
         scope.assumptions += assumed
         narrower = replace(reading, scope=scope)
-        if (found := Outcome(decide(narrower), narrower)).is_sound:
+        if (found := Outcome(guess(narrower), narrower)).is_sound:
             key = "check.is-order" if topic in _ORDERS else f"check.is-{topic}"
             return found, say(key, names=names, order=topic[-1])
     return None
@@ -92,6 +92,10 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))
     if law or site.cues.for_all is not None:
         return None
+    if isinstance(site.left, t.Deriv) and site.left.style != "nabla" and by_a_matrix(outcome.reading):
+        turned = build.transpose(site.right)
+        if attempt([(site.left, "=", turned)], context, most=1).is_sound:
+            return judged("suspect", "derivative-transposed", fix=turned)
     names = names_in(site.left, site.right)
     usually_orthogonal = any(each.name in "QUVW" for each in names)
     for topic in ("symmetric", "positive", *(["orthonormal"] * usually_orthogonal), *_ORDERS[:3]):
@@ -99,7 +103,7 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
             return judged("suspect", "needs-assumption", assumption=found[1])
     if "matrix" not in context.topics and not any(each.name in "AB" or each.bold for each in names):
         as_numbers = next(shaped((site.relation,), (), context.scope, context, scalars=True))
-        if not as_numbers.scope.shapes and (verdict := decide(as_numbers)).status in ("holds", "tested"):
+        if not as_numbers.scope.shapes and (verdict := guess(as_numbers)).status in ("holds", "tested"):
             return judged(verdict.status, "assumed", assumption=say("check.is-scalar"))
     if site.link.sign != "=":
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from stepsolve.exact.numbers import symbols
-from stepsolve.kernel.compare import term_of
+from stepsolve.kernel.compare import places_of, term_of
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.matrices import Mat, determinant
 from stepsolve.kernel.values import entries
@@ -60,6 +60,9 @@ def _origins(site: Site, context: Context) -> list[Message]:
 
 def _plainly(site: Site, outcome: Outcome, context: Context) -> Judgement:
     verdict, is_equation = outcome.verdict, site.link.sign == "="
+    if verdict.left and verdict.right and (places_of(site.left) or places_of(site.right)):
+        verdict = replace(verdict, left=_in_decimals(verdict.left), right=_in_decimals(verdict.right))
+        outcome = replace(outcome, verdict=verdict)
     if verdict.point:
         return judged(
             "wrong",
@@ -76,6 +79,13 @@ def _plainly(site: Site, outcome: Outcome, context: Context) -> Judgement:
     if is_equation and isinstance(a, Mat) != isinstance(b, Mat) and _is_determinant_meant(a, b):
         return judged("suspect", "matrix-for-determinant")
     return judged("wrong", "value" if is_equation else "inequality", evidence(outcome), fix=fix)
+
+
+def _in_decimals(term: Term) -> Term:
+    """Fractions as decimals, where those are exact and short."""
+    if not isinstance(term, t.Num):
+        return t.rebuild(term, _in_decimals)
+    return t.Num(term.value, next((k for k in range(9) if (term.value * 10**k).denominator == 1), 0) or None)
 
 
 def _is_determinant_meant(a: object, b: object) -> bool:
@@ -143,7 +153,7 @@ def one_edit(site: Site, context: Context) -> Judgement | None:
 
 def _constant_factor(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     a, b = (context.value(each) if each else None for each in (outcome.verdict.left, outcome.verdict.right))
-    if a is None or b is None or outcome.is_closed:
+    if a is None or b is None or not outcome.verdict.point:
         return None
     ratios = [x / y for x, y in zip(entries(a), entries(b), strict=False) if x and y and not symbols(x, y)]
     for ratio in ratios[:1] or (Fraction(2), Fraction(1, 2), Fraction(-2)):

@@ -70,7 +70,7 @@ def _delimited(text: str) -> Iterator[Span]:
         if (end := _next(text, closer, position)) < 0:
             unclosed.add(closer)
         elif _is_formula(opener, text, position, end):
-            body = _tidied(text[position:end], text[text.rfind("\n", max(0, position - 200), position) + 1])
+            body = _tidied(text[position:end])
             edges = (opener, closer) if "begin" in opener else (blank(opener), blank(closer))
             position = end + len(closer)
             yield Span(found.start(), position, edges[0] + body + edges[1], opener not in ("$", r"\("))
@@ -94,11 +94,9 @@ def _is_formula(opener: str, text: str, start: int, end: int) -> bool:
     return bool(body.strip()) and (is_short_display and "=" in body or not _PROSE.search(words))
 
 
-def _tidied(body: str, line_start: str) -> str:
-    """Blank a comment, the marks of a quotation, and the box that scales a wide formula."""
+def _tidied(body: str) -> str:
+    """Blank a comment, and the box that scales a wide formula."""
     body = re.sub(r"(?<![\d\\])%.*", lambda found: blank(found[0]), body)
-    if line_start == ">":
-        body = re.sub(r"(?<=\n)[> ]+", lambda found: blank(found[0]), body)
     if scaled := _SCALED.search(body):
         body = blank(body[: scaled.start(1)]) + scaled[1] + blank(body[scaled.end(1) :])
     return body

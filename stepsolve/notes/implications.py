@@ -7,10 +7,10 @@ from typing import NamedTuple
 from stepsolve.kernel.scope import Relation
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import terms as t
-from stepsolve.model.claims import Arrow, Chain, Implication, Sign, System
+from stepsolve.model.claims import Arrow, Chain, Implication, Link, Sign, System
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, names_in, walk
-from stepsolve.notes import excuses, roots, steps
+from stepsolve.notes import excuses, laws, roots, steps
 from stepsolve.notes.chains import Chains, Judged, conditions_in
 from stepsolve.notes.context import Context, sides
 from stepsolve.notes.guard import guarded
@@ -258,13 +258,13 @@ def _refuted(
 ) -> Judgement:
     if not steps.letters_in(claims, context) <= steps.letters_in(premises, context) and not cues.is_claim:
         return undecided(say("check.other-facts"))
+    if _cancels_a_matrix(premises, claims) and "invertible" not in context.topics and not cues.governed:
+        return judged("wrong", "cancelled-a-matrix", evidence(outcome))
     for topic in ("invertible", "positive", "symmetric", "orthonormal"):
         is_usual = topic == "invertible" or topic == "positive" or topic in context.topics
         if is_usual and (found := excuses.holding_if(topic, outcome)):
             if topic in context.topics and not cues.is_claim:
                 return judged(found[0].verdict.status, "assumed", assumption=found[1])
-            if topic == "invertible" and _cancels_a_matrix(premises, claims) and not cues.governed:
-                return judged("wrong", "cancelled-a-matrix", evidence(outcome))
             if not cues.is_claim:
                 return judged("suspect", "needs-assumption", evidence(outcome), assumption=found[1])
     if cues.governed or outcome.reading.letters(*sides(claims)) & context.restricted:
@@ -272,8 +272,12 @@ def _refuted(
     named = steps.misstep(premises, claims[0], context) if len(claims) == 1 else None
     if named:
         return replace(named, details=(evidence(outcome), *named.details))
+    if len(premises) == len(claims) == 1 and premises[0][1:] == claims[0][1:]:
+        rewriting = Site(premises[0][0], Link("="), claims[0][0], cues, in_chain=True)
+        if law := laws.broken(rewriting, outcome, context):
+            return replace(law, fix=None)
     is_choice = all(isinstance(left, Sym) for left, _, _ in claims) and attempt(premises, context, claims).is_sound
-    if is_choice and not cues.is_claim and not _cancels_a_matrix(premises, claims):
+    if is_choice and not cues.is_claim:
         return judged("suspect", "one-of-many", evidence(outcome))
     return judged("wrong", "does-not-follow", evidence(outcome))
 

@@ -1,13 +1,17 @@
 """What is said of one relation sign, and where that sign stands."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.trials import SPARSE, tried
+from stepsolve.messages.errors import StepsolveError
 from stepsolve.model import build
 from stepsolve.model.claims import Link
 from stepsolve.model.steps import Message, Status, say
-from stepsolve.model.terms import Term
+from stepsolve.model.terms import Matrix, Term
+from stepsolve.model.verdicts import Verdict
 from stepsolve.notes.prose import Cues
 from stepsolve.notes.readings import Outcome
 
@@ -53,11 +57,23 @@ def accepted(outcome: Outcome, *details: Message) -> Judgement:
     return judged(outcome.verdict.status, "exact" if outcome.verdict.status == "holds" else "trials", *details)
 
 
+def _simplest(outcome: Outcome) -> Verdict:
+    """A counterexample of small matrices of zeros and ones, if there is one."""
+    reading = outcome.reading
+    if any(isinstance(value, Matrix) and len(value.rows) > 1 for _, value in outcome.verdict.point):
+        with suppress(StepsolveError):
+            sparse = tried(list(reading.claims), reading.scope, list(reading.premises), SPARSE)
+            return sparse if sparse.status == "wrong" else outcome.verdict
+    return outcome.verdict
+
+
 def evidence(outcome: Outcome) -> Message:
     """Both values, and the point at which they differ."""
-    verdict = outcome.verdict
+    verdict, shown = _simplest(outcome), outcome.reading.names.free
     point = [
-        say("check.is", name=name, value=value) for name, value in verdict.point if "#" not in getattr(name, "name", "")
+        say("check.is", name=name, value=value)
+        for name, value in verdict.point
+        if name in shown or getattr(name, "key", "") not in outcome.reading.scope.counts
     ]
     key = "check.counterexample" if point else "check.both-values"
     return say(key, point=point, left=verdict.left or build.ZERO, right=verdict.right or build.ZERO)

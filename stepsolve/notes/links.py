@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from stepsolve.kernel.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in, walk
-from stepsolve.notes import excuses, laws, reductions, rounding, steps
+from stepsolve.notes import excuses, integrals, laws, reductions, rounding, steps
 from stepsolve.notes.context import Context
 from stepsolve.notes.explain import explained, one_edit
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.readings import Outcome, attempt, is_readable, unknown_in
-from stepsolve.notes.slips import follows_from_slips
+from stepsolve.notes.rewriting import alternatives
+from stepsolve.notes.slips import follows_from_slips, is_read_off
 
 _PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
 
@@ -23,6 +25,12 @@ def judge_link(site: Site, context: Context) -> Judgement:
         return reductions.judge_reduction(site, context)
     if site.link.sign == "approx":
         return rounding.judge_approximation(site, context)
+    if found := integrals.judge_antiderivative(site, context):
+        return found
+    for parts in _in_parts(site):
+        outcomes = [attempt([each], context, most=2) for each in parts]
+        if all(each.is_sound for each in outcomes):
+            return accepted(max(outcomes, key=lambda each: each.verdict.status))
     outcome = attempt([site.relation], context, link=site.link)
     if outcome.is_sound and not _is_only_a_bound(site, outcome):
         return accepted(outcome)
@@ -33,6 +41,19 @@ def judge_link(site: Site, context: Context) -> Judgement:
     if outcome.is_closed:
         return _without_unknowns(site, outcome, context) if outcome.is_refuted else _not_decided(site, outcome)
     return _with_unknowns(site, outcome, context)
+
+
+def _in_parts(site: Site) -> list[list[Relation]]:
+    """Sets of relations, any of which would show this one: the objectives of two minima, or the halves of a ±."""
+    if site.link.sign != "=":
+        return []
+    match site.left, site.right:
+        case t.Call("argmin" | "argmax" | "minover" | "maxover" as name, (over, first)), t.Call(other, (same, second)):
+            return [[(first, "=", second)]] if (name, over) == (other, same) else []
+    lefts, rights = alternatives(site.left), alternatives(site.right)
+    if len(lefts) != 2 or len(rights) != 2:
+        return []
+    return [[(a, "=", b) for a, b in zip(lefts, each, strict=True)] for each in (rights, rights[::-1])]
 
 
 def _is_only_a_bound(site: Site, outcome: Outcome) -> bool:
@@ -77,6 +98,8 @@ def _without_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgeme
     if soft := rounding.written_as_equal(site, context) or reductions.written_as_equal(site, context):
         return soft
     if outcome.reading.names.used:
+        if is_read_off(site.right, context):
+            return FOLLOWS
         if (general := attempt([site.relation], Context())).is_sound and not general.is_closed:
             return accepted(general)
         if not _is_about_the_example(site, context):
@@ -88,7 +111,12 @@ def _without_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgeme
 
 def _is_a_contradiction(site: Site) -> bool:
     both = site.left, site.right
-    return all(isinstance(each, t.Num | Sym) for each in both) or build.ZERO in both or site.link.sign != "="
+    return (
+        all(isinstance(each, t.Num | Sym | t.Matrix) for each in both)
+        or site.cues.governed
+        or build.ZERO in both
+        or site.link.sign != "="
+    )
 
 
 def _is_about_the_example(site: Site, context: Context) -> bool:
@@ -97,11 +125,11 @@ def _is_about_the_example(site: Site, context: Context) -> bool:
     supposes = cues.mood in ("if", "let", "solve") and cues.direct
     shows_numbers = any(not names_in(each) and each not in _PLAIN_VALUES for each in (site.left, site.right))
     if shows_numbers:
-        return site.in_chain or not supposes or isinstance(site.right, t.Matrix) and cues.mood != "if"
-    if cues.governed or supposes or cues.for_all is not None:
+        return site.in_chain or not supposes or isinstance(site.right, t.Matrix) and cues.mood == "let"
+    if cues.governed or supposes or cues.for_all is not None or cues.general:
         return False
     age = min((context.paragraph - context.origins[key].paragraph for key in used if key in context.origins), default=0)
-    return cues.mood == "so" and age <= 3 or cues.is_wordless or age == 0 and not cues.mood and not cues.general
+    return cues.mood == "so" and age <= 3 or cues.is_wordless or age == 0 and not cues.mood
 
 
 def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
@@ -129,6 +157,8 @@ def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
         else laws.broken(site, outcome, context)
     )
     if law and not supposes or _is_claimed(site, outcome, context):
+        if not cues.is_claim and steps.may_follow(site.relation, context):
+            return undecided(say("check.under-conditions"))
         return excuses.doubted(site, outcome, context, law) or law or explained(site, outcome, context)
     if not governed and not supposes and (found := _near_miss(site, outcome, context)):
         return found
@@ -151,12 +181,13 @@ def _is_rewriting(site: Site, outcome: Outcome) -> bool:
     if not left or not right or isinstance(site.left, Sym) or site.link.sign == "!=":
         return False
     if outcome.reading.unknown:
-        return site.link.sign == "="
+        return site.link.sign == "=" and not any(isinstance(each, t.Apply) for each in (site.left, site.right))
     if _is_word(site.left) and _is_word(site.right) or site.cues.mood == "if" and site.cues.direct:
         return False
     if site.link.sign != "=" and isinstance(site.right, Sym):
         return False
-    if site.equated and not any(map(_is_unopened, walk(site.left))):
+    is_fixed = not outcome.verdict.point or bool(outcome.reading.names.used)  # no equation to solve looks so
+    if site.equated and not is_fixed and not any(map(_is_unopened, walk(site.left))):
         return False
     return right == left or right < left and not outcome.reading.scope.shapes
 
@@ -194,12 +225,8 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
     if unknown_in(site.left, context.scope) or unknown_in(site.right, context.scope):
         return False
     left, right = reading.letters(site.left), reading.letters(site.right)
-    if (
-        not right <= left
-        or not right
-        and (outcome.verdict.point or site.right == build.ZERO)
-        and not _is_constant_claim(site)
-    ):
+    is_constant = not context.names(site.right).free and (outcome.verdict.point or site.right == build.ZERO)
+    if not right <= left or is_constant and not _is_constant_claim(site):
         return False
     explicit = any(
         isinstance(each, t.Matrix) or isinstance(each, Sym) and context.matrix(each) for each in walk(site.left)
@@ -214,7 +241,12 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
                 return True
             case t.Call("abs" | "det") if explicit and not isinstance(site.right, Sym):
                 return True
-    is_result = isinstance(site.right, t.Matrix) and len(site.right.rows[0]) > 1 or isinstance(site.right, t.Add)
+    shown = (
+        site.right.factors[-1]
+        if isinstance(site.right, t.Mul) and not context.matrix(site.right.factors[0])
+        else site.right
+    )
+    is_result = isinstance(shown, t.Matrix) and len(shown.rows[0]) > 1 or isinstance(site.right, t.Add)
     return explicit and is_result and right == left and not isinstance(site.left, t.Matrix | Sym | t.Add)
 
 

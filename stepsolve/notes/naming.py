@@ -31,7 +31,11 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
         return judge_link(replace(site, left=meant), context)
     name = head.head if isinstance(head, t.Apply) else head
     assert isinstance(name, Sym)
-    if isinstance(head, Sym) and name in names_in(site.right) and name.key not in context.origins:
+    if (
+        isinstance(head, Sym)
+        and name in names_in(site.right)
+        and (name.key not in context.origins or _is_property(site))
+    ):
         return judge_link(site, context)  # an equation in the name, such as A = Aᵀ
     supposes = cues.mood in ("let", "if") and cues.direct
     if not supposes and _is_derived(head, context):
@@ -53,6 +57,15 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
     fresh = context.copy() if name.key in context.origins else context
     fresh.forget(name)
     return spectra.eigenpair(site, fresh) or steps.solution(site, fresh) or DEFINITION
+
+
+def _is_property(site: Site) -> bool:
+    """A = Aᵀ says something of A, whereas w = w − 1 gives w a new value."""
+    return (
+        isinstance(site.right, t.Call | t.Pow | t.Neg)
+        and names_in(site.right) == [site.left]
+        and names_in(site.left)[0].name.isupper()
+    )
 
 
 def _is_derived(head: Term, context: Context) -> bool:
@@ -86,6 +99,8 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
         return FOLLOWS
     if outcome.is_refuted and outcome.is_closed and _is_claim(site, name, context):
         return rounding.written_as_equal(site, context) or explained(site, outcome, context)
+    if isinstance(site.left, t.Apply) and (not names_in(site.right) or site.cues.mood == "solve" and site.cues.direct):
+        return CONDITION  # f(x) = 5 is an equation in x
     origin, is_closed = context.origins[name.key], not context.names(site.left).free
     if (
         outcome.is_refuted

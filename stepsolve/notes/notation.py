@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.scope import Definition
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
@@ -13,7 +14,7 @@ from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
 from stepsolve.notes.context import Context
 from stepsolve.notes.ellipses import without_dots
 
-_E, _I = Sym("e"), Sym("i")
+_E, _I, _BLANK = Sym("e"), Sym("i"), t.Text("")
 
 
 class Notation:
@@ -28,7 +29,12 @@ class Notation:
             self.constants[_E] = t.Const("e")
         indexing = any(_I in names_in(*each.sub) for each in self.names) or any(each.terms[0] == _I for each in chains)
         summing = any(isinstance(each, t.Big) and each.index == _I for each in self.parts)
-        if not indexing and not summing and all(link.sign in ("=", "to") for each in chains for link in each.links):
+        if (
+            _I in self.names
+            and not indexing
+            and not summing
+            and all(link.sign in ("=", "to") for each in chains for link in each.links)
+        ):
             self.constants[_I] = t.Const("i")
 
     def chain(self, chain: Chain) -> Chain:
@@ -49,6 +55,10 @@ class Notation:
                 self.context.focus = name
             case t.Call("prime", (body,)):
                 return self._primed(self(body))
+            case t.Call("between", (body, low, high)):
+                return self._between(self(body), self(low), self(high)) or term
+            case t.Matrix(rows) if any(_BLANK in row for row in rows):
+                return self._filled(term)
             case t.Call("at", (primed, point)):
                 found = self(primed)
                 return found if isinstance(found, t.Deriv) and found.wrt == (point,) else term
@@ -56,6 +66,11 @@ class Notation:
                 return build.transpose(t.Deriv(self(body), (variable,), style))
             case t.Deriv(body, (first, t.Call("transpose", (second,))), style):
                 return t.Deriv(self(body), (first, second), style)
+            case t.Deriv(t.Apply(head, point), wrt) if self._is_at_a_point(head, point, wrt):
+                return self._at_point(term, head, point)
+            case t.Frac(top, t.Matrix(((_, _) as pair,), None, True)):  # (α, β)/(β, β) has inner products
+                above = t.Call("inner", top.rows[0]) if isinstance(top, t.Matrix) and top.inline else top
+                return t.Frac(self(above), self(t.Call("inner", pair)))
             case t.Deriv(t.Apply(_, (Sym() as variable,)) as body, (), style):
                 return t.Deriv(self(body), (variable,), style)
             case t.Big(op, index, lower, upper, body):
@@ -64,11 +79,38 @@ class Notation:
                 return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body))
         return without_dots(rebuild(term, self))
 
+    def _is_at_a_point(self, head: Sym, point: tuple[Term, ...], wrt: tuple[Term, ...]) -> bool:
+        """∇f(1, 2) is the gradient at that point, not the gradient of a number."""
+        parameters = self.scope.functions[head.key].parameters if head.key in self.scope.functions else ()
+        moved = bool(parameters) and point != parameters and set(wrt) <= set(parameters)
+        return moved and not set(wrt) & set(names_in(*point))
+
+    def _at_point(self, derivative: t.Deriv, head: Sym, point: tuple[Term, ...]) -> Term:
+        parameters = self.scope.functions[head.key].parameters
+        general = replace(derivative, body=t.Apply(head, parameters), wrt=derivative.wrt or parameters)
+        name = replace(head, accent="-".join([derivative.style, *(str(parameters.index(x)) for x in general.wrt)]))
+        self.scope.functions[name.key] = Definition(general, parameters)
+        return t.Apply(name, tuple(map(self, point)))
+
+    def _between(self, body: Term, low: Term, high: Term) -> Term | None:
+        free = self.context.names(body).free & self.names
+        variable = next(iter(free)) if len(free) == 1 else Sym("x")
+        if variable not in names_in(body) or any(build.INFINITY in walk(each) for each in (low, high)):
+            return None
+        return build.minus(*(t.Group(t.substitute(body, {variable: each})) for each in (high, low)))
+
+    def _filled(self, matrix: t.Matrix) -> Term:
+        """An empty cell is a zero, unless a whole row or column is empty and only makes room."""
+        if any(set(line) == {_BLANK} for line in (*matrix.rows, *zip(*matrix.rows, strict=True))):
+            return matrix
+        return rebuild(matrix, lambda cell: build.ZERO if cell == _BLANK else self(cell))
+
     def _bound(self, index: Sym) -> Term:
         """The upper bound of a sum that shows none."""
         shown = (each.upper for each in self.parts if isinstance(each, t.Big) and each.index == index and each.upper)
         letters = (each for each in map(Sym, "nmN") if each in self.names)
-        return next(shown, None) or next(letters, self.context.count)
+        is_inner = index.name != "i" and any(isinstance(each, t.Big) and each.index == _I for each in self.parts)
+        return next(shown, None) or (Sym(f"#{index.key}") if is_inner else next(letters, self.context.count))
 
     def _name(self, name: Sym) -> Term:
         scope = self.scope

@@ -22,13 +22,13 @@ _MOODS = re.compile(
         f"(?P<{mood}>{_cue(*words)})"
         for mood, words in {
             "solve": (
-                "解方程(?!组?[，,]?可?得)|求解(?!得)|解不等式|方程组?(?!得|为|变|化|的)|约束|求",
+                "解方程(?!组?[，,]?可?得)|求解(?!得)|解不等式|方程组?(?!得|为|变|化|的)|约束",
                 r"solve|solving|equations?|constraints?|subject to|s\.t",
             ),
             "if": (
-                "若|如果|假如|倘若|(?<![相应适恰])当(?![然作成前中])|只要|除非|要使|使得?|满足|要求|条件|是指|称为?|叫做?",
+                "若|如果|假如|倘若|(?<![相应适恰])当(?![然作成前中])|只要|除非|要使|使得?|满足|要求|条件|是指|称为?|叫做?|存在",
                 "if|iff|when|whenever|unless|provided|such that|satisf(?:y|ies|ying)|means|called|requires?|want|need"
-                "|conditions?|whether|case",
+                "|conditions?|whether|case|exists?|some",
             ),
             "let": (
                 "设|令|记|取|定义|已知|给定|假定|考虑|其中|例如|比如|对于?(?![应角称])|更新|改为|换成",
@@ -48,12 +48,12 @@ _MOODS = re.compile(
 )
 _DENIAL = re.compile(
     _cue(
-        "不成立|不一定|未必|错误|错的|错在|误[写认以用]|易错|不能(?:写|得|推|认|说|用)|并非|不对|不正确|没有|不满足|是否|吗|[?？✗❌]",
-        r"(?:not|n't|never) (?:be |always |generally |necessarily )?(?:true|hold|valid|the case|correct|right|follow|write"
-        r"|have|imply|say|mean|conclude|satisfied)|not (?:always|necessarily|in general)|false|wrong(?:ly)?|mistakes?"
-        r"|incorrect(?:ly)?|fails?|cannot|tempting|misconception|fallacy|pitfall|common error",
-    )
-    + r"|n't (?:hold|true)",
+        "不成立|不一定|未必|错误|错的|错在|误[写认以用]|易错|不能[写得推认说用]|并非|不对|不正确"
+        "|没有|不满足|是否|吗|[?？✗❌]|n't (?:hold|true)",
+        "(?:not|never) (?:be |always |generally |necessarily )?(?:true|hold|valid|the case|correct|right|follow"
+        "|write|have|imply|say|mean|conclude|satisfied)|not (?:always|necessarily|in general)|false|wrong(?:ly)?"
+        "|mistakes?|incorrect(?:ly)?|fails?|cannot|tempting|misconception|fallacy|pitfall|common error",
+    ),
     re.IGNORECASE,
 )
 _ABSURD = re.compile(
@@ -101,8 +101,10 @@ _OTHER_ARITHMETIC = re.compile(
 _SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
 _BREAK = re.compile(
     r"^[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|\\(?P<subs>(?:sub)*)(?:section|chapter)\*?\{)(?P<title>.*)"
-    r"|^[ \t>*_]*(?:(?P<example>(?:例题?|习题|练习|问题|题目?)\s*[\d一二三四五六七八九十]|例题?[\s*]*[:：]|第\s*\w{1,3}\s*题|【例"
-    r"|(?:Example|Exercise|Problem|Question)\s*\d|Example[*.:]|\\begin\{(?:example|exercise|problem|question)|---+[ \t]*$)"
+    r"|^[ \t>*_]*(?:(?P<example>(?:例题?|习题|练习|问题|题目?)\s*[\d一二三四五六七八九十]"
+    r"|例题?[\s*]*[:：]|第\s*\w{1,3}\s*题|【例"
+    r"|(?:Example|Exercise|Problem|Question)\s*\d|Example[*.:]"
+    r"|\\begin\{(?:example|exercise|problem|question)|---+[ \t]*$)"
     r"|(?P<case>(?:情形|情况|Case)\s*(?P<number>[\d.一二三四五六]+))"
     r"|(?P<step>第\s*\d+\s*步|Step\s*\d|答案|验算\*|Answer\b|Check\.|综上))",
     re.MULTILINE,
@@ -221,7 +223,7 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
     return Cues(
         mood,  # type: ignore[arg-type]
         direct=bool(found) and FORMULA not in before[found[-1].end() :],
-        general=bool(_GENERAL.search(before + clause)),
+        general=bool(_GENERAL.search(before if mood == "so" else before + clause)),
         governed=governed,
         denied=bool(_DENIAL.search(sentence)),
         absurd=bool(_ABSURD.search(f"{sentence} {following}")),

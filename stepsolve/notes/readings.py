@@ -1,18 +1,21 @@
 """The sensible readings of a relation. It is sound if the kernel accepts any one of them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from stepsolve.kernel.equations import implies, is_contradictory
+from stepsolve.kernel.equations import implies, is_contradictory, is_proved
 from stepsolve.kernel.links import decide_link
 from stepsolve.kernel.scope import Definition, Relation, Scope
-from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.kernel.trials import tried
+from stepsolve.limits import work_budget
+from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Link
-from stepsolve.model.steps import say
+from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
 from stepsolve.model.verdicts import Verdict
 from stepsolve.notes import variants
@@ -20,17 +23,21 @@ from stepsolve.notes.context import Context, Names, is_indexed, letters, names_o
 from stepsolve.notes.notation import implied_meanings
 from stepsolve.notes.shapes import fits, sized
 
-_NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "set", "pm", "reals")
+ALL = 10  # readings of one relation
+_GUESS = 40_000  # units of work for a reading that is only a guess
+_SCREENING = range(10)
+_NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """``unknown`` names a function that is not defined. Its values are then free names, which can refute nothing."""
+    """``unknown`` says why the reading can refute nothing: the values of an undefined function are just free names."""
 
     claims: tuple[Relation, ...]
     premises: tuple[Relation, ...]
     scope: Scope
-    unknown: str | None = None
+    unknown: Message | None = None
+    plainer: bool = False  # it opens fewer definitions than the first reading, so it shows a failure better
 
     @cached_property
     def names(self) -> Names:
@@ -71,23 +78,55 @@ def attempt(
     context: Context,
     premises: Sequence[Relation] = (),
     link: Link | None = None,
-    most: int = 10,
+    most: int = ALL,
 ) -> Outcome:
     """The first reading that is sound; failing that, the plainest one."""
     first = None
     for reading in islice(readings(tuple(claims), tuple(premises), context), most):
-        outcome = Outcome(decide(reading, link), reading)
+        outcome = Outcome(decide(reading, link) if most == ALL and not first else guess(reading, link), reading)
         if outcome.is_sound:
             return outcome
-        first = first or outcome
+        first = outcome if not first or reading.plainer and outcome.is_refuted and first.is_refuted else first
     assert first is not None
     return first
+
+
+def guess(reading: Reading, link: Link | None = None) -> Verdict:
+    """Decide with a small budget of its own, so that a search for an excuse or a name never costs the verdict."""
+    try:
+        with work_budget(_GUESS):
+            if (
+                not (link and link.operations)
+                and reading.claims
+                and reading.claims[0][1] != "to"
+                and reading.names.free
+                and (quick := _screened(reading))
+            ):
+                return quick
+        with work_budget(_GUESS):
+            return decide(reading, link)
+    except LimitError as error:
+        return Verdict("unchecked", error.message)
+
+
+def _screened(reading: Reading) -> Verdict | None:
+    """Most guesses are false, and a few trials show that sooner than a search for a proof. None if they pass."""
+    claims, premises = list(reading.claims), list(reading.premises)
+    with suppress(Undecided, Undefined):
+        verdict = tried(claims, reading.scope, premises, _SCREENING)
+        if verdict.status == "wrong":
+            return Verdict("unchecked", reading.unknown) if reading.unknown else verdict
+        if verdict.status == "unchecked" and not is_proved(premises, claims, reading.scope):
+            return verdict
+    return None
 
 
 def decide(reading: Reading, link: Link | None = None) -> Verdict:
     scope, premises = reading.scope, list(reading.premises)
     try:
-        if premises or len(reading.claims) > 1:
+        if any(map(_is_series, (each for side in sides(reading.claims) for each in walk(side)))):
+            verdict = tried(list(reading.claims), scope, premises)
+        elif premises or len(reading.claims) > 1:
             verdict = implies(premises, list(reading.claims), scope)
         else:
             ((left, sign, right),) = reading.claims
@@ -95,16 +134,25 @@ def decide(reading: Reading, link: Link | None = None) -> Verdict:
     except (Undecided, Undefined) as error:
         verdict = Verdict("unchecked", error.message)
     if reading.unknown and verdict.status not in ("holds", "tested"):
-        return Verdict("unchecked", say("value.unknown-function", name=reading.unknown))
+        return Verdict("unchecked", reading.unknown)
     return verdict
+
+
+def _is_series(term: Term) -> bool:
+    """A sum to a symbolic bound with its index in an exponent or a denominator, which has a value only in trials."""
+    if not isinstance(term, t.Big) or not names_in(term.upper or build.ONE):
+        return False
+    parts = (t.children(each)[1] for each in walk(term.body) if isinstance(each, t.Pow | t.Frac))
+    return any(term.index in names_in(each) for each in parts)
 
 
 def are_consistent(relations: Sequence[Relation], context: Context) -> bool:
     """False only if it is shown that nothing satisfies the relations."""
     reading = plain_reading((), tuple(relations), context)
     try:
-        return not is_contradictory(list(reading.premises), reading.scope)
-    except (Undecided, Undefined):
+        with work_budget(_GUESS):
+            return not is_contradictory(list(reading.premises), reading.scope)
+    except (Undecided, Undefined, LimitError):
         return True
 
 
@@ -117,15 +165,38 @@ def readings(claims: tuple[Relation, ...], premises: tuple[Relation, ...], conte
     scope = _with_implied(context.scope, terms, context, firm=True)
     yield from shaped(claims, premises, scope, context)
     used = context.names(*terms).used
-    if solved := {key for key in used if key in context.origins and context.origins[key].solved}:
-        without = {key: each for key, each in scope.names.items() if key not in solved}
-        yield from shaped(claims, premises, replace(scope, names=without), context)
+    solved = {key for key in used if key in context.origins and context.origins[key].solved}
+    kept = {name.key for name in _left_standing(claims) if name.key in scope.names and context.names(name).free}
+    for closed in dict.fromkeys(filter(None, map(frozenset, (solved, solved | kept)))):
+        without = replace(scope, names={key: each for key, each in scope.names.items() if key not in closed})
+        for reading in shaped(claims, premises, without, context):
+            yield replace(reading, plainer=bool(kept) and kept <= closed)
     if (loosely := _with_implied(scope, terms, context, firm=False)).names.keys() != scope.names.keys():
         yield from shaped(claims, premises, loosely, context)
     for change in variants.applicable(terms, context):
         yield from islice(shaped(changed(claims, change), changed(premises, change), scope, context), 1)
     if len(claims) == 1 and (turned := variants.other_layout(claims[0], context)):
-        yield from islice(shaped((turned,), premises, scope, context), 1)
+        for reading in islice(shaped((turned,), premises, scope, context), 1):
+            yield from [] if by_a_matrix(reading) else [reading]
+
+
+def by_a_matrix(reading: Reading) -> bool:
+    """Whether a side is a derivative by a matrix, which nearly everyone lays out like that matrix."""
+    variables = (
+        x for side in sides(reading.claims) for each in walk(side) if isinstance(each, t.Deriv) for x in each.wrt
+    )
+    shapes = (reading.scope.shapes.get(each.key) for each in variables if isinstance(each, Sym))
+    return any(shape and build.ONE not in shape for shape in shapes)
+
+
+def _left_standing(claims: Sequence[Relation]) -> set[Sym]:
+    """The names that a step carries over as they are. In a derivative, y = Xβ + ε is then not put in for y."""
+    return {
+        each
+        for left, _, right in claims
+        for each in names_in(right)
+        if each in names_in(left) or isinstance(left, t.Deriv)
+    }
 
 
 def changed(relations: Sequence[Relation], change: Callable[[Term], Term]) -> tuple[Relation, ...]:
@@ -165,7 +236,10 @@ def shaped(
     if not found:
         shaped_names = any(each.name.isupper() or each.bold for each in free)
         yield Reading(
-            claims, premises, scope, unknown or ("a shape" if shaped_names and _has_matrix_calls(claims) else None)
+            claims,
+            premises,
+            scope,
+            unknown or (say("check.no-shapes") if shaped_names and _has_matrix_calls(claims) else None),
         )
 
 
@@ -205,6 +279,7 @@ def _narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
         for each in names_in(term)
         if is_indexed(each)
     }
+    families |= {each[:-1] for each in context.unknowns if each.endswith("_")}
     for name in free:
         if (
             name.accent == "bar"
@@ -218,13 +293,13 @@ def _narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
     return narrow
 
 
-def _unrelated(term: Term, scope: Scope) -> str | None:
+def _unrelated(term: Term, scope: Scope) -> Message | None:
     """A derivative by a variable that the body does not show: some name in it must depend on the variable."""
     for each in walk(term):
         if isinstance(each, t.Deriv) and each.wrt:
             free, used = names_of(scope, each.body)
             if not all(name.key in used or name.stem in {x.stem for x in free} for name in names_in(*each.wrt)):
-                return min((name.name for name in free), default=None)
+                return say("check.hidden-dependence", name=each.wrt[0]) if free else None
     return None
 
 
@@ -234,12 +309,12 @@ class _Atoms:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.found: dict[Term, Sym] = {}
-        self.unknown: str | None = None
+        self.unknown: Message | None = None
 
     def __call__(self, term: Term) -> Term:
         if isinstance(term, t.Num | Sym) or not (name := unknown_in(term, self.scope, deep=False)):
             return term if isinstance(term, t.Num | Sym) else rebuild(term, self)
-        self.unknown = self.unknown or name
+        self.unknown = self.unknown or say("value.unknown-function", name=name)
         indices = tuple(each for each in names_in(*(x for x in walk(term) if isinstance(x, Sym))) if each.key in "ijk")
         return self.found.setdefault(term, Sym(f"value{len(self.found)}", indices))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from stepsolve.model.terms import Num, Sym, Term, children, rebuild
+from stepsolve.model.terms import Call, Neg, Num, Sym, Term, children, rebuild
 
 Label = TypeVar("Label")
 
@@ -20,3 +20,15 @@ def rewritten(term: Term, rule: Callable[[Term], Iterable[tuple[Label, Term]]]) 
 def with_parts(term: Term, parts: list[Term]) -> Term:
     remaining = iter(parts)
     return rebuild(term, lambda _: next(remaining))
+
+
+def alternatives(term: Term) -> list[Term]:
+    """The members of a list, and both values of a ±."""
+    if isinstance(term, Call) and term.name == "set":
+        return [each for member in term.args for each in alternatives(member)]
+
+    def signs(part: Term) -> list[tuple[None, Term]]:
+        is_pm = isinstance(part, Call) and part.name == "pm"
+        return [(None, each) for body in children(part) for each in (body, Neg(body))] if is_pm else []
+
+    return [each for _, each in rewritten(term, signs)][:2] or [term]

@@ -11,14 +11,13 @@ from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.roots import decide_roots
 from stepsolve.kernel.scope import Relation
 from stepsolve.messages.errors import Undecided
-from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain, Link, Roots
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Sym, Term
+from stepsolve.model.terms import Sym
 from stepsolve.notes.context import Context, Origin, sides
 from stepsolve.notes.judgement import Judgement, evidence, judged
 from stepsolve.notes.readings import attempt
-from stepsolve.notes.rewriting import rewritten
+from stepsolve.notes.rewriting import alternatives
 
 
 def listed_roots(chains: list[Chain], unknown: Sym) -> list[Chain] | None:
@@ -34,7 +33,7 @@ def listed_roots(chains: list[Chain], unknown: Sym) -> list[Chain] | None:
             return None
         if any(link.sign not in ("=", "approx") for link in chain.links):
             return None
-        values = _alternatives(chain.terms[-1])
+        values = alternatives(chain.terms[-1])
         several = [replace(names[0], sub=(each,)) for each in names[0].sub] if len(names[0].sub) > 1 else []
         if len(values) > 1:
             heads = several if len(several) == len(values) else [unknown] * len(values)
@@ -45,17 +44,6 @@ def listed_roots(chains: list[Chain], unknown: Sym) -> list[Chain] | None:
             rounded = replace(chain.links[-1], sign="approx") if places_of(values[0]) else chain.links[-1]
             found.append(replace(chain, links=(*chain.links[:-1], rounded)))
     return found
-
-
-def _alternatives(term: Term) -> list[Term]:
-    if isinstance(term, t.Call) and term.name == "set":
-        return [each for member in term.args for each in _alternatives(member)]
-
-    def signs(part: Term) -> list[tuple[None, Term]]:
-        is_pm = isinstance(part, t.Call) and part.name == "pm"
-        return [(None, each) for body in t.children(part) for each in (body, t.Neg(body))] if is_pm else []
-
-    return [each for _, each in rewritten(term, signs)][:2] or [term]
 
 
 def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], both_ways: bool, context: Context) -> Judgement:

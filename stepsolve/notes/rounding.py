@@ -16,7 +16,7 @@ from stepsolve.kernel.values import Value, as_matrix, entries
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Num, Sym, Term, rebuild, walk
+from stepsolve.model.terms import Matrix, Num, Sym, Term, rebuild, walk
 from stepsolve.notes.context import Context
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.readings import attempt, readings
@@ -46,7 +46,8 @@ def written_as_equal(site: Site, context: Context) -> Judgement | None:
     if site.link.sign != "=" or not any(map(places_of, inputs)):
         return None
     flipped = replace(site, left=site.right, right=site.left)
-    for each in (site, flipped):
+    is_stated_first = isinstance(site.left, Num | Sym | Matrix) and not isinstance(site.right, Num)
+    for each in (site, flipped) if is_stated_first else (site,):
         with suppress(Undecided, Undefined):
             found = _compared(each, context, strict=True)
             if found.verdict != "wrong" and (places_of(each.right) or found.code == "rounded-inputs"):

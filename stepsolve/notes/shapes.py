@@ -19,6 +19,7 @@ from stepsolve.notes.context import definition_of, is_indexed, letters
 Kind = Literal["scalar", "vector", "matrix"]
 Size = int | str
 Shape = tuple[Size, Size] | None  # None is a scalar
+_ARRAYS = ("vector", "matrix")
 _MOST_TRIES = 120
 _OF_MATRICES = ("transpose", "hermitian", "tr", "det", "rank", "adj", "pinv", "norm", "inner", "hadamard")
 
@@ -143,7 +144,8 @@ class Fit:
     def _entry(self, name: Sym) -> None:
         """In a sum, xᵢ is an entry of the vector x, and aᵢⱼ of the matrix A, if those are in hand."""
         parent = Sym(name.name.upper() if len(name.sub) == 2 else name.name, (), name.accent)
-        in_hand = parent.key in self.scope.names or self.kinds.get(parent.key, "scalar") != "scalar"
+        known = self.scope.names.get(parent.key)
+        in_hand = isinstance(known.term, t.Matrix) or known.value if known else self.kinds.get(parent.key) in _ARRAYS
         if in_hand and (shape := self(parent)):
             for index, size in zip(name.sub, shape[::-1] if shape[0] == 1 else shape, strict=False):
                 self._unite(self._ranges[index], size)

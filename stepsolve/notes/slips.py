@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from stepsolve.kernel import claims
+from stepsolve.kernel.matrices import Mat
 from stepsolve.model import build
 from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, substitute
 from stepsolve.notes.context import Context
@@ -40,3 +41,11 @@ def _stated(context: Context) -> dict[Term, Term]:
             adjugate, det = (stated.get(each, each) for each in (Call("adj", term.args), Call("det", term.args)))
             stated.setdefault(build.inverse(term.args[0]), Mul((Frac(build.ONE, det), adjugate)))
     return stated
+
+
+def is_read_off(value: Term, context: Context) -> bool:
+    """Whether the value is the last columns of a matrix at which a wrong reduction ended, or an entry of the last."""
+    found = context.value(value) if context.spoiled else None
+    if not isinstance(found, Mat):
+        return any(found in list(each.columns[-1]) for each in context.spoiled if found is not None)
+    return any(each.columns[-found.shape[1] :] == found.columns for each in context.spoiled)

@@ -30,6 +30,7 @@ _LATEX = re.compile(
     r"|\\iffalse\b.*?(?:\\fi\b|\Z)|\\end\{document\}.*",
     re.DOTALL,
 )
+_QUOTATION = re.compile(r"(?: *>)+")
 _DIRECTIVE = re.compile(r"\s*stepsolve(?:-(ignore|assume|end)\b:?|(:))(.*)", re.DOTALL)
 
 
@@ -112,7 +113,18 @@ def visible(notes: Notes) -> tuple[str, list[Directive]]:
 
     if notes.kind == "tex":
         return _LATEX.sub(hide, notes.text), directives
-    return _MARKDOWN.sub(hide, _without_code_blocks(notes)), directives
+    return _unquoted(_MARKDOWN.sub(hide, _without_code_blocks(notes))), directives
+
+
+def _unquoted(text: str) -> str:
+    """Blank the marks of a quotation. In a display that began outside one, > is a sign."""
+    lines, in_display = text.split("\n"), False
+    for number, line in enumerate(lines):
+        if not in_display and (marks := _QUOTATION.match(line)):
+            lines[number] = blank(marks[0]) + line[marks.end() :]
+        else:
+            in_display = bool(line.strip()) and in_display != line.count("$$") % 2
+    return "\n".join(lines)
 
 
 def _without_code_blocks(notes: Notes) -> str:

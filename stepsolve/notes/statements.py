@@ -3,27 +3,31 @@
 import re
 from collections.abc import Container
 from dataclasses import replace
+from typing import cast
 
 from stepsolve.messages.errors import InputError
-from stepsolve.model.claims import Arrow, Chain, Implication, Link, System
+from stepsolve.model.claims import Arrow, Chain, Implication, Link, Sign, System
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Call, Const, Matrix, Sym, Term, Text, names_in, walk
 from stepsolve.syntax.cursor import Dialect
+from stepsolve.syntax.habits import Habits
 from stepsolve.syntax.layout import LABELLED, is_relation, nesting
-from stepsolve.syntax.reader import Statement, Statements
+from stepsolve.syntax.reader import Statement
 from stepsolve.syntax.tokens import ReadError
 
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,)\d{3})+)(?![\d)\]]|,\d)")
+_ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]eq?|neq?)(?![A-Za-z])")
 
 
-class Reader(Statements):
+class Reader(Habits):
     """``troubles`` says why each ``Text`` could not be read; ``words`` holds the text between statements."""
 
     def __init__(self, source: str, functions: Container[str], plain: bool) -> None:
         source = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]).ljust(len(found[0])), source)
+        source = _ANGLES.sub(r"⟨\1⟩", source)
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
         self.troubles: dict[Term, Message] = {}
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text == r"\forall"]
@@ -48,7 +52,7 @@ class Reader(Statements):
         if self.peek(-1).text == "," and start > 1 and self._is_decimal_comma():
             trouble = say("check.decimal-comma")
         try:
-            term = self.expression()
+            term = self.between(self.expression(), start)
             if not self._at_end_of_side():
                 raise self.unexpected()
         except InputError as error:
@@ -105,16 +109,11 @@ class Reader(Statements):
         if token.text not in (r"\overset", r"\underset"):
             return Link("=" if token.text == LABELLED[1] else "to", at=token.at)
         braced = self.takes("{")
-        if self.token.kind == "arrow":
-            self.advance()
-            inner: Link | None = Link("to")
-        elif not (inner := super().link() if self.token.kind == "sign" else None):
-            self.position = start  # it is no relation, but something like a minimum
-            return None
+        inner = self.advance()
         if braced:
             self.expect("}")
-        assert inner is not None
-        return Link(":=" if defines and inner.sign == "=" else inner.sign, at=token.at)
+        sign = cast(Sign, inner.text) if inner.kind == "sign" else "to"
+        return Link(":=" if defines and sign == "=" else sign, at=token.at)
 
 
 def signs_in(source: str) -> list[int]:

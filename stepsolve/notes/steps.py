@@ -6,11 +6,12 @@ from dataclasses import replace
 from stepsolve.kernel.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Add, Matrix, Num, Sym, Term
+from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in
 from stepsolve.notes.context import Condition, Context, sides
 from stepsolve.notes.explain import edits
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, evidence, judged
 from stepsolve.notes.readings import Outcome, are_consistent, attempt, plain_reading, unknown_in
+from stepsolve.notes.slips import is_read_off
 
 _MOST_TRIED = 4
 
@@ -43,12 +44,26 @@ def consequence(relations: Relation | list[Relation], context: Context) -> Judge
         return None
     found = [pair for pair, _ in zip(_bearing(own, context), range(_MOST_TRIED), strict=False)]
     choices = [[each] for each, theirs in found if theirs <= own or own <= theirs]
-    choices += [[each for each, _ in found[:count]] for count in range(2, len(found) + 1)]
+    for count in sorted({2, len(found)}) if len(found) > 1 else ():
+        covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
+        choices += [[each for each, _ in found[:count]]] if covered else []
+    if len(inside := [each for each, theirs in found if theirs <= own]) > 1 and inside not in choices:
+        choices.append(inside)
     for chosen in choices:
         premises = [each for condition in chosen for each in condition.relations]
         if (outcome := attempt(claims, context, premises, most=2)).is_sound and are_consistent(premises, context):
             return _by(outcome, *chosen)
     return None
+
+
+def may_follow(relation: Relation, context: Context) -> bool:
+    """Whether conditions on just these letters were stated, under which the relation could not be refuted."""
+    own = letters_in([relation], context) if context.conditions else frozenset()
+    premises = [each for condition, theirs in _bearing(own, context) if theirs <= own for each in condition.relations]
+    properties = [each for each in premises if len(letters_in([each], context)) == 1 or len(premises) == 1]
+    if not properties or not plain_reading((relation,), (), context).scope.shapes:
+        return False
+    return not attempt([relation], context, properties, most=2).is_refuted and are_consistent(properties, context)
 
 
 def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> Judgement | None:
@@ -58,9 +73,10 @@ def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> 
         return judged("wrong", "inequality-not-reversed")
     for a, _, c in premises if len(premises) == 1 else ():
         for k, each in enumerate(a.terms if isinstance(a, Add) else ()):
-            moved = (Add((*sides_of(a)[:k], build.neg(each), *sides_of(a)[k + 1 :])), sign, c)
+            moved = (Add((*_summands(a)[:k], build.neg(each), *_summands(a)[k + 1 :])), sign, c)
             if (
-                each not in sides_of(left)
+                each not in _summands(left)
+                and left not in names_in(each)
                 and attempt([claim], context, [moved], most=1).is_sound
                 and are_consistent([moved], context)
             ):
@@ -74,7 +90,7 @@ def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> 
     return None
 
 
-def sides_of(term: Term) -> tuple[Term, ...]:
+def _summands(term: Term) -> tuple[Term, ...]:
     return term.terms if isinstance(term, Add) else (term,)
 
 
@@ -92,7 +108,7 @@ def false_step(site: Site, context: Context) -> Judgement | None:
     own, theirs = letters_in([site.relation], context), letters_in(last.relations, context)
     if not own or own != theirs or any(unknown_in(each, context.scope) for each in (site.left, site.right)):
         return None
-    outcome = attempt([site.relation], context, last.relations)
+    outcome = attempt([site.relation], context, last.relations, most=2)
     if not outcome.is_refuted:
         return None
     is_told = site.cues.mood == "so" and goes_on
@@ -116,7 +132,7 @@ def restated(relations: list[Relation], site: Site, context: Context) -> Judgeme
     last = context.conditions[-1]
     is_system = len(last.relations) > 1 or isinstance(last.relations[0][2], Matrix)
     own = letters_in(relations, context)
-    if not is_system or context.formula - last.formula > 2 or not own or own != letters_in(last.relations, context):
+    if not is_system or context.formula - last.formula > 3 or not own or own != letters_in(last.relations, context):
         return None
     if not are_consistent(last.relations, context):
         return None
@@ -139,14 +155,16 @@ def solution(site: Site, context: Context) -> Judgement | None:
         equations = [each for each in condition.relations if each[1] == "="]
         if not equations or unknown != name and (theirs != {plain.key} or not is_number):
             continue
+        if unknown in context.names(value).free or condition.slipped and not is_number:
+            continue
         solved = context.copy()
         solved.define(unknown, value)
-        outcome = attempt(equations, solved)
+        outcome = attempt(equations, solved, most=2)
         if outcome.is_sound and site.link.sign == "=":
             return _by(outcome, condition, code="solution")
         if is_number and unknown == name and (found := consequence(site.relation, context)):
             return found
-        if is_number and site.link.sign == "=":
+        if is_number and site.link.sign == "=" and not condition.slipped:
             return _not_a_solution(site, outcome, condition._replace(relations=tuple(equations)), context, solved)
     if site.link.sign != "=" or is_number:
         return None
@@ -168,16 +186,14 @@ def _not_a_solution(
         return None
     if not are_consistent(equations, context):
         return FOLLOWS if context.slips and attempt(equations[-1:], solved).is_sound else None
-    value = context.matrix(site.right)
-    if any(
-        value in each.columns if value else context.value(site.right) in list(each.columns[-1])
-        for each in context.spoiled
-    ):
+    if is_read_off(site.right, context):
         return FOLLOWS
     if outcome.verdict.failure in ("undefined", "shape"):
         return None
     details = [evidence(outcome)] if outcome.is_closed else []
-    named = misstep(equations, site.relation, context) if len(equations) == 1 and not value else None
+    named = (
+        misstep(equations, site.relation, context) if len(equations) == 1 and not context.matrix(site.right) else None
+    )
     if named:
         return replace(named, details=(say("check.after-line", line=condition.line), *details))
     return judged(

@@ -83,6 +83,19 @@ def _loose_slash(term: Term, context: Context) -> Term | None:
     return None
 
 
+def _pair_as_inner_product(term: Term, context: Context) -> Term | None:
+    is_pair = isinstance(term, t.Matrix) and term.inline and len(term.rows[0]) == 2
+    return t.Call("inner", tuple(t.children(term))) if is_pair and all(map(context.matrix, t.children(term))) else None
+
+
+def _asterisk_as_entrywise(term: Term, context: Context) -> Term | None:
+    """The reader marks the factor after an asterisk by a Group."""
+    match term:
+        case t.Mul((left, t.Group(right)), "cdot") if context.matrix(left) and context.matrix(right):
+            return build.call("hadamard", left, right)
+    return None
+
+
 def _opened(term: Term, context: Context) -> list[Term]:
     names = context.scope.names
     return [
@@ -101,6 +114,8 @@ _RULES: tuple[Rule, ...] = (
     _logarithm(10),
     _degrees,
     _cross_product,
+    _pair_as_inner_product,
+    _asterisk_as_entrywise,
 )
 
 

@@ -46,7 +46,7 @@ class Walker:
         self.notes, self.macros, self.context = notes, Macros(), Context()
         self.outer: list[tuple[Break, Context]] = []  # the open cases, and what was known before each
         self.level = 0  # of the heading under which the present names were defined
-        self.writers: Context | None = None  # the writer's own context, while we are in a solution that we filled in
+        self.writers: tuple[Context, list[tuple[Break, Context]], int] | None = None  # kept during a filled solution
         self.answering = False
 
     def walk(self) -> Iterator[Marked]:
@@ -55,10 +55,11 @@ class Walker:
         spans = find_formulas(text, bare_lines=self.notes.kind != "tex")
         words, waiting = Prose(text, spans), directives[::-1]
         for number, span in enumerate(spans):
-            if waiting and waiting[-1].name == "fill" and waiting[-1].at < span.start:
-                self.writers = self.writers or self.context.copy()
-            self._read_words(words.gap(number))
-            silenced = self._obey(waiting, span, spans[number + 1].start if number + 1 < len(spans) else len(text))
+            start, end = spans[number - 1].end if number else 0, span.start
+            silenced = self._read_gap(words.gap(number), waiting, start, end)
+            next_start = spans[number + 1].start if number + 1 < len(spans) else len(text)
+            if waiting and self._trails(waiting[-1], span, next_start):
+                silenced = waiting.pop().argument
             before, after, following = words.sentence(number)
             self.context.topics.update(prose.topics(after))
             cues = replace(
@@ -97,29 +98,38 @@ class Walker:
         context.paragraph, context.formula = self.context.paragraph, self.context.formula
         self.context = context
 
-    def _obey(self, waiting: list[Directive], span: Span, next_start: int) -> list[str] | None:
-        """Carry out the comments before the formula. The codes that are silenced for it: all, if the list is empty."""
-        silenced = None
-        end_line = self.notes.place(span.end - 1)[:2] if waiting else None
-        while waiting and (
-            waiting[-1].at < span.end
-            or waiting[-1].name == "ignore"
-            and waiting[-1].at < next_start
-            and self.notes.place(waiting[-1].at)[:2] == end_line
-        ):
-            at, name, argument = waiting.pop()
-            if name == "ignore":
-                silenced = argument.replace(",", " ").split()
-            elif name == "assume":
-                self.context.topics.update(prose.topics(argument))
-                for each in find_formulas(argument, bare_lines=False) or [Span(0, 0, argument, False)]:
-                    self.formula(each._replace(start=at), Cues("let", direct=True))
-            elif name == "fill":
-                self._enter(Context())
-            elif self.writers:
-                self._enter(self.writers)
-                self.writers, self.outer = None, []
+    def _read_gap(self, gap: str, waiting: list[Directive], start: int, end: int) -> str | None:
+        """Take in the words and comments between two formulas. Gives the argument of an ``ignore`` among them."""
+        silenced, position = None, 0
+        while waiting and waiting[-1].at < end:
+            directive = waiting.pop()
+            cut = max(position, directive.at - start + bool(start))
+            self._read_words(gap[position:cut])
+            position = cut
+            silenced = directive.argument if directive.name == "ignore" else silenced
+            self._obey(directive)
+        self._read_words(gap[position:])
         return silenced
+
+    def _trails(self, directive: Directive, span: Span, next_start: int) -> bool:
+        """Whether the comment silences this formula from inside it, or from the end of its line."""
+        same_line = self.notes.place(directive.at)[:2] == self.notes.place(span.end - 1)[:2]
+        return directive.name == "ignore" and (directive.at < span.end or same_line and directive.at < next_start)
+
+    def _obey(self, directive: Directive) -> None:
+        at, name, argument = directive
+        if name == "assume":
+            self.context.topics.update(prose.topics(argument))
+            for each in find_formulas(argument, bare_lines=False) or [Span(0, 0, argument, False)]:
+                self.formula(each._replace(start=at), Cues("let", direct=True))
+        elif name == "fill":
+            self.writers = self.writers or (self.context, self.outer, self.level)
+            self.outer = []
+            self._enter(Context())
+        elif name == "end" and self.writers:
+            context, self.outer, self.level = self.writers
+            self.writers = None
+            self._enter(context)
 
     def formula(self, span: Span, cues: Cues) -> Marked:
         self.macros.reach(span.start)
@@ -139,7 +149,7 @@ class Walker:
             found = self._judged(latex[0], span, cues, lambda at: span.start + origins[at])
             return [(origins[at], each) for at, each in found]
 
-        if not re.search(r"[=<>≈≤≥≠→⇒⇔∼∈_\\]", span.text):
+        if not re.search(r"[=<>≈≤≥≠→⇒⇔∼∈_\\]", span.text) or re.fullmatch(r"\s*(?:\\[A-Za-z]+|\W)\s*", span.text):
             return Marked(span, span.text, [])
         found = timed(lambda: bounded(work, unread), unread)
         return Marked(span, latex[0], sorted(((span.start + at, each) for at, each in found), key=lambda mark: mark[0]))
@@ -197,6 +207,6 @@ def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, s
     return cues if keeps else replace(cues, direct=False, stacked=cues.stacked and stacked)
 
 
-def _silenced(judgement: Judgement, codes: list[str] | None) -> Judgement:
-    is_named = codes is not None and (not codes or judgement.code in codes)
+def _silenced(judgement: Judgement, codes: str | None) -> Judgement:
+    is_named = codes is not None and (not codes or judgement.code in re.split(r"[\s,]+", codes))
     return judged("unchecked", "silenced") if is_named and judgement.verdict in ("wrong", "suspect") else judgement

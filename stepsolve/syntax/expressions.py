@@ -49,6 +49,14 @@ class Expressions(Cursor):
         """A name, a function or an environment."""
         raise self.unexpected()
 
+    def marked(self, term: Term) -> Term | None:
+        """The term with a mark after it that only a looser reader knows."""
+        return None
+
+    def loosely_raised(self, base: Term) -> Term | None:
+        """What follows a caret, if only a looser reader knows it."""
+        return None
+
     def expression(self) -> Term:
         with self.deeper():
             terms = [self._signed(first=True)]
@@ -77,6 +85,7 @@ class Expressions(Cursor):
             if operator.text == r"\odot":
                 left, count = Call("hadamard", (left, right)), count + 1
                 continue
+            right = Group(right) if self.dialect.notes and operator.text == "*" else right
             product = Mul((left, right), "times" if operator.text == r"\times" else "cdot")
             if self.dialect.plain and operator.text in "*@":
                 product = Mul(product.factors)
@@ -150,7 +159,7 @@ class Expressions(Cursor):
             elif self.sees("'") and isinstance(term, Sym) and not term.accent:
                 self.advance()
                 term = replace(term, accent="prime")
-            elif self.dialect.notes and (marked := self._marked(term)):
+            elif marked := self.marked(term):
                 term = marked
             elif self.sees("_") and isinstance(term, Sym) and not term.sub:
                 self.advance()
@@ -160,18 +169,6 @@ class Expressions(Cursor):
             else:
                 break
         return term
-
-    def _marked(self, term: Term) -> Term | None:
-        """A term with one of the marks that only notes put after it."""
-        if self.takes(r"\%"):
-            return Frac(term, Num(Fraction(100)))
-        if self.takes("'"):
-            return Call("prime", (term,))
-        if isinstance(term, Call) and term.name == "prime" and self.sees("(") and self.peek(2).text == ")":
-            return Call("at", (term, *self.arguments()))
-        if isinstance(term, Sym) and term.name in ("E", "P", "Var", "Cov") and self.sees("[", r"\{"):
-            return Apply(term, self.arguments())
-        return None
 
     def _applied(self, head: Sym) -> Term | None:
         """f(x) is a function's value if f is known as one, or if nobody would write the product that way."""
@@ -229,28 +226,12 @@ class Expressions(Cursor):
             return Call("pinv", (base,))
         if self.takes_run("{", "-", "T", "}") or self.takes_run("{", "-", r"\top", "}"):
             return Call("transpose", (Pow(base, MINUS_ONE),))
-        if self.dialect.notes and (loosely := self._loosely_raised(base)):
+        if loosely := self.loosely_raised(base):
             return loosely
         if self.dialect.plain:
             with self.deeper():
                 return Pow(base, negated(self.power()) if self.takes("-") else self.power())
         return self._subscripted(Pow(base, self.argument()), base)
-
-    def _loosely_raised(self, base: Term) -> Term | None:
-        if self.takes(r"\circ") or self.takes_run("{", r"\circ", "}"):
-            return Frac(Mul((base, Const("pi"))), Num(Fraction(180)))
-        if self.takes("'") or self.takes_run("{", "'", "}"):
-            return (
-                replace(base, accent="prime") if isinstance(base, Sym) and not base.accent else Call("prime", (base,))
-            )
-        if isinstance(base, Sym) and [self.peek(k).text for k in (0, 1, 3, 4)] == list("{()}"):
-            index = self.atom()
-            return replace(base, sub=(index, *base.sub, *(self.subscript() if self.takes("_") else ())))
-        if self.takes("-"):
-            return Pow(base, negated(self.argument()))
-        if self.token.kind == "number" and len(self.token.text) > 1 and self.peek().text != "^":
-            return Pow(base, self.atom())  # nobody means 2¹·0 by 2^10
-        return None
 
     def _subscripted(self, term: Call | Pow, base: Term) -> Term:
         """x^2_i is (x_i)^2."""
@@ -292,7 +273,7 @@ class Expressions(Cursor):
             if self.sees("{"):
                 return self.enclosed("}")
             if self.sees("(", "[", r"\{"):
-                return self._bracketed()
+                return self.bracketed()
             if self.sees("|", r"\|"):
                 return self._barred()
             if token.kind == "mark" and token.text in self.commands:
@@ -307,7 +288,7 @@ class Expressions(Cursor):
         self.open_bar = outer
         return body
 
-    def _bracketed(self) -> Term:
+    def bracketed(self) -> Term:
         opener = self.advance().text
         outer, self.open_bar = self.open_bar, ""
         rows, bar = [[self.expression()]], None

@@ -47,8 +47,6 @@ class Forms(Expressions):
             return self._matrix()
         if self.dialect.notes and token.kind == "text" and token.text:
             return Sym(self.advance().text)
-        if self.dialect.notes and token.text == "<":
-            return self._inner(">")
         raise self.unexpected()
 
     def _name(self) -> Term:
@@ -159,12 +157,14 @@ class Forms(Expressions):
     def _big(self) -> Term:
         start = self.advance()
         index, lower, upper = None, None, None
+        second: Term | None = None
         for _ in range(2):
             if self.takes("^"):
                 upper = self._tex_argument()
             elif self.takes("_"):
                 braced = self.takes("{")
                 index = self.argument()
+                second = self.argument() if braced and (self.takes(",") or self.token.kind == "letter") else None
                 lower = self.expression() if braced and self.takes_run("=") else None
                 if braced:
                     self.expect("}")
@@ -174,7 +174,8 @@ class Forms(Expressions):
             index = indices[0] if len(set(indices)) == 1 else None
         if not isinstance(index, Sym):
             raise ReadError("read.no-index", start.at)
-        return Big("sum" if start.text == r"\sum" else "prod", index, lower or (upper and ONE), upper, body)
+        outer = Big("sum" if start.text == r"\sum" else "prod", index, lower or (upper and ONE), upper, body)
+        return replace(outer, body=replace(outer, index=second)) if isinstance(second, Sym) else outer
 
     def _integral(self) -> Term:
         start, depth = self.advance().at, 1
@@ -191,11 +192,10 @@ class Forms(Expressions):
         self.product()
         return Foreign(self.source[start : self.token.at].strip())
 
-    def _inner(self, closer: str = r"\rangle") -> Term:
+    def _inner(self) -> Term:
         left = self.enclosed(",")
         right = self.expression()
-        if not self.takes_run(closer):
-            raise self.unexpected()
+        self.expect(r"\rangle")
         return Call("inner", (left, right))
 
     def _annotated(self) -> Term:
@@ -227,6 +227,8 @@ class Forms(Expressions):
             while self.token.kind in ("letter", "function"):
                 word += self.advance().text
             if word and self.takes("}"):
+                if word in ("argmin", "argmax") and self.takes("_"):
+                    return Call(word, (self.argument(), self.expression()))
                 if word in FUNCTIONS:
                     return self._function(FUNCTIONS[word])
                 if word == "d" and self.starts_factor():

@@ -26,6 +26,7 @@ def nesting(token: Token) -> int:
 
 def without_layout(tokens: list[Token]) -> list[Token]:
     """The tokens with every braced system as ``cases``, and a line break only where a new statement starts."""
+    tokens = _with_subscripts(tokens)
     stack: list[tuple[Token, list[Token]]] = [(tokens[-1], [])]
     for position, token in enumerate(tokens[:-1]):
         if token.kind == "begin":
@@ -37,6 +38,30 @@ def without_layout(tokens: list[Token]) -> list[Token]:
             stack[-1][1].append(token)
     unclosed = [each for begin, body in stack[1:] for each in (begin, *body)]
     return [*_joined([*stack[0][1], *unclosed], system=False), tokens[-1]]
+
+
+def _with_subscripts(tokens: list[Token]) -> list[Token]:
+    r"""\underset{w}{\min} is \min_{w}. Only on a sign does such a command make a labelled relation."""
+    closes, opened = {}, []
+    for position, token in enumerate(tokens):
+        if token.kind == "mark" and token.text == "{":
+            opened.append(position)
+        elif token.kind == "mark" and token.text == "}" and opened:
+            closes[opened.pop()] = position
+    kept, position = [], 0
+    while position < len(tokens):
+        token, start, position = tokens[position], position + 1, position + 1
+        if token.text in (r"\underset", r"\overset"):
+            middle = min(closes.get(start, start) + 1, len(tokens) - 1)
+            base = tokens[middle + 1 : closes[middle]] if middle in closes else tokens[middle : middle + 1]
+            if len(base) != 1 or not is_relation(base[0]):
+                token = token._replace(text="_" if token.text == r"\underset" and middle in closes else "annotated")
+            if token.text == "_":
+                kept += [*base, token, *(each for each in tokens[start:middle] if not is_relation(each))]
+                position = closes[middle] + 1
+                continue
+        kept.append(token)
+    return kept
 
 
 def _close(begin: Token, body: list[Token], end: Token, outer: list[Token], after: Token) -> None:

@@ -92,6 +92,9 @@ _SAME: dict[str, tuple[Kind, str]] = (
             r"\mathbf": r"\boldsymbol \bm \pmb \vec \bf",
             r"\mathrm": r"\operatorname \mathsf \rm \mathit \mathcal \mathscr \mathop",
             r"\%": "%",
+            r"\langle": "⟨",
+            r"\rangle": "⟩",
+            r"\prod": "∏",
             "'": r"\prime ′",
         },
     )
@@ -121,6 +124,7 @@ def _pattern(words: dict[str, tuple[Kind, str]], number: str, unequal: str) -> r
         r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])(?:\s*\.)?)"
         r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
         r"|\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+        r"|(?P<big>\\(?:Sigma|Pi)(?=\s*(?:\\limits)?\s*(?:\^\{?\w\}?)?_\{\s*\w\s*=))"
         r"|(?P<chinese>[\u4e00-\u9fff]+)"
         rf"|(?P<number>{number})"
         rf"|(?P<word>{'|'.join(sorted(words, key=len, reverse=True))})"
@@ -158,6 +162,8 @@ def tokenize(text: str, plain: bool = False) -> list[Token]:
             tokens.append(Token("begin" if found["edge"] == "begin" else "end", found["environment"], at, spaced))
         elif found["text"] is not None:
             tokens.append(Token(*_in_text(found["text"]), at, spaced))
+        elif found["big"]:
+            tokens.append(Token("mark", r"\sum" if "Sigma" in written else r"\prod", at, spaced))
         elif found["chinese"]:
             tokens.append(Token("mark" if plain else "text", written, at, spaced))
         elif found["number"]:

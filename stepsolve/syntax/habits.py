@@ -1,0 +1,99 @@
+"""The looser habits of notes: E[X], x^{(i)}, 2^10, 30°, (x²)′, F(x)|ₐᵇ."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from stepsolve.model.terms import Add, Apply, Call, Const, Frac, Matrix, Mul, Num, Pow, Sym, Term, names_in
+from stepsolve.syntax.expressions import negated
+from stepsolve.syntax.layout import nesting
+from stepsolve.syntax.reader import Statements
+from stepsolve.syntax.tokens import ReadError
+
+_INDICES = "ijklmntdpN"
+_SUMMED = re.compile(r"\\(?:sum|prod)[^_]{0,20}_\{?\s*(\w)")
+_SPACED_ENTRIES = re.compile(r"(?:\s*-?\\?[A-Za-z\d]+(?:_\{?\w+\}?)?\s*(?:\\[ ;]|~)+)+\s*-?\\?[\w{}]+\s*(?:\\\w+)?")
+
+
+class Habits(Statements):
+    @cached_property
+    def _summed(self) -> set[str]:
+        return set(_SUMMED.findall(self.source))
+
+    def marked(self, term: Term) -> Term | None:
+        if self.takes(r"\%"):
+            return Frac(term, Num(Fraction(100)))
+        if self.takes("'"):
+            return Call("prime", (term,))
+        if isinstance(term, Call) and term.name == "prime" and self.sees("(") and self.peek(2).text == ")":
+            return Call("at", (term, *self.arguments()))
+        if isinstance(term, Sym) and term.name in ("E", "P", "Var", "Cov") and self.sees("[", r"\{"):
+            return Apply(term, self.arguments())
+        if isinstance(term, Sym) and term.key in ("P", "Pr") and self.sees("(") and self._holds_event():
+            return Apply(term, self.arguments())
+        return None
+
+    def _holds_event(self) -> bool:
+        return any(each.kind == "sign" for each in self.tokens[self.position : self._closing()])
+
+    def _closing(self) -> int:
+        """The position of the bracket that closes the one here."""
+        depth = 0
+        for position in range(self.position, len(self.tokens)):
+            if not (depth := depth + nesting(self.tokens[position])):
+                return position
+        raise ReadError("read.unfinished", self.tokens[-1].at)
+
+    def arguments(self) -> tuple[Term, ...]:
+        """An event, as in P(X ≤ 1), is kept as one name."""
+        if not self._holds_event():
+            return super().arguments()
+        start, self.position = self.token.at, self._closing() + 1
+        return (Sym(re.sub(r"[\s._]", "", self.source[start + 1 : self.peek(-1).at])),)
+
+    def subscript(self) -> tuple[Term, ...]:
+        """The w of S_w is a label, which stays when w is varied. An accent that is not printed keeps it apart."""
+
+        def settled(part: Term) -> Term:
+            if isinstance(part, Matrix):
+                return Sym("".join(each.name for each in names_in(part)) or "0", accent="label")
+            is_label = isinstance(part, Sym) and not part.sub and part.name not in (*_INDICES, *self._summed)
+            return replace(part, accent="label") if isinstance(part, Sym) and is_label else part
+
+        return tuple(map(settled, super().subscript()))
+
+    def bracketed(self) -> Term:
+        """[a b] with spaces typed between is a row, and must not be read as a product or a difference."""
+        start, found = self.token.at, super().bracketed()
+        if _SPACED_ENTRIES.fullmatch(self.source, start + 1, self.peek(-1).at):
+            raise ReadError("check.spaced-entries", start)
+        return found
+
+    def loosely_raised(self, base: Term) -> Term | None:
+        if self.takes(r"\circ") or self.takes_run("{", r"\circ", "}"):
+            return Frac(Mul((base, Const("pi"))), Num(Fraction(180)))
+        if self.takes("'") or self.takes_run("{", "'", "}"):
+            return (
+                replace(base, accent="prime") if isinstance(base, Sym) and not base.accent else Call("prime", (base,))
+            )
+        if isinstance(base, Sym) and [self.peek(k).text for k in (0, 1, 3, 4)] == list("{()}"):
+            index = self.atom()
+            return replace(base, sub=(index, *base.sub, *(self.subscript() if self.takes("_") else ())))
+        if self.takes("-"):
+            return Pow(base, negated(self.argument()))
+        if self.token.kind == "number" and len(self.token.text) > 1 and self.peek().text != "^":
+            return Pow(base, self.atom())  # nobody means 2¹·0 by 2^10
+        return None
+
+    def between(self, term: Term, start: int) -> Term:
+        """F(x)|ₐᵇ and [F(x)]ₐᵇ, where the bar or the bracket plainly takes in the whole side."""
+        enclosed = self.tokens[start].text in ("(", "[") and self.peek(-1).text in (")", "]")
+        barred = self.sees("|") and self.peek().text == "_" and (enclosed or not isinstance(term, Add))
+        if not barred and not (enclosed and self.sees("_") and self.peek(-1).text == "]"):
+            return term
+        self.takes("|")
+        self.expect("_")
+        low = self.argument()
+        self.expect("^")
+        return Call("between", (term, low, self.argument()))
