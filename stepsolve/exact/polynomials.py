@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import mul
 from typing import Any
 
+from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, generators, parts, product, quotient, total
 
 Unknowns = tuple[Generator, ...]
@@ -29,6 +31,23 @@ def monomials(value: Scalar, unknowns: Unknowns) -> Monomials | None:
 
 def monomial(exponents: Sequence[int], unknowns: Unknowns) -> Scalar:
     return product(each.value() ** e for each, e in zip(unknowns, exponents, strict=True) if e)
+
+
+def value_of(value: Scalar, unknowns: Unknowns, point: Sequence[Scalar]) -> Scalar:
+    """The value with the point put in. A polynomial is taken term by term, which is much quicker."""
+    if (found := monomials(value, unknowns)) is None:
+        return substitute(value, dict(zip(unknowns, point, strict=True)))
+    return total(
+        reduce(mul, (x**e if e > 1 else x for x, e in zip(point, exponents, strict=True) if e), coefficient)
+        for exponents, coefficient in found.items()
+    )
+
+
+@lru_cache(maxsize=1024)
+def gradient(value: Scalar, unknowns: Unknowns) -> tuple[Scalar, ...]:
+    if has_degree(1, value, unknowns):
+        return tuple(affine_row(value, unknowns)[:-1])
+    return tuple(derivative(value, each) for each in unknowns)
 
 
 def has_degree(most: int, value: Scalar, unknowns: Unknowns) -> bool:

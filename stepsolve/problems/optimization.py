@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     '"x^2+x*y+y^2"',
     '"x^3-y^2"',
     '"x^2/y" --st "y>0"',
-    '"ln(e^x+e^y)+(x-1)^2"',
+    '"ln(e^x+e^y)+3x^2"',
     '--st "x^2+y^2<=4" --st "y>=x^2"',
     '--st "x^2+y^2>=1"',
 )
@@ -106,7 +106,6 @@ def dual(
     '"(x-2)^2+(y-1)^2" --st "y>=x^2"',
     '"y" --st "(x-1)^2+y^2<=1" --st "(x+1)^2+y^2<=1"',
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
-    '"x^2" --st "x>=2" --st "x<=1"',
 )
 def kkt(
     function: FormulaInput,

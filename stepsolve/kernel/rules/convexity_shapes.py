@@ -10,7 +10,7 @@ from stepsolve.exact.decide import ascending
 from stepsolve.exact.domains import domain_of, has_kink, smooth_domain, standard
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
-from stepsolve.exact.polynomials import Unknowns, affine_row, has_degree
+from stepsolve.exact.polynomials import Unknowns, affine_row, gradient, has_degree
 from stepsolve.exact.radicals import absolute, sqrt
 from stepsolve.exact.scalars import function, power, scalar_of
 from stepsolve.kernel import matrices
@@ -41,8 +41,7 @@ class Region:
 
 
 def hessian_of(value: Scalar, unknowns: Unknowns) -> Mat:
-    first = [derivative(value, each) for each in unknowns]
-    return Mat.of((derivative(entry, each) for each in unknowns) for entry in first)
+    return Mat.of(gradient(first, unknowns) for first in gradient(value, unknowns))
 
 
 def is_definite(matrix: Mat, known: Known) -> bool:

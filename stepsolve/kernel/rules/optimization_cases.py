@@ -38,21 +38,26 @@ def _equations(problem: Posed, active: Sequence[int]) -> tuple[list[Scalar], Unk
 
 def solutions(scope: Scope, program: Program, active: list[int], found: list[Numbers]) -> None:
     """With these constraints active and the other multipliers zero, the equations have just these real solutions."""
-    equations, unknowns = _equations(posed(program), active)
-    if all(has_degree(1, each, unknowns) for each in equations):
-        form, pivots = matrices.reduce(Mat.of(affine_row(each, unknowns) for each in equations), _is_usable)
-        if len(unknowns) in pivots:
-            require(not found, "no solution")
-        else:
-            require(len(pivots) == len(unknowns) and len(found) == 1, "one solution")
-            require(not any(row[-1] + value for row, value in zip(form.rows, found[0], strict=False)), "the solution")
+    problem = posed(program)
+    if has_degree(2, problem.f, problem.unknowns) and all(has_degree(1, problem.gs[k], problem.unknowns) for k in active):
+        _linear_solutions(problem, active, found)
         return
+    equations, unknowns = _equations(problem, active)
     require(are_distinct(found) and all(_solves(each, equations, unknowns) for each in found), "the solutions")
     require(_real_count(equations, unknowns) == len(found), "the number of real solutions")
 
 
-def _is_usable(pivot: Scalar) -> bool:
-    return is_so(pivot, "!=")
+def _linear_solutions(problem: Posed, active: list[int], found: list[Numbers]) -> None:
+    """The matrix is the Hessian, bordered by the active constraints."""
+    upper, lower = ([affine_row(each, problem.unknowns) for each in own] for own in (problem.gradients[0], (problem.gs[k] for k in active)))
+    borders = [*([row[j] for row in lower] for j in range(len(upper))), *[[ZERO] * len(lower)] * len(lower)]
+    system = Mat.of((*row[:-1], *border, row[-1]) for row, border in zip((*upper, *lower), borders, strict=True))
+    form, pivots = matrices.reduce(system, lambda pivot: is_so(pivot, "!="))
+    if len(borders) in pivots:
+        require(not found, "no solution")
+    else:
+        require(len(pivots) == len(borders) and len(found) == 1, "one solution")
+        require(not any(row[-1] + value for row, value in zip(form.rows, found[0], strict=True)), "the solution")
 
 
 def eliminant(scope: Scope, program: Program, active: list[int], unknown: int, coefficients: Numbers) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
+from stepsolve.exact.polynomials import gradient, value_of
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import has_kink, smooth_domain, standard
 from stepsolve.exact.generators import symbol
@@ -32,10 +33,10 @@ class Posed:
     @cached_property
     def gradients(self) -> list[list[Scalar]]:
         """Of f, and then of each constraint."""
-        return [[derivative(value, each) for each in self.unknowns] for value in (self.f, *self.gs)]
+        return [list(gradient(value, self.unknowns)) for value in (self.f, *self.gs)]
 
     def at(self, value: Scalar, point: Numbers) -> Scalar:
-        return substitute(value, dict(zip(self.unknowns, point, strict=True)))
+        return value_of(value, self.unknowns, point)
 
     def gradients_at(self, point: Numbers) -> list[list[Scalar]]:
         smooth = holds_at(smooth_domain(*self.terms), dict(zip(self.program.variables, point, strict=True)))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import Generator, Scalar, product
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, product
 from stepsolve.exact.polynomials import Unknowns, affine_row, groebner_basis
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.methods.arithmetic import Matrix, Rows, dot, identity, transposed
@@ -84,28 +84,38 @@ def judged(problem: Standard, point: Vector, multipliers: Vector | None) -> Foun
 def solve_case(problem: Standard, active: list[int]) -> Case:
     if not problem.is_quadratic and not problem.is_polynomial:
         return Case(active, "search", list(_searched(problem, active)))
-    equations, unknowns = problem.equations_of(active)
-
-    def split(solution: Vector) -> Found:
-        return judged(problem, solution[: problem.size], problem.spread(active, solution[problem.size :]))
-
     if problem.is_quadratic:
-        rows = [affine_row(each, unknowns) for each in equations]
-        if not (found := solved(rows, len(unknowns))) or not found[1]:
-            return Case(active, "linear", [split(found[0])] if found else [])
-        limits = [affine_row(problem.gs[k], unknowns) for k in problem.inequalities]
-        units = identity(len(unknowns) + 1)[problem.size :]
-        limits += [negated(unit) for unit, k in zip(units, active, strict=False) if not problem.equal[k]]
-        if point := satisfying(limits, rows, len(unknowns)):
-            return Case(active, "family", [split(point)])
-        return Case(active, "family", excluding=contradiction(limits, rows, len(unknowns)))
+        return _linear_case(problem, active)
     with suppress(Undecided):
-        if solutions := real_solutions(equations, unknowns):
-            return Case(active, "polynomial", list(map(split, solutions.points)), solutions.eliminants)
+        if solutions := real_solutions(*problem.equations_of(active)):
+            found = [_split(problem, active, each) for each in solutions.points]
+            return Case(active, "polynomial", found, solutions.eliminants)
         if critical := critical_points(problem, active):
             points = [*critical.points, *critical.on_curves]
             return Case(active, "critical", [judged(problem, each, None) for each in points], critical=critical)
     return Case(active, "search")
+
+
+def _split(problem: Standard, active: list[int], solution: Vector) -> Found:
+    return judged(problem, solution[: problem.size], problem.spread(active, solution[problem.size :]))
+
+
+def _linear_case(problem: Standard, active: list[int]) -> Case:
+    normals, size = problem.rows(active), problem.size + len(active)
+
+    def widened(row: Vector, middle: Sequence[Scalar] = (ZERO,) * len(active)) -> Vector:
+        return [*row[:-1], *middle, row[-1]]
+
+    slopes = [affine_row(each, problem.unknowns) for each in problem.gradients[0]]
+    rows = [*(widened(row, [each[j] for each in normals]) for j, row in enumerate(slopes)), *map(widened, normals)]
+    if not (found := solved(rows, size)) or not found[1]:
+        return Case(active, "linear", [_split(problem, active, found[0])] if found else [])
+    limits = list(map(widened, problem.rows(problem.inequalities)))
+    units = zip(identity(size + 1)[problem.size :], active, strict=False)
+    limits += [negated(unit) for unit, k in units if not problem.equal[k]]
+    if point := satisfying(limits, rows, size):
+        return Case(active, "family", [_split(problem, active, point)])
+    return Case(active, "family", excluding=contradiction(limits, rows, size))
 
 
 def minors(rows: Matrix, size: int) -> Vector:

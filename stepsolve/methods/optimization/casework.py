@@ -21,6 +21,7 @@ from stepsolve.model.steps import Detail, Message, say
 from stepsolve.model.terms import Sym, Term, names_in
 
 _MOST_WORKED, _MOST_LISTED = 3, 16  # rejected cases: worked in full, and given a line each at the normal detail
+_MOST_PUT_BACK = 4
 _MOST_DEGREE, _MOST_FOLLOWED = 12, 4  # of an eliminant that is shown, and of one that a reader can follow
 
 
@@ -40,6 +41,7 @@ class Casework:
         self.problem, self.sheet = problem, problem.sheet
         self._lists: dict[Generator, Roots] = {}  # the claim that names each root
         self._numbered: Counter[Sym] = Counter()
+        self._number = 0  # of the case in hand
 
     def named(self, found: Iterable[Found]) -> list[Roots]:
         """The lists of roots that give these points and multipliers the names that they are written in."""
@@ -87,6 +89,7 @@ class Casework:
         with sheet.inside(self._opening(cases, pivoted)):
             self._write_idle()
             for number, case in enumerate(cases, 1):
+                self._number = number
                 hidden = not case.accepted and len(rejected) > _MOST_LISTED
                 if folded and not case.accepted and case.kind in ("linear", "family"):
                     self._brief(number, case, "full" if hidden else "normal")
@@ -211,11 +214,10 @@ class Casework:
             self.sheet.note(key, *([] if case.kind == "search" else [self._complete(case)]))
         else:
             self.sheet.note("kkt.family" if case.kind == "family" else "kkt.found", *self.named(case.found))
-            for found in case.found:
-                self._solution_line(case, found)
+            self._solutions(case)
 
     def _linear(self, case: Case, system: list[Chain]) -> None:
-        problem, sheet, (found,) = self.problem, self.sheet, case.found
+        sheet, (found,) = self.sheet, case.found
         values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
         last = [relation(name, "=", sheet.term(value)) for name, value in values.items()]
         middle = self._through_multipliers(case)
@@ -224,16 +226,31 @@ class Casework:
             "kkt.substitute" if middle else None,
             implication(*systems, binds=True) if systems else Assume(System(tuple(last))),
         )
+        self._verdict(case, found)
+
+    def _verdict(self, case: Case, found: Found) -> None:
+        """Accept or reject a solution whose values the unknowns now have."""
+        problem, sheet, k = self.problem, self.sheet, found.fault
+        values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
         if found.verdict == "infeasible":
-            line = evaluation(sheet, problem.terms[found.fault], values, problem.names[found.fault])
-            sign = side(problem.at(problem.gs[found.fault], found.point))
+            line, sign = (
+                evaluation(sheet, problem.terms[k], values, problem.names[k]),
+                side(problem.at(problem.gs[k], found.point)),
+            )
             sheet.note(None, line.then(COMPARED[sign], 0) if sign else line)
             sheet.note("kkt.rejected-infeasible")
         elif found.verdict == "negative":
-            name = problem.multipliers[found.fault]
-            sheet.note(say("kkt.rejected-negative", value=chain(name, sheet.term(values[name])).then("<", 0)))
+            line = chain(problem.multipliers[k], sheet.term(values[problem.multipliers[k]])).then("<", 0)
+            sheet.note(say("kkt.rejected-negative", value=line))
         elif problem.gs:
-            self._put_back(case, found, bound=True)
+            self._put_back(case, found)
+        else:
+            sheet.note("kkt.is-stationary", self._is_kkt_point(found))
+
+    def _is_kkt_point(self, found: Found) -> Conclusion:
+        return because(
+            "optimization.kkt_point", program=self.problem.program, point=found.point, multipliers=found.multipliers
+        )
 
     def _through_multipliers(self, case: Case) -> list[Chain]:
         """The variables in terms of the multipliers, and the active constraints with those put in."""
@@ -248,22 +265,17 @@ class Casework:
         lines = [relation(name, "=", each) for name, each in values.items()]
         return [*lines, *(relation(put(problem.terms[k], values), "=", 0) for k in case.active)]
 
-    def _put_back(self, case: Case, found: Found, bound: bool = False) -> None:
-        """The four conditions at the point. With ``bound``, the unknowns have their values, so names can be used."""
+    def _put_back(self, case: Case, found: Found) -> None:
         problem, sheet = self.problem, self.sheet
         values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
-        sides = [each for each in partials(problem, case.active) if each != b.ZERO]
-        lines = [evaluation(sheet, each, values, *[each] * bound) for each in sides]
+        lines = [evaluation(sheet, each, values, each) for each in partials(problem, case.active) if each != b.ZERO]
         for k, (name, term) in enumerate(zip(problem.names, problem.terms, strict=True)):
-            line = evaluation(sheet, term, values, *[name] * bound)
+            line = evaluation(sheet, term, values, name)
             lines.append(line.then("<", 0) if problem.at(problem.gs[k], found.point) else line)
         for name in (problem.multipliers[k] for k in case.active if not problem.equal[k]):
-            lines.append(chain(*[name] * bound, sheet.term(values[name])).then(">=", 0))
-        conclusion = because(
-            "optimization.kkt_point", program=problem.program, point=found.point, multipliers=found.multipliers
-        )
+            lines.append(chain(name, sheet.term(values[name])).then(">=", 0))
         key = "kkt.put-back" if problem.inequalities else "kkt.put-back-equations"
-        sheet.note(key, *dict.fromkeys(each for each in lines if each.links), conclusion)
+        sheet.note(key, *dict.fromkeys(lines), self._is_kkt_point(found))
 
     def _polynomial(self, case: Case, system: list[Chain]) -> None:
         sheet, claims = self.sheet, self.named(case.found)
@@ -273,8 +285,7 @@ class Casework:
             sheet.note("kkt.name-roots", *claims)
         key = "kkt.solutions" if case.found[1:] else "kkt.solution" if case.found else "kkt.no-real-solution"
         sheet.note(say(key, count=len(case.found)), self._complete(case))
-        for found in case.found:
-            self._solution_line(case, found)
+        self._solutions(case)
 
     def _eliminated(self, case: Case, system: list[Chain]) -> bool:
         """Show the equations with the polynomial in one unknown that they lead to, if there is one worth showing."""
@@ -293,16 +304,31 @@ class Casework:
         self.sheet.note(words, because("optimization_cases.eliminant", **premises))
         return True
 
-    def _solution_line(self, case: Case, found: Found) -> None:
-        solution, accepted = self._solution(case, found), found.verdict == "accepted"
-        conclusion = because(
-            "optimization.kkt_point", program=self.problem.program, point=found.point, multipliers=found.multipliers
-        )
+    def _solutions(self, case: Case) -> None:
+        """A few solutions are each put back under a heading; many, or ones with named roots, get a line each."""
+        sheet, names = self.sheet, self._unknowns(case)
+        solutions = [self._solution(case, each) for each in case.found]
+        if len(solutions) > _MOST_PUT_BACK or any(map(has_root, solutions)):
+            for found, solution in zip(case.found, solutions, strict=True):
+                self._line(found, names, solution)
+            return
+        for number, (found, solution) in enumerate(zip(case.found, solutions, strict=True), 1):
+            values = Assume(
+                System(tuple(relation(name, "=", sheet.term(v)) for name, v in zip(names, solution, strict=True)))
+            )
+            label = f"{self._number}.{number}" if self._number else number
+            if self._number and len(solutions) == 1:
+                sheet.note(None, values)
+                self._verdict(case, found)
+                continue
+            with sheet.inside(say("kkt.subcase", number=label, values=values), role="case"):
+                self._verdict(case, found)
+
+    def _line(self, found: Found, names: Sequence[Sym], values: Vector) -> None:
+        accepted = found.verdict == "accepted"
         verdict = say("kkt.accepted" if self.problem.gs else "kkt.stationary") if accepted else self._fault(found)
-        words = say("kkt.at", unknowns=tuple_of(self._unknowns(case)), values=self.point(solution), verdict=verdict)
-        self.sheet.note(words, *[conclusion] * accepted)
-        if accepted and self.problem.gs and len(case.found) == 1 and not has_root(solution):
-            self._put_back(case, found)
+        words = say("kkt.at", unknowns=tuple_of(names), values=self.point(values), verdict=verdict)
+        self.sheet.note(words, *([self._is_kkt_point(found)] if accepted else []))
 
     def _critical(self, case: Case) -> None:
         problem = self.problem
@@ -311,7 +337,4 @@ class Casework:
         key = "kkt.curves" if levels else "kkt.isolated" if case.critical.points else "kkt.line"
         self.sheet.note(say(key, function=problem.f_name, levels=levels), self._complete(case), *self.named(case.found))
         for found in case.found:
-            verdict = say("kkt.accepted") if found.verdict == "accepted" else self._fault(found)
-            self.sheet.note(
-                say("kkt.at", unknowns=tuple_of(problem.variables), values=self.point(found.point), verdict=verdict)
-            )
+            self._line(found, problem.variables, found.point)

@@ -1,14 +1,16 @@
 """Whether a function is convex on its domain, or whether a set is."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from stepsolve.exact.domains import domain_of, standard
 from stepsolve.exact.numbers import ONE
+from stepsolve.exact.scalars import scalar_of
 from stepsolve.methods.optimization.explain import kind_word, stated, write_pieces, write_shape, write_substitution
-from stepsolve.methods.optimization.points import broken, defined_first, value_at
+from stepsolve.methods.optimization.points import broken, defined_first
 from stepsolve.methods.optimization.regions import Proof, Region
 from stepsolve.methods.optimization.signs import Prover, fact_of
-from stepsolve.methods.optimization.simplex import Vector, side
+from stepsolve.methods.optimization.simplex import side
 from stepsolve.methods.optimization.statement import Statement
 from stepsolve.methods.optimization.witness import Chord, Search
 from stepsolve.methods.optimization.writing import COMPARED, evaluation, point_term
@@ -16,9 +18,11 @@ from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import build as b
 from stepsolve.model import steps
 from stepsolve.model.certificates import Program
-from stepsolve.model.claims import System, chain, define
+from stepsolve.model.claims import Chain, System, chain, define
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Frac, Sym, Term
+from stepsolve.model.terms import Apply, Frac, Sym, Term
+
+_WANTED = {"<=": "nonpositive", "<": "negative", "=": "zero", "!=": "nonzero"}
 
 
 def find_proof(program: Program, is_set: bool = False) -> Proof | None:
@@ -57,12 +61,13 @@ def write_domain(sheet: Worksheet, *terms: Term) -> None:
 
 def convex_function(sheet: Worksheet, statement: Statement) -> Work:
     program, name = statement.program, sheet.fresh("f", "F", "φ")
+    proof = find_proof(program)
+    function = define(name if proof else Apply(name, program.variables), program.objective)
     key = "convex.problem-on" if program.constraints else "convex.problem"
-    words = say(key, function=define(name, program.objective), conditions=stated(*program.constraints))
-    sheet.problem(words, notes=statement.notes)
+    sheet.problem(say(key, function=function, conditions=stated(*program.constraints)), notes=statement.notes)
     write_domain(sheet, *statement.terms)
     witness: dict[str, Chord] = {}
-    if proof := find_proof(program):
+    if proof:
         write_proof(sheet, program, proof, name)
         kind: str = proof.certificate.shapes[0].kind
         sheet.answer(say("convex.answer", function=name, kind=kind_word(kind)))
@@ -98,38 +103,35 @@ def _chord_words(sheet: Worksheet, chord: Chord) -> dict[str, Term]:
     return {key: point_term(sheet, each) for key, each in points.items()}
 
 
+def _values(sheet: Worksheet, name: Sym, term: Term, variables: Sequence[Sym], chord: Chord) -> list[Chain]:
+    """The function at both ends, and at the middle."""
+    return [
+        evaluation(sheet, term, dict(zip(variables, point, strict=True)), Apply(name, tuple(map(sheet.term, point))))
+        for point in (chord.first, chord.second, chord.middle)
+    ]
+
+
 def _write_bending(sheet: Worksheet, program: Program, chord: Chord, name: Sym, key: str) -> None:
-    with sheet.inside(say(f"convex.{key}", function=name, **_chord_words(sheet, chord))):
-        values = []
-        for point in (chord.first, chord.second, chord.middle):
-            at = dict(zip(program.variables, point, strict=True))
-            values.append(value_at(program.objective, at))
-            line = sheet.with_decimal(evaluation(sheet, program.objective, at), values[-1])
-            sheet.note(say("convex.value-at", point=point_term(sheet, point), function=name, value=line))
-        mean = (values[0] + values[1]) / 2
-        line = chain(Frac(b.plus(*map(sheet.term, values[:2])), b.term(2)), sheet.term(mean))
-        sheet.note(
-            say(f"convex.so-{key}", function=name), line.then(COMPARED[side(mean - values[2])], sheet.term(values[2]))
-        )
+    lines = _values(sheet, name, program.objective, program.variables, chord)
+    first, second, middle = (scalar_of(each.terms[-1]) for each in lines)
+    mean = (first + second) / 2
+    line = chain(Frac(b.add(lines[0].terms[0], lines[1].terms[0]), b.term(2)), sheet.term(mean))
+    line = line.then(COMPARED[side(mean - middle)], sheet.term(middle)).then("=", lines[2].terms[0])
+    with sheet.inside(say(f"convex.{key}", function=name, **_chord_words(sheet, chord)), *lines):
+        sheet.note(say(f"convex.so-{key}", function=name), line)
 
 
 def _write_leaving(sheet: Worksheet, search: Search, chord: Chord, key: str) -> None:
-    at = dict(zip(search.variables, chord.middle, strict=True))
-    condition = broken(search.conditions, at)
+    condition = broken(search.conditions, dict(zip(search.variables, chord.middle, strict=True)))
     assert condition is not None
-    term = standard(condition)[0]
+    (term, sign), name = standard(condition), sheet.fresh("g", "G")
+    lines = _values(sheet, name, term, search.variables, chord)
+    lines = [each.then(COMPARED[own], 0) if (own := side(scalar_of(each.terms[-1]))) else each for each in lines]
+    function = define(Apply(name, tuple(search.variables)), term)
     with sheet.inside(say(key, **_chord_words(sheet, chord))):
-        for point in (chord.first, chord.second):
-            _write_membership(sheet, term, search, point)
-        _write_membership(sheet, term, search, chord.middle)
-        sheet.note(say("convex.middle-outside", condition=System((condition,))))
-
-
-def _write_membership(sheet: Worksheet, term: Term, search: Search, point: Vector) -> None:
-    at = dict(zip(search.variables, point, strict=True))
-    line, sign = evaluation(sheet, term, at), side(value_at(term, at))
-    shown = line.then(COMPARED[sign], 0) if sign else line
-    sheet.note(say("convex.value-at", point=point_term(sheet, point), function=term, value=shown))
+        wanted = say(f"convex.wanted-{_WANTED[sign]}")
+        sheet.note(say("convex.as-function", condition=System((condition,)), function=function, wanted=wanted), *lines)
+        sheet.note("convex.middle-outside")
 
 
 def convex_set(sheet: Worksheet, statement: Statement) -> Work:
@@ -160,7 +162,7 @@ def _work(
 ) -> Work:
     def shown(chord: Chord) -> dict[str, Any]:
         first, second = (steps.Vector(sheet.column(each)) for each in (chord.first, chord.second))
-        return {"a": first, "b": second, "t": sheet.term(ONE / 2)}
+        return {"t": sheet.term(ONE / 2), "a": first, "b": second}
 
     answer = {"kind": kind, "witness": {key: shown(each) for key, each in witness.items()} or None}
     return sheet.work(

@@ -43,7 +43,7 @@ def dual(sheet: Worksheet, statement: Statement) -> Work:
         decided = duality.settled and finding.status != "undecided" and bool(inner or duality.escape)
         if not decided:
             statement.refuse_parameters("dual")
-        write_problem(problem, statement, "dual.problem")
+        write_problem(problem, statement, say("dual.task"))
         write_standard_form(problem)
         answer = _Writer(problem, finding, inner, duality).write()
     first = finding.optima[0].multipliers if finding.optima else None
@@ -127,8 +127,7 @@ class _Writer:
     def _escape(self, curve: Curve) -> None:
         problem, sheet = self.problem, self.sheet
         with sheet.inside(say("dual.minimize-only", name=self.name, lagrangian=problem.l_name)):
-            sheet.note(proofs.following(problem, curve))
-            proofs.write_along(problem, curve)
+            proofs.write_along(problem, curve, bound=False)
             sheet.note(say("dual.escapes", function=signed_name(problem), lagrangian=problem.l_name, name=self.name))
 
     def _attained(self, reached: Attained) -> None:
@@ -209,7 +208,7 @@ class _Writer:
             self._mixture(duality.mixture)
         if not finding.optima:
             if isinstance(finding.certificate, Curve):
-                proofs.write_curve(problem, finding.certificate)
+                proofs.write_curve(problem, finding.certificate, bound=False)
             elif finding.status == "infeasible" and not finding.cases:
                 proofs.write_contradiction(problem, finding)
             else:

@@ -20,9 +20,9 @@ from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Deriv, Sym, Term, names_in
 
 
-def stated(*conditions: Chain) -> list[System]:
+def stated(*conditions: Chain) -> System:
     """Conditions to stand among a step's words."""
-    return [System((each,)) for each in conditions]
+    return System(conditions)
 
 
 def kind_word(kind: str) -> Message:

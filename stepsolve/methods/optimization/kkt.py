@@ -37,7 +37,7 @@ def kkt(sheet: Worksheet, statement: Statement) -> Work:
         descents = [problem.descent_at(each.point) if each.multipliers is None else None for each in finding.optima]
     if finding.status == "undecided":
         statement.refuse_parameters("kkt")
-    write_problem(problem, statement, "kkt.problem")
+    write_problem(problem, statement)
     write_standard_form(problem, lagrangian=bool(finding.cases))
     _write_work(problem, finding, descents)
     if problem.size == 2 and not statement.parameters:

@@ -16,7 +16,7 @@ from stepsolve.methods.optimization.writing import evaluation, opened, point_ter
 from stepsolve.methods.worksheet import because, worked
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Curve, Exhaustive, Factor, Growth, Inequality, Quotient
-from stepsolve.model.claims import System, relation
+from stepsolve.model.claims import Assume, System, relation
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Add, Group, Mul, Term
 
@@ -185,21 +185,24 @@ def write_contradiction(problem: Standard, finding: Finding) -> None:
     sheet.note("kkt.contradiction" if lemma.strict else "kkt.contradiction-strict")
 
 
-def following(problem: Standard, curve: Curve) -> Message:
+def write_along(problem: Standard, curve: Curve, bound: bool) -> None:
+    """Each function along the curve. With ``bound``, the variables keep these values to the end of the solution."""
+    sheet, at = problem.sheet, problem.named(curve.point)
+    functions = [*zip(problem.names, problem.terms, strict=True), (problem.f_name, problem.program.objective)]
+    if bound:
+        values = System(tuple(relation(name, "=", opened(value)) for name, value in at.items()))
+        sheet.note(say("kkt.let", parameter=curve.parameter), Assume(values))
+        sheet.note("kkt.then", *(evaluation(sheet, term, at, name) for name, term in functions))
+        return
     shown = tuple_of(list(map(opened, curve.point)))
-    return say("kkt.follow", variables=tuple_of(problem.variables), curve=shown, parameter=curve.parameter)
+    sheet.note(say("kkt.follow", variables=tuple_of(problem.variables), curve=shown, parameter=curve.parameter))
+    for name, term in functions:
+        sheet.note(say("kkt.along", name=name, value=evaluation(sheet, term, at)))
 
 
-def write_along(problem: Standard, curve: Curve) -> None:
-    """Each function along the curve."""
-    at = problem.named(curve.point)
-    for name, term in (*zip(problem.names, problem.terms, strict=True), (problem.f_name, problem.program.objective)):
-        problem.sheet.note(say("kkt.along", name=name, value=evaluation(problem.sheet, term, at)))
-
-
-def write_curve(problem: Standard, curve: Curve) -> None:
-    with problem.sheet.inside(following(problem, curve)):
-        write_along(problem, curve)
+def write_curve(problem: Standard, curve: Curve, bound: bool = True) -> None:
+    with problem.sheet.inside("kkt.show-unbounded"):
+        write_along(problem, curve, bound)
         key = "kkt.so-unbounded" if problem.gs else "kkt.so-unbounded-free"
         limit = b.INFINITY if problem.program.maximize else b.neg(b.INFINITY)
         problem.sheet.note(say(key, parameter=curve.parameter, function=problem.f_name, limit=limit))

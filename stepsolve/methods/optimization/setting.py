@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from stepsolve.methods.optimization.convex import write_domain
-from stepsolve.methods.optimization.explain import stated
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.statement import Statement
 from stepsolve.methods.optimization.writing import opened, weighted
@@ -12,15 +11,17 @@ from stepsolve.model.claims import Chain, System, chain, define, relation
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Deriv, Term
 
-_MOST_LISTED = 2  # inequalities whose conditions are each written out
+_MOST_LISTED = 2  # constraints that stand in a sentence, and inequalities whose conditions are each written out
 
 
-def write_problem(problem: Standard, statement: Statement, key: str) -> None:
+def write_problem(problem: Standard, statement: Statement, task: Message | str = "") -> None:
     program = problem.program
     goal = say("opt.maximize" if program.maximize else "opt.minimize")
-    function, constraints = define(problem.f_name, program.objective), stated(*program.constraints)
-    words = say(key if constraints else f"{key}-free", goal=goal, function=function, constraints=constraints)
-    problem.sheet.problem(words, notes=statement.notes)
+    function, listed = define(problem.f_name, program.objective), len(program.constraints) > _MOST_LISTED
+    constraints = System(program.constraints, listed)
+    form = "opt.problem-listed" if listed else "opt.problem" if program.constraints else "opt.problem-free"
+    words = say(form, goal=goal, function=function, constraints=constraints, task=task)
+    problem.sheet.problem(words, *[constraints] * listed, notes=statement.notes)
     write_domain(problem.sheet, *statement.terms)
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from stepsolve.exact.calculus import derivative
 from stepsolve.exact.domains import as_power, domain_of, has_kink, opposite, smooth_domain
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
-from stepsolve.exact.polynomials import Unknowns, has_degree
+from stepsolve.exact.polynomials import Unknowns, gradient, has_degree
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import written
 from stepsolve.methods.arithmetic import Matrix, Rows, minor, scaled
@@ -39,7 +39,7 @@ class Curvature:
 
 
 def hessian(value: Scalar, unknowns: Unknowns) -> Rows:
-    return [[derivative(first, each) for each in unknowns] for first in (derivative(value, by) for by in unknowns)]
+    return [list(gradient(first, unknowns)) for first in gradient(value, unknowns)]
 
 
 def part(rows: Matrix, chosen: Iterable[int], columns: Iterable[int] | None = None) -> Rows:

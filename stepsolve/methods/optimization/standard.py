@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from stepsolve.exact.polynomials import gradient, value_of
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import opposite, smooth_domain, standard
 from stepsolve.exact.generators import symbol
@@ -50,7 +51,7 @@ class Standard:
     @cached_property
     def gradients(self) -> Rows:
         """Of f, and then of each constraint."""
-        return [[derivative(value, each) for each in self.unknowns] for value in (self.f, *self.gs)]
+        return [list(gradient(value, self.unknowns)) for value in (self.f, *self.gs)]
 
     @cached_property
     def is_quadratic(self) -> bool:
@@ -98,7 +99,7 @@ class Standard:
         return dict(zip(self.variables, point, strict=True))
 
     def at(self, value: Scalar, point: Point) -> Scalar:
-        return substitute(value, dict(zip(self.unknowns, point, strict=True)))
+        return value_of(value, self.unknowns, point)
 
     def gradients_at(self, point: Point) -> Rows:
         return [[self.at(each, point) for each in row] for row in self.gradients]
