@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from stepsolve.exact.calculus import derivative
 from stepsolve.exact.decide import ascending
 from stepsolve.exact.domains import domain_of, has_kink, smooth_domain, standard
 from stepsolve.exact.generators import symbol

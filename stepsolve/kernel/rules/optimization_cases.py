@@ -39,7 +39,9 @@ def _equations(problem: Posed, active: Sequence[int]) -> tuple[list[Scalar], Unk
 def solutions(scope: Scope, program: Program, active: list[int], found: list[Numbers]) -> None:
     """With these constraints active and the other multipliers zero, the equations have just these real solutions."""
     problem = posed(program)
-    if has_degree(2, problem.f, problem.unknowns) and all(has_degree(1, problem.gs[k], problem.unknowns) for k in active):
+    if has_degree(2, problem.f, problem.unknowns) and all(
+        has_degree(1, problem.gs[k], problem.unknowns) for k in active
+    ):
         _linear_solutions(problem, active, found)
         return
     equations, unknowns = _equations(problem, active)
@@ -49,8 +51,11 @@ def solutions(scope: Scope, program: Program, active: list[int], found: list[Num
 
 def _linear_solutions(problem: Posed, active: list[int], found: list[Numbers]) -> None:
     """The matrix is the Hessian, bordered by the active constraints."""
-    upper, lower = ([affine_row(each, problem.unknowns) for each in own] for own in (problem.gradients[0], (problem.gs[k] for k in active)))
-    borders = [*([row[j] for row in lower] for j in range(len(upper))), *[[ZERO] * len(lower)] * len(lower)]
+    upper, lower = (
+        [affine_row(each, problem.unknowns) for each in own]
+        for own in (problem.gradients[0], (problem.gs[k] for k in active))
+    )
+    borders = [[row[j] if j < len(upper) else ZERO for row in lower] for j in range(len(upper) + len(lower))]
     system = Mat.of((*row[:-1], *border, row[-1]) for row, border in zip((*upper, *lower), borders, strict=True))
     form, pivots = matrices.reduce(system, lambda pivot: is_so(pivot, "!="))
     if len(borders) in pivots:

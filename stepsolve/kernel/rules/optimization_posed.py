@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from stepsolve.exact.polynomials import gradient, value_of
-from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import has_kink, smooth_domain, standard
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import Scalar, total
-from stepsolve.exact.polynomials import Unknowns
+from stepsolve.exact.polynomials import Unknowns, gradient, value_of
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_signs import holds_at, is_so, with_domain

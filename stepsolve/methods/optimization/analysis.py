@@ -52,7 +52,7 @@ class Finding:
     cases: list[Case] = field(default_factory=list)
     pivoted: bool = False
     candidates: list[Found] = field(default_factory=list)
-    irregular: list[Found] | None = None  # those of the candidates that no case accepted, once they are all known
+    irregular: list[Found] = field(default_factory=list)  # those of the candidates that no case accepted
     optima: list[Found] = field(default_factory=list)
     unique: bool | None = None
     support: Support | None = None

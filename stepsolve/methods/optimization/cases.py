@@ -15,7 +15,16 @@ from stepsolve.methods.arithmetic import Matrix, Rows, dot, identity, transposed
 from stepsolve.methods.optimization.algebra import levels, real_solutions
 from stepsolve.methods.optimization.shapes import determinant, part
 from stepsolve.methods.optimization.signs import SIGNS, Prover, fact_of
-from stepsolve.methods.optimization.simplex import Vector, contradiction, negated, null_space, satisfying, side, solved
+from stepsolve.methods.optimization.simplex import (
+    Vector,
+    contradiction,
+    negated,
+    null_space,
+    satisfying,
+    side,
+    solved,
+    strictly_satisfying,
+)
 from stepsolve.methods.optimization.standard import Standard, same
 from stepsolve.model.build import sym
 
@@ -113,7 +122,8 @@ def _linear_case(problem: Standard, active: list[int]) -> Case:
     limits = list(map(widened, problem.rows(problem.inequalities)))
     units = zip(identity(size + 1)[problem.size :], active, strict=False)
     limits += [negated(unit) for unit, k in units if not problem.equal[k]]
-    if point := satisfying(limits, rows, size):
+    strict = list(map(widened, problem.rows([k for k in problem.inequalities if problem.signs[k] == "<"])))
+    if point := strict and strictly_satisfying(strict, limits, rows, size) or satisfying(limits, rows, size):
         return Case(active, "family", [_split(problem, active, point)])
     return Case(active, "family", excluding=contradiction(limits, rows, size))
 

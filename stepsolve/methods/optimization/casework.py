@@ -1,26 +1,31 @@
 """Write the cases of complementary slackness, each with the reason that it is accepted or rejected."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from stepsolve.exact.generators import Root, symbol
-from stepsolve.exact.numbers import Generator, Scalar, coefficients, generators, horner, numerator, symbols
+from stepsolve.exact.numbers import coefficients, symbols
 from stepsolve.exact.polynomials import affine_row, has_degree
 from stepsolve.methods.optimization.cases import Case, Found
-from stepsolve.methods.optimization.points import has_root, value_at
+from stepsolve.methods.optimization.naming import Naming
+from stepsolve.methods.optimization.points import has_root
 from stepsolve.methods.optimization.setting import partials, signed_name
 from stepsolve.methods.optimization.simplex import Vector, rank, side, solved
-from stepsolve.methods.optimization.standard import Standard
-from stepsolve.methods.optimization.writing import COMPARED, evaluation, point_term, put, tuple_of
-from stepsolve.methods.roots import listed_roots
+from stepsolve.methods.optimization.standard import Standard, same
+from stepsolve.methods.optimization.writing import COMPARED, evaluation, put, tuple_of
 from stepsolve.methods.worksheet import because
 from stepsolve.model import build as b
-from stepsolve.model.claims import Arrow, Assume, Chain, Claim, Conclusion, Implication, Roots, System, chain, relation
+from stepsolve.model.claims import Arrow, Assume, Chain, Claim, Conclusion, Implication, System, chain, relation
 from stepsolve.model.steps import Detail, Message, say
-from stepsolve.model.terms import Sym, Term, names_in
+from stepsolve.model.terms import Num, Sym, names_in
 
 _MOST_WORKED, _MOST_LISTED = 3, 16  # rejected cases: worked in full, and given a line each at the normal detail
+_WITHOUT_SOLUTIONS = {
+    "linear": "kkt.no-solution",
+    "family": "kkt.family-excluded",
+    "polynomial": "kkt.no-real-solution",
+    "search": "kkt.none-found",
+}
 _MOST_PUT_BACK = 4
 _MOST_DEGREE, _MOST_FOLLOWED = 12, 4  # of an eliminant that is shown, and of one that a reader can follow
 
@@ -31,57 +36,18 @@ def implication(*systems: Sequence[Chain], binds: bool = False) -> Implication:
     return Implication(tuple(shown), (Arrow("implies"),) * (len(systems) - 1), binds)
 
 
-def roots_in(values: Iterable[Scalar]) -> Iterator[Root]:
-    for each in (each for value in values for each in sorted(generators(value), key=lambda each: each.serial)):
-        yield from [each] if isinstance(each, Root) else roots_in(each.modulus)
-
-
-class Casework:
+class Casework(Naming):
     def __init__(self, problem: Standard) -> None:
-        self.problem, self.sheet = problem, problem.sheet
-        self._lists: dict[Generator, Roots] = {}  # the claim that names each root
-        self._numbered: Counter[Sym] = Counter()
+        super().__init__(problem)
         self._number = 0  # of the case in hand
-
-    def named(self, found: Iterable[Found]) -> list[Roots]:
-        """The lists of roots that give these points and multipliers the names that they are written in."""
-        claims = []
-        for each in found:
-            names = (*self.problem.variables, *self.problem.multipliers)
-            values = dict(zip(names, (*each.point, *(each.multipliers or ())), strict=False))
-            for root in roots_in(values.values()):
-                if root not in self._lists:
-                    own = next((name for name, value in values.items() if value == root.value()), None)
-                    self._name(root, own if own and not self._clashes(own) else self.sheet.fresh("r", "ρ"))
-                claims.append(self._lists[root])
-        return list(dict.fromkeys(claims))
-
-    def _clashes(self, name: Sym) -> bool:
-        """Whether numbering the name could give one that is in use."""
-        return any(each.name == name.name and len(each.sub) > len(name.sub) for each in self.problem.variables)
-
-    def _name(self, root: Root, name: Sym) -> None:
-        polynomial = numerator(horner(root.modulus, symbol(name).value()))
-        claim, listed = listed_roots(self.sheet, polynomial, symbol(name), self._numbered[name] + 1)
-        self._numbered[name] += len(listed)
-        self._lists |= {each.root: claim for each in listed if each.root}
-
-    def point(self, values: Sequence[Scalar]) -> Message | Term:
-        """Exactly, or in decimals where that would take named roots."""
-        if not has_root(values):
-            return point_term(self.sheet, values)
-        return say("kkt.about", point=tuple_of(list(map(self.sheet.decimal, values))))
-
-    def value(self, term: Term, point: Vector, *heads: Term) -> Chain:
-        at = self.problem.named(point)
-        return self.sheet.with_decimal(evaluation(self.sheet, term, at, *heads), value_at(term, at))
+        self._accepted: list[tuple[int, Vector]] = []
 
     def write(self, cases: list[Case], pivoted: bool) -> None:
         problem, sheet = self.problem, self.sheet
         if not problem.inequalities:
             with sheet.inside("kkt.solve-equations" if problem.gs else "kkt.solve-gradient"):
                 self._write_idle()
-                with sheet.inside(None, role="case") if problem.is_quadratic else sheet.continuing():
+                with sheet.inside(None, role="case") if self._is_linear(cases[0]) else sheet.continuing():
                     self._worked(cases[0])
             return
         rejected = [each for each in cases if not each.accepted]
@@ -91,7 +57,11 @@ class Casework:
             for number, case in enumerate(cases, 1):
                 self._number = number
                 hidden = not case.accepted and len(rejected) > _MOST_LISTED
-                if folded and not case.accepted and case.kind in ("linear", "family"):
+                if (
+                    folded
+                    and not case.accepted
+                    and (case.kind in ("linear", "family") or case.kind == "polynomial" and not case.found)
+                ):
                     self._brief(number, case, "full" if hidden else "normal")
                 else:
                     with self._heading(
@@ -161,7 +131,7 @@ class Casework:
         )
 
     def _brief(self, number: int, case: Case, detail: Detail) -> None:
-        words = say("kkt.family-excluded" if case.kind == "family" else "kkt.no-solution")
+        words = say(_WITHOUT_SOLUTIONS[case.kind])
         for found in case.found:
             words = say(
                 "kkt.gives",
@@ -170,7 +140,7 @@ class Casework:
                 fault=self._fault(found),
             )
         with self._heading(
-            number, case, words, [self._complete(case)] if case.kind == "linear" or case.excluding else [], detail
+            number, case, words, [] if case.kind == "family" and case.found else [self._complete(case)], detail
         ):
             pass
 
@@ -191,11 +161,18 @@ class Casework:
             value=line.then(COMPARED[sign], 0) if sign else line if line.links else b.ZERO,
         )
 
+    def _is_linear(self, case: Case) -> bool:
+        """Whether the equations are linear, and have one solution."""
+        if case.kind != "polynomial":
+            return case.kind == "linear" and bool(case.found)
+        equations, unknowns = self.problem.equations_of(case.active)
+        return bool(case.found) and all(has_degree(1, each, unknowns) for each in equations)
+
     def _worked(self, case: Case) -> None:
         problem = self.problem
         sides = [*partials(problem, case.active), *(problem.terms[k] for k in case.active)]
-        system = [relation(each, "=", 0) for each in sides if each != b.ZERO]
-        if case.kind == "linear" and case.found:
+        system = [relation(each, "=", 0) for each in dict.fromkeys(sides) if each != b.ZERO]
+        if self._is_linear(case):
             self._linear(case, system)
             return
         for variable, each in zip(problem.variables, sides, strict=False):
@@ -210,8 +187,7 @@ class Casework:
         elif case.kind == "critical":
             self._critical(case)
         elif not case.found:
-            key = {"linear": "kkt.no-solution", "family": "kkt.family-excluded", "search": "kkt.none-found"}[case.kind]
-            self.sheet.note(key, *([] if case.kind == "search" else [self._complete(case)]))
+            self.sheet.note(_WITHOUT_SOLUTIONS[case.kind], *([] if case.kind == "search" else [self._complete(case)]))
         else:
             self.sheet.note("kkt.family" if case.kind == "family" else "kkt.found", *self.named(case.found))
             self._solutions(case)
@@ -221,7 +197,7 @@ class Casework:
         values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
         last = [relation(name, "=", sheet.term(value)) for name, value in values.items()]
         middle = self._through_multipliers(case)
-        systems = [system, *([middle] if middle else []), last] if system != last else []
+        systems = [system, *([middle] if middle else []), last] if set(system) != set(last) else []
         sheet.note(
             "kkt.substitute" if middle else None,
             implication(*systems, binds=True) if systems else Assume(System(tuple(last))),
@@ -242,7 +218,10 @@ class Casework:
         elif found.verdict == "negative":
             line = chain(problem.multipliers[k], sheet.term(values[problem.multipliers[k]])).then("<", 0)
             sheet.note(say("kkt.rejected-negative", value=line))
+        elif earlier := next((number for number, point in self._accepted if same(point, found.point)), None):
+            sheet.note(say("kkt.again", number=earlier), self._is_kkt_point(found))
         elif problem.gs:
+            self._accepted.append((self._number, found.point))
             self._put_back(case, found)
         else:
             sheet.note("kkt.is-stationary", self._is_kkt_point(found))
@@ -268,7 +247,8 @@ class Casework:
     def _put_back(self, case: Case, found: Found) -> None:
         problem, sheet = self.problem, self.sheet
         values = dict(zip(self._unknowns(case), self._solution(case, found), strict=True))
-        lines = [evaluation(sheet, each, values, each) for each in partials(problem, case.active) if each != b.ZERO]
+        sides = (each for each in partials(problem, case.active) if not isinstance(each, Num | Sym))
+        lines = [evaluation(sheet, each, values, each) for each in sides]
         for k, (name, term) in enumerate(zip(problem.names, problem.terms, strict=True)):
             line = evaluation(sheet, term, values, name)
             lines.append(line.then("<", 0) if problem.at(problem.gs[k], found.point) else line)

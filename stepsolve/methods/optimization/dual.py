@@ -11,11 +11,12 @@ from stepsolve.messages.errors import InputError
 from stepsolve.methods.optimization import proofs
 from stepsolve.methods.optimization.analysis import Finding, analyse
 from stepsolve.methods.optimization.cases import Found
-from stepsolve.methods.optimization.casework import Casework, implication
+from stepsolve.methods.optimization.casework import implication
 from stepsolve.methods.optimization.duality import Duality, solve_dual
 from stepsolve.methods.optimization.explain import write_shape
 from stepsolve.methods.optimization.inner import Inner, inner_minimum
 from stepsolve.methods.optimization.kkt import starred
+from stepsolve.methods.optimization.naming import Naming
 from stepsolve.methods.optimization.points import defined_first, is_inside, some_point, strictly
 from stepsolve.methods.optimization.setting import signed_name, write_partials, write_problem, write_standard_form
 from stepsolve.methods.optimization.signs import fact_of
@@ -71,7 +72,7 @@ class _Writer:
             inner,
             duality,
         )
-        self.name, self.casework = self.sheet.fresh("q", "θ", "ψ"), Casework(problem)
+        self.name, self.naming = self.sheet.fresh("q", "θ", "ψ"), Naming(problem)
         self.function = Apply(self.name, tuple(problem.multipliers))
         self.names: Unknowns = tuple(map(symbol, problem.multipliers))
         self.least = problem.at(problem.f, finding.optima[0].point) if finding.optima else None
@@ -135,9 +136,9 @@ class _Writer:
         assert self.duality.support is not None and self.duality.value is not None
         multipliers, applied = list(reached.multipliers), self.duality.value
         with sheet.inside("dual.solve"):
-            if roots := self.casework.named([Found(list(reached.point), multipliers, "accepted")]):
+            if roots := self.naming.named([Found(list(reached.point), multipliers, "accepted")]):
                 sheet.note("kkt.recall-roots", *roots)
-            words = {"names": tuple_of(problem.multipliers), "values": self.casework.point(multipliers)}
+            words = {"names": tuple_of(problem.multipliers), "values": self.naming.point(multipliers)}
             if inner and is_inside(inner.domain, problem.multipliers, multipliers):
                 derived = self._derivation(inner, multipliers)
                 at, head = (
@@ -155,7 +156,7 @@ class _Writer:
                     "dual.edge-value",
                     lagrangian=problem.l_name,
                     name=self.name,
-                    point=self.casework.point(reached.point),
+                    point=self.naming.point(reached.point),
                     value=value,
                 )
             )
@@ -215,11 +216,11 @@ class _Writer:
                 sheet.step(f"dual.primal-{finding.status}")
             return
         best = finding.optima[0]
-        roots = [] if isinstance(duality.reached, Attained) and strong else self.casework.named([best])
+        roots = [] if isinstance(duality.reached, Attained) and strong else self.naming.named([best])
         words = say(
             "dual.weak" if strong else "dual.primal-optimal",
-            value=self.casework.value(problem.objective, best.point),
-            point=self.casework.point(best.point),
+            value=self.naming.value(problem.objective, best.point),
+            point=self.naming.point(best.point),
             function=signed_name(problem),
             name=self.name,
         )
@@ -286,7 +287,7 @@ class _Writer:
     def _without_slater(self) -> None:
         bare = next((each for each in self.finding.optima if each.multipliers is None), None)
         if bare and (descent := self.problem.descent_at(bare.point)):
-            proofs.write_no_multipliers(self.problem, bare, descent, self.casework)
+            proofs.write_no_multipliers(self.problem, bare, descent, self.naming)
             self.sheet.note("dual.slater-fails")
         else:
             self.sheet.note("dual.slater-infeasible" if self.finding.status == "infeasible" else "dual.slater-unknown")

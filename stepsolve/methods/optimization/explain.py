@@ -87,7 +87,9 @@ def _write_hessian(sheet: Worksheet, shape: Shape, found: Curvature, shown: Term
         sheet.note(outcome)
         return
     matrix = b.matrix(map(opened, row) for row in found.rows)
-    display = chain(Deriv(shown, (), "hessian"), matrix) if names == names_in(shape.term) else chain(matrix)
+    partials = b.matrix((Deriv(shown, (x, y)) for y in names) for x in names)
+    heads = [Deriv(shown, (), "hessian")] if names == names_in(shape.term) else [partials] * (size == 2)
+    display = chain(*heads, matrix)
     words = say("convex.hessian", function=shown, variables=names)
     sheet.note(words, display)
     which = say(f"convex.matrix-{shape.kind}")

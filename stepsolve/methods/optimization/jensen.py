@@ -10,14 +10,14 @@ from stepsolve.exact.written import written
 from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.arithmetic import Rows, dot, transposed
-from stepsolve.methods.optimization.convex import find_proof, write_domain, write_proof
-from stepsolve.methods.optimization.explain import kind_word, stated
+from stepsolve.methods.optimization.convex import find_proof, write_domain
+from stepsolve.methods.optimization.explain import kind_word, stated, write_shape
 from stepsolve.methods.optimization.pictures import chord_figure
 from stepsolve.methods.optimization.points import is_inside, value_at
 from stepsolve.methods.optimization.simplex import Vector, side
 from stepsolve.methods.optimization.statement import Statement
 from stepsolve.methods.optimization.writing import COMPARED, evaluation, point_term
-from stepsolve.methods.worksheet import Worksheet
+from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import build as b
 from stepsolve.model import steps
 from stepsolve.model.certificates import Program
@@ -107,11 +107,19 @@ def _write_kind(sheet: Worksheet, program: Program, points: Rows, name: Sym) -> 
         ]
     for each in (program, replace(program, constraints=tuple(box))):
         if proof := find_proof(each):
-            with (
-                sheet.inside(say("jensen.on-box", conditions=stated(*box)) if each.constraints else "jensen.kind"),
-                sheet.continuing(),
-            ):
-                write_proof(sheet, each, proof, Apply(name, program.variables) if len(box) == 2 else program.objective)
+            with sheet.inside(say("jensen.on-box", conditions=stated(*box)) if each.constraints else "jensen.kind"):
+                certificate = proof.certificate
+                write_shape(sheet, proof, certificate.shapes[0], Apply(name, program.variables))
+                sheet.note(
+                    None,
+                    because(
+                        "convexity.function",
+                        program=each,
+                        proof=certificate,
+                        kind=certificate.shapes[0].kind,
+                        witness=None,
+                    ),
+                )
             return proof.certificate.shapes[0].kind
     return None
 

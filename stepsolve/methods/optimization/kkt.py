@@ -70,6 +70,10 @@ def _write_work(problem: Standard, finding: Finding, descents: list[Vector | Non
     elif finding.candidates:
         with sheet.inside("kkt.compare"):
             proofs.write_candidates(problem, finding, casework)
+    for found in finding.optima:
+        if found not in finding.candidates:
+            line = casework.value(problem.program.objective, found.point)
+            sheet.note(say("kkt.another", point=casework.point(found.point), function=problem.f_name, value=line))
     for found, descent in zip(finding.optima, descents, strict=True):
         if descent:
             proofs.write_no_multipliers(problem, found, descent, casework)
@@ -89,12 +93,12 @@ def _write_optima(problem: Standard, finding: Finding, casework: Casework) -> No
         pairs = zip(
             (*problem.variables, *problem.multipliers), (*first.point, *(first.multipliers or ())), strict=False
         )
-        lines = [Define(sheet.with_decimal(chain(starred(name), sheet.term(each)), each)) for name, each in pairs]
+        lines = [Define(sheet.with_decimal(chain(starred(name), casework.exact(each)), each)) for name, each in pairs]
         sheet.answer(None if finding.unique else say("kkt.maybe-others", optimum=word), *lines, value)
         return
     sheet.answer(say("kkt.answer-several", optimum=word, variables=tuple_of(problem.variables)), value)
     for found in finding.optima:
-        exact = point_term(sheet, found.point)
+        exact = tuple_of(list(map(casework.exact, found.point)))
         words = {
             "point": chain(exact).then("approx", tuple_of(list(map(sheet.decimal, found.point))))
             if has_root(found.point)

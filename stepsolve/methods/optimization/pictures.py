@@ -31,6 +31,15 @@ def _grid(values: Column) -> Grid:
     return tuple(tuple(values[k : k + _CELLS]) for k in range(0, len(values), _CELLS))
 
 
+def _window(points: list[Point]) -> tuple[Column, Column]:
+    """A square about all the points; if they are too few to outline the region, a wider one about the first."""
+    ranges = [(min(each), max(each)) for each in zip(*points, strict=True)]
+    spread, few = max(high - low for low, high in ranges), len(set(points)) < 3
+    x, y = points[0] if few else ((low + high) / 2 for low, high in ranges)
+    half = (2 if few else 0.8) * spread or 1.5 * max(abs(x), abs(y)) or 2.0
+    return _spaced(x - half, x + half, _CELLS), _spaced(y - half, y + half, _CELLS)
+
+
 def region_figure(
     program: Program, optima: Sequence[Sequence[Scalar]], others: Sequence[Sequence[Scalar]]
 ) -> list[Figure]:
@@ -38,13 +47,7 @@ def region_figure(
     best = _floats(optima)
     if not (shown := [*best, *_floats(others)]):
         return []
-    ranges = [(min(each), max(each)) for each in zip(*shown, strict=True)]
-    half = (
-        max(0.75 * max(high - low for low, high in ranges), 0.5 * max(abs(v) for each in shown for v in each), 0.0)
-        or 2.0
-    )
-    half = half if len(set(shown)) > 1 else max(3 * half, 0.0) if any(shown[0]) else half
-    across, up = (_spaced((low + high) / 2 - half, (low + high) / 2 + half, _CELLS) for low, high in ranges)
+    across, up = _window(shown)
     columns = dict(zip(program.variables, (across * _CELLS, [y for y in up for _ in across]), strict=True))
     values = [(floats(term, columns, _CELLS**2), sign) for term, sign in map(standard, program.constraints)]
     layers: list[Mark | Field] = []

@@ -5,14 +5,14 @@ from stepsolve.exact.polynomials import monomial
 from stepsolve.methods.arithmetic import dot, primitive
 from stepsolve.methods.optimization.analysis import Finding
 from stepsolve.methods.optimization.cases import Found
-from stepsolve.methods.optimization.casework import Casework
 from stepsolve.methods.optimization.explain import signed, stated, write_pieces, write_shape, write_substitution
+from stepsolve.methods.optimization.naming import Naming
 from stepsolve.methods.optimization.setting import signed_name
 from stepsolve.methods.optimization.signs import Lemma
 from stepsolve.methods.optimization.simplex import Vector
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.supports import Support
-from stepsolve.methods.optimization.writing import evaluation, opened, point_term, tuple_of
+from stepsolve.methods.optimization.writing import evaluation, opened, tuple_of
 from stepsolve.methods.worksheet import because, worked
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Curve, Exhaustive, Factor, Growth, Inequality, Quotient
@@ -70,25 +70,20 @@ def write_convex_optimum(problem: Standard, finding: Finding) -> None:
             held = finding.freedom.held()
             key = "kkt.pinned" if not any(map(any, finding.freedom.hessian)) else "kkt.pinned-curved"
             sheet.note(say(key, names=[problem.names[k] for k in sorted(held)], name=problem.l_name))
-        elif len(finding.optima) > len(finding.candidates):
-            other = finding.optima[-1].point
-            line = evaluation(sheet, problem.program.objective, problem.named(other))
-            sheet.note(say("kkt.another", point=point_term(sheet, other), function=problem.f_name, value=line))
 
 
-def write_candidates(problem: Standard, finding: Finding, casework: Casework) -> None:
+def write_candidates(problem: Standard, finding: Finding, naming: Naming) -> None:
     """The points with no multipliers, and the value at every candidate."""
     sheet = problem.sheet
-    if claims := casework.named(finding.candidates if problem.inequalities else finding.irregular or ()):
+    if claims := naming.named(finding.candidates if problem.inequalities else finding.irregular):
         sheet.note("kkt.recall-roots", *claims)
-    if finding.irregular is not None and problem.gs:
-        if finding.irregular:
-            sheet.note(say("kkt.irregular", points=[casework.point(each.point) for each in finding.irregular]))
-        else:
-            sheet.note("kkt.regular-affine" if all(problem.flat) else "kkt.regular")
+    if finding.irregular:
+        sheet.note(say("kkt.irregular", points=[naming.point(each.point) for each in finding.irregular]))
+    elif problem.gs and isinstance(finding.certificate, Exhaustive):
+        sheet.note("kkt.regular-affine" if all(problem.flat) else "kkt.regular")
     for found in finding.candidates:
-        line = casework.value(problem.program.objective, found.point)
-        sheet.note(say("convex.value-at", point=casework.point(found.point), function=problem.f_name, value=line))
+        line = naming.value(problem.program.objective, found.point)
+        sheet.note(say("convex.value-at", point=naming.point(found.point), function=problem.f_name, value=line))
 
 
 def write_bounds(problem: Standard, certificate: Exhaustive, least: Scalar | None) -> None:
@@ -111,26 +106,25 @@ def write_bounds(problem: Standard, certificate: Exhaustive, least: Scalar | Non
     if lines := [relation(sheet.term(dot(primitive(each.weights), rows)), "<=", 0) for each in growths]:
         sheet.note("kkt.bounded", System(tuple(dict.fromkeys(lines)), len(set(lines)) > 1))
     for quotient in quotients:
-        factors = [(sheet.term(monomial(key, problem.unknowns)), power) for _, _, key, power in quotient.factors]
-        top, bottom = (
-            b.mul(
-                *(
-                    b.power(Group(m) if abs(p) == 1 and isinstance(m, Mul) else m, abs(p))
-                    for m, p in factors
-                    if p * s > 0
-                )
-            )
-            for s in (1, -1)
-        )
+        top, bottom = (_monomials(problem, quotient, side) for side in (1, -1))
         sheet.note(say("kkt.quotient", variable=problem.variables[quotient.variable], quotient=b.frac(top, bottom)))
 
 
-def write_exhaustive(problem: Standard, finding: Finding, casework: Casework) -> None:
+def _monomials(problem: Standard, quotient: Quotient, side: int) -> Term:
+    """The factors on one side of the bar, each kept apart."""
+    found = [
+        (problem.sheet.term(monomial(key, problem.unknowns)), power * side) for _, _, key, power in quotient.factors
+    ]
+    kept = [b.power(term, power) for term, power in found if power > 0]
+    return b.mul(*(Group(each) if isinstance(each, Mul) and kept[1:] else each for each in kept))
+
+
+def write_exhaustive(problem: Standard, finding: Finding, naming: Naming) -> None:
     sheet, certificate, word = problem.sheet, finding.certificate, optimum_word(problem)
     assert isinstance(certificate, Exhaustive)
     least = problem.at(problem.f, finding.optima[0].point) if finding.optima else None
     with sheet.inside("kkt.compare" if finding.candidates else "kkt.no-candidate"):
-        write_candidates(problem, finding, casework)
+        write_candidates(problem, finding, naming)
     with sheet.inside(say("kkt.show-exists", optimum=word) if finding.optima else "kkt.show-empty"):
         write_bounds(problem, certificate, least)
         sheet.note(say("kkt.so-exists" if finding.optima else "kkt.so-empty", optimum=word))
@@ -140,11 +134,11 @@ def write_exhaustive(problem: Standard, finding: Finding, casework: Casework) ->
             sheet.note("kkt.curves-no-better")
 
 
-def write_no_multipliers(problem: Standard, found: Found, descent: Vector, casework: Casework) -> None:
+def write_no_multipliers(problem: Standard, found: Found, descent: Vector, naming: Naming) -> None:
     words = say(
         "kkt.no-multipliers",
-        point=casework.point(found.point),
-        direction=casework.point(descent),
+        point=naming.point(found.point),
+        direction=naming.point(descent),
         function=signed_name(problem),
     )
     problem.sheet.note(
@@ -158,11 +152,11 @@ def _combined(problem: Standard, certificate: Inequality) -> Term:
     )
 
 
-def write_inequality(problem: Standard, finding: Finding, casework: Casework) -> None:
+def write_inequality(problem: Standard, finding: Finding, naming: Naming) -> None:
     sheet, certificate = problem.sheet, finding.certificate
     assert isinstance(certificate, Inequality) and finding.lemma is not None
     with sheet.inside("kkt.compare"):
-        write_candidates(problem, finding, casework)
+        write_candidates(problem, finding, naming)
     least = problem.at(problem.f, finding.optima[0].point)
     gap = b.add(signed_name(problem), sheet.term(-least), _combined(problem, certificate))
     key = "kkt.lower-bound-weighted" if any(certificate.weights) else "kkt.lower-bound"

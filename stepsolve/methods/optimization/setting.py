@@ -43,6 +43,8 @@ def write_standard_form(problem: Standard, lagrangian: bool = True) -> None:
     )
     definitions = [define(name, term) for name, term in zip(problem.names, problem.terms, strict=True)]
     problem.sheet.step(say("opt.standard", form=form, flipped=flipped if lagrangian else ""), *definitions)
+    if strict := [name for name, sign in zip(problem.names, problem.signs, strict=True) if sign == "<"]:
+        problem.sheet.note(say("opt.strict", names=strict))
     if lagrangian:
         named = b.add(signed_name(problem), *map(b.mul, problem.multipliers, problem.names))
         opened = b.add(problem.objective, *map(weighted, problem.multipliers, problem.terms))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from stepsolve.exact.calculus import derivative
 from stepsolve.exact.domains import as_power, domain_of, has_kink, opposite, smooth_domain
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
 from stepsolve.exact.polynomials import Unknowns, gradient, has_degree

@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from stepsolve.exact.polynomials import gradient, value_of
-from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import opposite, smooth_domain, standard
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols
-from stepsolve.exact.polynomials import Unknowns, affine_row, has_degree, is_rational_polynomial, monomials
+from stepsolve.exact.polynomials import (
+    Unknowns,
+    affine_row,
+    gradient,
+    has_degree,
+    is_rational_polynomial,
+    monomials,
+    value_of,
+)
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.methods.arithmetic import Rows, dot
 from stepsolve.methods.optimization.points import defined_first, is_inside

@@ -1,6 +1,7 @@
 """Chords that refute convexity: floats suggest them, and exact arithmetic confirms them."""
 
 import itertools
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from stepsolve.methods.optimization.simplex import Vector, moved, negative_direc
 from stepsolve.model.claims import Chain, relation
 from stepsolve.model.terms import Sym, Term
 
-_MOST_ENDS, _MOST_CENTRES, _MOST_CONFIRMED = 70, 60, 12
+_MOST_SIMPLE, _MOST_SCATTERED, _MOST_CENTRES, _MOST_CONFIRMED = 36, 80, 60, 12
 _STEPS = [Fraction(1, each) for each in (1, 2, 10, 100, 10_000)]
 
 
@@ -43,8 +44,8 @@ class Search:
     def __init__(self, conditions: list[Chain], variables: Sequence[Sym], terms: Sequence[Term] = ()) -> None:
         self.conditions, self.variables = conditions, variables
         self.points = samples(conditions, variables, terms)
-        rest = self.points[_MOST_ENDS // 2 :]
-        ends = [*self.points[: _MOST_ENDS // 2], *rest[:: 2 * len(rest) // _MOST_ENDS + 1]]
+        rest = self.points[_MOST_SIMPLE:]
+        ends = [*self.points[:_MOST_SIMPLE], *random.Random(0).sample(rest, min(len(rest), _MOST_SCATTERED))]
         self._pairs = [(i, j) for j in range(len(ends)) for i in range(j)]
         self._ends, self._columns = ends, columns_of(ends, variables)
         self._middles = {name: [(own[i] + own[j]) / 2 for i, j in self._pairs] for name, own in self._columns.items()}

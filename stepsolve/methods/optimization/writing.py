@@ -37,9 +37,9 @@ def put(term: Term, values: Mapping[Sym, Term]) -> Term:
         bare = any(map(_is_bare, found.factors[1:])) or found.factors[0] in (b.ZERO, b.ONE, b.MINUS_ONE)
         return Mul(found.factors, "times") if bare else found
     if isinstance(found, Add):
-        pairs = enumerate(zip(found.terms, children(term), strict=True))
+        rest = zip(found.terms[1:], children(term)[1:], strict=True)
         return Add(
-            tuple(Group(new) if k and b.is_negative(new) > b.is_negative(old) else new for k, (new, old) in pairs)
+            (found.terms[0], *(Group(new) if b.is_negative(new) > b.is_negative(old) else new for new, old in rest))
         )
     return found
 
@@ -54,6 +54,7 @@ def evaluation(sheet: Worksheet, term: Term, point: Mapping[Sym, Scalar], *heads
     kept: dict[str, Term] = {}
     for each in (*heads, *shown, sheet.term(value_at(term, point))):
         kept.setdefault(latex(each), each)
+    kept.pop("-0", None)
     return chain(*kept.values())
 
 

@@ -1,0 +1,113 @@
+"""A fault in a method, carried on consistently, must not get a false answer past the kernel."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import stepsolve
+from stepsolve.kernel.verify import FailedCheck, verify
+from stepsolve.methods.optimization import algebra, analysis, bounds, cases, curves, duality, regions, shapes, signs
+from stepsolve.methods.optimization.supports import Freedom
+from stepsolve.model import build
+from stepsolve.problems.commands import read_command
+
+
+def refused(command):
+    """The answer is refused by its own rule, even with no steps to trip over."""
+    read = read_command(command)
+    work = read.problem.work(*read.inputs, **read.options)
+    named = tuple(each for step in work.steps for each in step.walk() if each.text and "roots" in each.text.key)
+    with pytest.raises(FailedCheck, match=r"\(answer\)"):
+        verify("faulty", replace(work, steps=named))
+
+
+def test_a_lost_solution(monkeypatch):
+    def losing(*args):
+        found = algebra.real_solutions(*args)
+        return found and replace(found, points=[each for each in found.points if each[0] != -2])
+
+    monkeypatch.setattr(cases, "real_solutions", losing)
+    refused('kkt "3x^4+4x^3-12x^2"')
+
+
+def test_a_skipped_active_set(monkeypatch):
+    monkeypatch.setattr(analysis, "active_sets", lambda problem: (e for e in cases.active_sets(problem) if e != [1]))
+    refused('kkt "-x^2" --st "-1<=x<=2"')
+
+
+def test_forgotten_irregular_points(monkeypatch):
+    monkeypatch.setattr(analysis, "irregular_points", lambda *_: [])
+    refused('kkt "x" --st "y^2=x^3*(1-x)"')
+
+
+def test_a_false_bound(monkeypatch):
+    monkeypatch.setattr(bounds.Bounds, "_rises", lambda *_: True)
+    refused('kkt "x^3-3x"')
+
+
+@pytest.mark.parametrize(
+    "command", ['convex "x^3"', 'convex "x^2+3x*y+y^2-x^4"', 'convex --st "y>=x^3"', 'kkt "x^3-3x"']
+)
+def test_a_false_sign(monkeypatch, command):
+    monkeypatch.setattr(
+        signs.Prover, "prove", lambda self, value, strict=False: signs.Lemma(signs.written(value), True)
+    )
+    refused(command)
+
+
+@pytest.mark.parametrize(
+    "function", ["max(-x^2,y)", "ln(|x|+1)", "exp(-|x|)", "sqrt(|x|)", "|x|+min(x,y)", "1/(1+|x|)"]
+)
+def test_a_composition_in_the_wrong_direction(monkeypatch, function):
+    monkeypatch.setattr(shapes, "sides_of", lambda _: {1, -1})
+    refused(f'convex "{function}"')
+
+
+def test_a_hessian_across_a_kink(monkeypatch):
+    monkeypatch.setattr(shapes, "smooth_domain", lambda *_: [])
+    monkeypatch.setattr(shapes.Finder, "_is_composed", lambda *_: False)
+    refused('convex "x^2-sqrt(x^2)"')
+
+
+def test_a_false_interval(monkeypatch):
+    monkeypatch.setattr(regions.Region, "_is_interval", lambda *_: True)
+    refused('convex --st "x^2>=1"')
+
+
+def test_a_false_claim_of_uniqueness(monkeypatch):
+    monkeypatch.setattr(Freedom, "pinning", lambda self: [Fraction(1)] * len(self.problem.gs))
+    refused('kkt "x" --st "x>=0" --st "y>=0"')
+
+
+def test_a_ray_that_leaves_the_feasible_set(monkeypatch):
+    monkeypatch.setattr(curves, "straight_ray", lambda problem, t: [-t.value()])
+    refused('kkt "x" --st "x>=0"')
+
+
+def test_a_contradiction_with_a_negative_weight(monkeypatch):
+    monkeypatch.setattr(analysis, "affine_contradiction", lambda _: analysis.Inequality((Fraction(1), Fraction(-1))))
+    refused('kkt "x^2" --st "x>=2" --st "x>=1"')
+
+
+def test_a_dual_value_that_hides_a_gap(monkeypatch):
+    honest = duality.convex_parts
+    monkeypatch.setattr(
+        duality, "convex_parts", lambda problem, weights, **_: honest(problem, [0 * w for w in weights])
+    )
+    refused('dual "x" --st "x^2=1" --st "x>=0"')
+
+
+@pytest.mark.parametrize(("command", "key", "value"), [
+    ('kkt "x^2" --st "x>=1"', "multipliers", [None]),
+    ('kkt "x+y" --st "x+y>=1"', "unique", None),
+    ('kkt "x" --st "x>0"', "status", "unbounded"),
+    ('convex "x^2"', "kind", "affine"),
+    ('dual "x^2" --st "x>=1"', "dual_value", None),
+    ('dual "x^3" --st "x>=1"', "dual_value", build.ONE),
+])  # fmt: skip
+def test_a_plausible_wrong_answer(command, key, value):
+    read = read_command(command)
+    work = read.problem.work(*read.inputs, **read.options)
+    with pytest.raises(stepsolve.StepsolveError):
+        verify("faulty", replace(work, answer={**work.answer, key: value}))
