@@ -87,7 +87,7 @@ def test_what_is_beyond_the_rules_is_undecided():
 
 
 def test_a_parameter_is_kept_only_where_there_are_no_cases():
-    assert stepsolve.convex("x^2+a*x", vars="x").answer["kind"] == "convex"
+    assert stepsolve.convex("|x|+a*x", vars="x").answer["kind"] == "convex"
     with pytest.raises(stepsolve.InputError, match="may depend on a"):
         stepsolve.convex("a*x^2", vars="x")
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import pytest
 
-import stepsolve
 from stepsolve.kernel.verify import FailedCheck, verify
 from stepsolve.methods.optimization import algebra, analysis, bounds, cases, curves, duality, regions, shapes, signs
 from stepsolve.methods.optimization.supports import Freedom
@@ -109,5 +108,5 @@ def test_a_dual_value_that_hides_a_gap(monkeypatch):
 def test_a_plausible_wrong_answer(command, key, value):
     read = read_command(command)
     work = read.problem.work(*read.inputs, **read.options)
-    with pytest.raises(stepsolve.StepsolveError):
+    with pytest.raises(FailedCheck):
         verify("faulty", replace(work, answer={**work.answer, key: value}))

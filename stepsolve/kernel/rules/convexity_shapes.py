@@ -93,7 +93,11 @@ def _composed(shape: Shape, value: Scalar, region: Region) -> tuple[Scalar, set[
     match shape.rule:
         case "sum":
             turns = [1 if region.shows(w, ">=") else -1 if region.shows(w, "<=") else 0 for w in numbers]
-            kept = {s for s in (1, -1) if all(s * turn in own for turn, own in zip(turns, sides, strict=True))}
+            kept = {
+                s
+                for s in (1, -1)
+                if all(len(own) == 2 or s * turn in own for turn, own in zip(turns, sides, strict=True))
+            }
             return total(w * u for w, u in zip(numbers, parts, strict=True)), kept
         case "max" | "min":
             return function(shape.rule, parts), common & {1 if shape.rule == "max" else -1}

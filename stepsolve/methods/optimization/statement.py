@@ -35,7 +35,9 @@ class Statement:
         """What the solution says of how letters were read."""
         euler = any(each == t.Const("e") for term in self.terms for each in t.walk(term))
         parameters = [say("opt.parameters", letters=list(self.parameters))] if self.parameters else []
-        return [*[say("input.reads-euler")] * euler, *parameters]
+        ambiguous = [each for each in self.program.variables if each.key in ("e", "i", "j", "E", "I")]
+        variables = [say("opt.variables", letters=ambiguous)] if ambiguous else []
+        return [*[say("input.reads-euler")] * euler, *variables, *parameters]
 
     @property
     def given(self) -> dict[str, Any]:
@@ -108,6 +110,10 @@ def _plain(term: Term) -> Term:
             return _norm(list(map(_plain, t.children(body) if isinstance(body, t.Matrix) else [body])), body, order)
         case t.Call("absolute", args):
             return _plain(t.Call("abs", args))
+        case t.Call("log", (body, base)) if t.names_in(base):
+            return t.Frac(b.call("ln", _plain(body)), b.call("ln", _plain(base)))
+        case t.Call("root", (body, degree)) if t.names_in(degree):
+            return t.Pow(_plain(body), t.Frac(b.ONE, _plain(degree)))
         case t.Call("relu", (body,)):
             return b.call("max", _plain(body), 0)
         case t.Call("lg", (body,)):
