@@ -77,7 +77,7 @@ def test_no_other_byte_changes(cli, notes, mark, encoding, end):
 
 
 def test_an_encoding_that_cannot_hold_the_solution_is_named(cli, notes):
-    path = notes(original := f"Déterminant d’une matrice carrée, étape par étape\n\n{MARKER}\n".encode("cp1252"))
+    path = notes(original := f"Déterminant à calculer, étape par étape\n\n{MARKER}\n".encode("cp1252"))
     status, _, err = cli("fill", path, "--lang", "zh")
     assert status == 2 and "cp1252" in err and path.read_bytes() == original
 
@@ -182,7 +182,7 @@ def test_a_solution_stays_in_its_list_or_quotation(cli, notes, content, margin):
     [
         ('<!-- stepsolve: det "1 2" -->', "square"),
         ('<!-- stepsolve: det "1" -o out.md -->', "cannot have -o"),
-        ('<!-- stepsolve: det "1"; touch out.md -->', "at most 1"),
+        ('<!-- stepsolve: det "1"; touch out.md -->', "too many"),
         ("<!-- stepsolve: det - -->", "“-”"),
         ("<!-- stepsolve:-->", "no command"),
         ('<!-- stepsolve: det "1"', "not closed with -->"),

@@ -105,7 +105,7 @@ def test_a_sheet_comes_from_standard_input(cli, monkeypatch):
         ("det absent.csv", "no file"),
         ('det "1" -o written.md', "cannot have -o"),
         ('det "1" --output=written.md', "cannot have --output"),
-        ('det "1" > written.md', "at most 1"),
+        ('det "1" > written.md', "too many"),
         ('det "1" --lang zh', "a document has only one"),
         ("fill notes.md", "no command “fill”"),
     ],
