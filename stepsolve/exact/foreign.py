@@ -22,6 +22,7 @@ from stepsolve.syntax.vocabulary import TRIGONOMETRY
 
 _MARKS = {*"+-^_{}()[]/|!", r"\frac", r"\sqrt", r"\pi", r"\infty", r"\int", r"\lim", r"\cdot", r"\times", r"\binom"}
 _FUNCTIONS = {name: f"\\{name}" for name in (*TRIGONOMETRY, "exp", "ln")} | {"log": r"\ln"}
+_SIDE = re.compile(r"\^\s*(?:\{\s*([+-])\s*\}|([+-]))\s*\}")
 _STAND_INS = "xyzuvwpqrstabc"
 _LONGEST, _LARGEST_NUMBER = 120, 1000
 
@@ -31,10 +32,10 @@ def _read(latex: str) -> tuple[Any, dict[Any, Sym], str]:
     """The expression, the name behind each of its symbols, and the side from which a limit is taken."""
     from latex2sympy2 import LatexCalculator
 
-    tokens = tokenize(latex)[:-1]
-    if len(tokens) > _LONGEST:
+    side = _SIDE.search(latex) if r"\lim" in latex else None
+    tokens = tokenize(_SIDE.sub("}", latex) if side else latex)[:-1]
+    if len(tokens) > _LONGEST or side and latex.count(r"\lim") > 1:
         raise Undecided("limit.work")
-    side = re.search(r"\^\s*\{?\s*([+-])\s*\}?\s*\}", latex.partition(r"\lim")[2])
     names: dict[Sym, str] = {}
     text = " ".join(_spelled(tokens, names)).replace("d ", "d").replace("{ ", "{").replace(" }", "}")
     try:
@@ -47,7 +48,7 @@ def _read(latex: str) -> tuple[Any, dict[Any, Sym], str]:
     return (
         expr,
         {each: behind[each.name] for each in expr.atoms(sp.Symbol) if each.name in behind},
-        side[1] if side else "+-",
+        side[1] or side[2] if side else "+-",
     )
 
 

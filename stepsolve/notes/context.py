@@ -63,6 +63,8 @@ def names_of(scope: Scope, *terms: Term) -> Names:
             pending += [] if definition.value is not None else [(definition.term, bound | set(definition.parameters))]
         if isinstance(term, Sym):
             free |= set() if definition or _is_listed(term, scope) else {term}
+            if len(term.sub) > 1 and _is_listed(term, scope):
+                used.add(Sym(term.name, term.sub[:1], term.accent).key)
         elif isinstance(term, Foreign):
             from stepsolve.exact.foreign import foreign_names
 

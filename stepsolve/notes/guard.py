@@ -10,7 +10,7 @@ from stepsolve.model.steps import Message, say
 from stepsolve.notes.judgement import Judgement, undecided
 
 WORK = 800_000  # units of arithmetic for one sign, so that the same notes always give the same report
-LAST_RESORT = 30  # seconds for one formula; only SymPy's own searches, which count no work, can reach it
+LAST_RESORT = 60  # seconds for one formula; only SymPy's own searches, which count no work, can reach it
 
 Result = TypeVar("Result")
 

@@ -186,20 +186,20 @@ def _arrow(before: Stage, arrow: Arrow, after: Stage, cues: Cues, context: Conte
     if not before.is_readable or not after.is_readable:
         return judged("unchecked", "unreadable", why=say("check.not-relations"))
     known = [each for each in before.relations if not any(unknown_in(x, context.scope) for x in sides([each]))]
-    premises = known or before.relations
-    found = _roots(premises, arrow, after, context) or _implied(premises, before.alternatives, after, cues, context)
+    premises, complete = known or before.relations, arrow.sign == "iff" or cues.is_claim
+    found = _roots(premises, complete, after, context) or _implied(premises, before.alternatives, after, cues, context)
     if found.is_sound and arrow.sign == "iff" and found.code != "roots" and not after.alternatives:
         back = _implied(after.relations, False, before._replace(relations=premises), cues, context)
         found = replace(back, details=(say("check.backwards"), *back.details)) if not back.is_sound else found
     if found.verdict == "wrong" and context.slips and len(premises) == 1:
         site, writer = as_written(Site(premises[0][0], before.found[0].site.link, premises[0][2], cues), context)
         theirs = [(site.left, premises[0][1], site.right)]
-        if (_roots(theirs, arrow, after, writer) or _implied(theirs, False, after, cues, writer)).is_sound:
+        if (_roots(theirs, complete, after, writer) or _implied(theirs, False, after, cues, writer)).is_sound:
             return FOLLOWS
     return judged("given", "contradiction") if found.verdict in ("wrong", "suspect") and cues.denied else found
 
 
-def _roots(premises: list[Relation], arrow: Arrow, after: Stage, context: Context) -> Judgement | None:
+def _roots(premises: list[Relation], complete: bool, after: Stage, context: Context) -> Judgement | None:
     free = context.names(*sides(premises)).free
     if len(premises) != 1 or premises[0][1] != "=" or len(free) != 1:
         return None
@@ -218,7 +218,7 @@ def _roots(premises: list[Relation], arrow: Arrow, after: Stage, context: Contex
     ):
         return None
     try:
-        found = roots.judge_roots(premises[0], unknown, listed, arrow.sign == "iff", context)
+        found = roots.judge_roots(premises[0], unknown, listed, complete, context)
     except Undecided:
         return roots.by_substitution(premises[0], unknown, listed, context)
     is_one = found.code == "not-a-root" and len(listed) == 1 and after.relations

@@ -46,7 +46,9 @@ def _scaled(term: Term) -> tuple[Term, Term] | None:
 
 def _of_products(term: Term) -> Iterator[Law]:
     match term:
-        case Call("transpose" | "adj" | "hermitian" as name, (Mul(factors),)):
+        case Call("transpose" | "adj" | "hermitian" as name, (Mul(factors),)) if name != "adj" or all(
+            map(_is_matrix, factors)
+        ):
             parts = [
                 Call(name, (each,)) if _is_matrix(each) or name != "adj" and each is factors[-1] else each
                 for each in factors

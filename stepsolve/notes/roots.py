@@ -46,8 +46,11 @@ def listed_roots(chains: list[Chain], unknown: Sym) -> list[Chain] | None:
     return found
 
 
-def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], both_ways: bool, context: Context) -> Judgement:
-    """Binds each name to its root. Raises Undecided if the equation is not polynomial."""
+def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: bool, context: Context) -> Judgement:
+    """Binds each name to its root. ``complete``: the list is surely meant to have every root.
+
+    Raises Undecided if the equation is not polynomial.
+    """
     left, _, right = equation
     names = [
         each
@@ -89,7 +92,7 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], both_ways:
         unsigned = all(sign(each) <= 0 for each in missing) and all(is_real(each) and sign(each) > 0 for each in listed)
         if unsigned and context.topics & {"positive"} or not any(missing) and "invertible" in context.topics:
             return judged("holds", "assumed", assumption=say("check.is-positive", names=[unknown]))
-        is_doubtful = unsigned and all(missing) and not both_ways and not names
+        is_doubtful = unsigned and all(missing) and not complete and not names
         return judged("suspect" if is_doubtful else "wrong", "lost-root", values=lost)
     if len(listed) == sum(actual.values()) and any(listed.count(each) != count for each, count in actual.items()):
         return judged("wrong", "multiplicity", truth)

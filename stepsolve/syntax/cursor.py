@@ -1,5 +1,6 @@
 """A position in a run of tokens, and the choices that a reader has to make."""
 
+import re
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ class Cursor:
     def split_digit(self) -> None:
         r"""TeX takes one digit as an argument: \frac12 is a half."""
         token = self.token
-        if token.kind == "number" and len(token.text) > 1 and token.text[0] != ".":
+        if token.kind == "number" and re.fullmatch(r"\d[\d.]*\d", token.text):
             rest = Token("number", token.text[1:], token.at + 1)
             self.tokens[self.position : self.position + 1] = [token._replace(text=token.text[0]), rest]
 

@@ -82,6 +82,9 @@ class Habits(Statements):
             return replace(base, sub=(index, *base.sub, *(self.subscript() if self.takes("_") else ())))
         if self.takes("-"):
             return Pow(base, negated(self.argument()))
+        if self.token.kind == "number" and len(self.token.text) == 1 and self.peek().text == "^":
+            with self.deeper():
+                return Pow(base, self.power())  # a tower is read from the top
         if self.token.kind == "number" and len(self.token.text) > 1 and self.peek().text != "^":
             return Pow(base, self.atom())  # nobody means 2¹·0 by 2^10
         return None
