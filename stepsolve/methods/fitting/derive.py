@@ -145,9 +145,8 @@ def gaussian_noise(sheet: Worksheet) -> Result:
     sheet.step("mle.logarithm", define(log, b.call("ln", L), logarithm))
     sheet.step("derive.noise-sse", define(sse, total(b.power(error, 2))))
     weight = b.frac(1, b.mul(2, VARIANCE))
-    result = chain(
-        log, b.sub(b.neg(b.mul(b.frac(M, 2), b.call("ln", b.mul(2, Const("pi"), VARIANCE)))), b.mul(weight, sse))
-    )
+    fixed = b.neg(b.mul(b.frac(M, 2), b.call("ln", b.mul(2, Const("pi"), VARIANCE))))
+    result = chain(log, b.call("ln", L), b.sub(fixed, b.mul(weight, sse)))
     sheet.note("derive.noise-only", result, relation(weight, ">", 0))
     both = ([zero(partial(each, K)), zero(partial(each, B))] for each in (log, sse))
     sheet.note("derive.noise-same", iff(*both))
@@ -194,7 +193,9 @@ def svm_dual(sheet: Worksheet) -> Result:
     sheet.step("derive.svm-lagrangian", define(L, b.add(b.mul(HALF, squared_norm(W)), total(alpha, b.sub(1, margin)))))
     pull, balance = total(alpha, Y_I, X_I), total(alpha, Y_I)
     rest = b.sub(total(alpha), b.mul(B, balance))
-    sheet.step("derive.svm-rest", chain(total(alpha, b.sub(1, b.mul(Y_I, B))), rest))
+    sheet.step(
+        "derive.svm-rest", chain(total(alpha, b.sub(1, b.mul(Y_I, B))), total(b.sub(alpha, b.mul(B, alpha, Y_I))), rest)
+    )
     sheet.note("derive.svm-collect", chain(L, b.add(b.mul(HALF, T(W), W), b.neg(b.mul(T(W), pull)), rest)))
     sheet.step("derive.svm-differentiate", chain(nabla(L), b.sub(W, pull)), chain(partial(L, B), b.neg(balance)))
     stationary = [relation(W, "=", pull), zero(balance)]
