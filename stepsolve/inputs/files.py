@@ -64,10 +64,9 @@ def decode(data: bytes, path: Path) -> Decoded:
     """The text, with its line ends as they are and no byte order mark."""
     from charset_normalizer import from_bytes
 
-    # Formulas and numbers look like noise to a test for natural language, so it is given almost nothing to sample.
-    found = from_bytes(
-        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+    # Formulas and numbers score badly as natural language, so the score only ranks what is not valid UTF-8.
+    readings = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    found = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
     if found is None or "\0" in str(found):
         raise InputError("file.not-text", path=path)
     return Decoded(str(found).removeprefix("\ufeff"), found.encoding, found.bom)

@@ -50,12 +50,12 @@ def _by_eigenvalues(sheet: Worksheet, name: Term, rows: Matrix) -> str:
     return kind
 
 
-def _write_leading(sheet: Worksheet, rows: Matrix) -> list[tuple[Sym, Scalar]]:
+def _write_leading(sheet: Worksheet, matrix: Term, rows: Matrix) -> list[tuple[Sym, Scalar]]:
     found, letter = [], sheet.fresh("Δ" if sheet.lang == "zh" else "D").name
     with sheet.inside("definite.leading"):
         for k in range(1, len(rows) + 1):
             name, part = b.sym(letter, k), _principal(rows, range(k))
-            work = determinant(sheet, part, name, short=True)
+            work = determinant(sheet, part, name, *[b.det(matrix)] * (k == len(rows)), short=True)
             with sheet.inside(
                 None, Define(work.chain) if k > 1 else define(name, sheet.entry(work.value)), role="note"
             ):
@@ -110,7 +110,7 @@ def definite(sheet: Worksheet, given: Given, method: str | None) -> Work:
         part, rows = sheet.fresh("S"), arithmetic.scaled(ONE / 2, arithmetic.added(rows, arithmetic.adjoint(rows)))
         formula = b.mul(ONE / 2, b.add(name, flipped(name, given.rows)))
         sheet.step(say("definite.symmetric-part", matrix=name, part=part), define(part, formula, sheet.matrix(rows)))
-    leading = _write_leading(sheet, rows) if method == "minors" else []
+    leading = _write_leading(sheet, part, rows) if method == "minors" else []
 
     def solve(sheet: Worksheet, case: Case) -> Answer:
         own = case.put(rows)

@@ -27,7 +27,7 @@ def qr(sheet: Worksheet, given: Given) -> Work:
     sheet.problem("qr.problem", definition, notes=given.notes)
     own, spare = ("α", "β") if sheet.lang == "zh" else ("a", "u")
     columns = [Named(b.sym(own, j + 1), each) for j, each in enumerate(arithmetic.transposed(given.rows))]
-    together = chain(name, b.side_by_side(*(each.name for each in columns)) if len(columns) > 1 else columns[0].name)
+    together = chain(b.side_by_side(*(each.name for each in columns)) if len(columns) > 1 else columns[0].name, name)
     sheet.step("qr.columns", *(define(each.name, sheet.column(each.entries)) for each in columns), together)
     kept: list[Named] = []
     with sheet.inside("qr.orthogonalise"):
