@@ -276,10 +276,18 @@ def _refuted(
         rewriting = Site(premises[0][0], Link("="), claims[0][0], cues, in_chain=True)
         if law := laws.broken(rewriting, outcome, context):
             return replace(law, fix=None)
-    is_choice = all(isinstance(left, Sym) for left, _, _ in claims) and attempt(premises, context, claims).is_sound
+    is_choice = all(isinstance(left, Sym) and not names_in(right) for left, _, right in claims) and _may_both_hold(
+        premises, claims, context
+    )
     if is_choice and not cues.is_claim:
         return judged("suspect", "one-of-many", evidence(outcome))
     return judged("wrong", "does-not-follow", evidence(outcome))
+
+
+def _may_both_hold(premises: list[Relation], claims: list[Relation], context: Context) -> bool:
+    has_point = attempt(premises, context, claims).is_sound
+    fewer = steps.letters_in(claims, context) < steps.letters_in(premises, context)
+    return has_point or fewer and claims[0][1] == "=" and are_consistent([*premises, *claims], context)
 
 
 def _cancels_a_matrix(premises: list[Relation], claims: list[Relation]) -> bool:

@@ -93,6 +93,8 @@ def _without_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgeme
     cues = site.cues
     if cues.denied or cues.absurd and site.is_last and _is_a_contradiction(site):
         return judged("given", "contradiction")
+    if _is_about_sizes(site):
+        return CONDITION
     if cues.other_arithmetic:
         return undecided(say("check.modular"))
     if soft := rounding.written_as_equal(site, context) or reductions.written_as_equal(site, context):
@@ -107,6 +109,14 @@ def _without_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgeme
     elif cues.mood == "if" and cues.direct and not site.in_chain and isinstance(site.left, t.Num):
         return CONDITION
     return explained(site, outcome, context)
+
+
+def _is_about_sizes(site: Site) -> bool:
+    """(2×3)(3×4) = 2×4 speaks of the shapes of matrices."""
+    if not all(isinstance(each, t.Num | t.Mul) for side in (site.left, site.right) for each in walk(side)):
+        return False
+    left, right = ([each for each in walk(side) if isinstance(each, t.Num)] for side in (site.left, site.right))
+    return len(left) == 4 and left[1] == left[2] and right == left[::3]
 
 
 def _is_a_contradiction(site: Site) -> bool:
@@ -136,7 +146,8 @@ def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
     """The relation is no identity. It may be a condition, a consequence of conditions, or a false claim."""
     cues = site.cues
     supposes = cues.mood in ("if", "let", "solve") and cues.direct and not site.in_chain
-    if not supposes and not cues.is_claim and (found := steps.consequence(site.relation, context)):
+    supposes = supposes or cues.mood == "if" and site.link.sign != "=" and isinstance(site.left, Sym)
+    if not supposes and not cues.is_claim and (found := steps.consequence(site.relation, context, site.in_chain)):
         return found
     if cues.denied or cues.other_arithmetic:
         return CONDITION
@@ -150,7 +161,7 @@ def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return undecided(outcome.verdict.reason) if is_claim and not outcome.is_sound else CONDITION
     if not (supposes and cues.mood != "let") and (found := excuses.granted(site, outcome, context)):
         return found
-    governed = cues.governed or cues.mood == "solve" or supposes and cues.mood == "if"
+    governed = cues.governed or "fallacies" in context.topics or cues.mood == "solve" or supposes and cues.mood == "if"
     law = (
         None
         if governed and not site.in_chain or site.equated and _is_word(site.left)

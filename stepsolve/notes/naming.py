@@ -37,6 +37,8 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
         and (name.key not in context.origins or _is_property(site))
     ):
         return judge_link(site, context)  # an equation in the name, such as A = Aᵀ
+    if cues.mood == "solve" and cues.direct and isinstance(head, Sym) and context.names(site.right).free:
+        return CONDITION  # a constraint or an equation, whose left side happens to be one name
     supposes = cues.mood in ("let", "if") and cues.direct
     if not supposes and _is_derived(head, context):
         return judge_link(replace(site, left=meant), context)
@@ -125,9 +127,9 @@ def _is_claim(site: Site, name: Sym, context: Context) -> bool:
     definition = definition_of(site.left, context.scope)[1]
     if definition and names_in(definition.term) and not names_in(site.right):  # a formula, now worked out
         return cues.mood == "so" or cues.mood != "let" and (cues.is_wordless or context.paragraph == origin.paragraph)
-    if origin.sources or not context.matrix(site.left) or not isinstance(site.right, t.Mul | t.Add):
+    if origin.sources or not context.matrix(site.left) or not isinstance(site.right, t.Mul | t.Add | t.Matrix):
         return False
-    parts = [each for each in t.children(site.right) if context.matrix(each)]  # a factorization of a given matrix
+    parts = [each for each in t.children(site.right) if context.matrix(each)]  # the factors or blocks of a given matrix
     later = all(
         context.origins[key].formula >= origin.formula
         for key in context.names(site.right).used

@@ -70,6 +70,7 @@ _PROVISO = re.compile(
     ),
     re.IGNORECASE,
 )
+_LISTED = re.compile(rf"(?:[\s{FORMULA},，、:：和与且及]|and)*")
 _GENERAL = re.compile(
     _cue(
         "一般|通常|性质|定理|公式|对称|正交|奇异|幂等|交换",
@@ -216,13 +217,14 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
     found = list(_MOODS.finditer(before))
     moods = [each.lastgroup for each in found]
     mood = moods[-1] if moods else ""
+    since = before[found[-1].end() :] if found else ""
     clause = re.split(r"[;；]", after)[0]
     governed = "if" in moods or bool(_PROVISO.search(clause))
     refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It)", following, re.IGNORECASE)
     sentence = f"{before} {clause} {following if refuted else ''}"
     return Cues(
         mood,  # type: ignore[arg-type]
-        direct=bool(found) and FORMULA not in before[found[-1].end() :],
+        direct=bool(found) and (FORMULA not in since or mood == "solve" and bool(_LISTED.fullmatch(since))),
         general=bool(_GENERAL.search(before if mood == "so" else before + clause)),
         governed=governed,
         denied=bool(_DENIAL.search(sentence)),
@@ -257,6 +259,10 @@ _TOPICS = {
             "invertible|non-?singular|full rank|non-?zero|independent",
         ),
         "centred": ("中心化|均值为 ?[0零]|零均值|去均值", "cent(?:e?red|ering)|zero[- ]mean|mean zero"),
+        "fallacies": (
+            "常见错误|误区|易错|判断.{0,8}(?:正误|对错|是否)|[下以][列下].{0,8}不成立",
+            "common (?:mistakes|errors)|pitfalls|true or false|which of the following|are (?:all )?false",
+        ),
         "matrix": ("矩阵|方阵", "matrix|matrices"),
         "cofactor": ("代数余子式|伴随", "cofactors?|adjugate|adjoint"),
         "minor": ("余子式", "minors?"),

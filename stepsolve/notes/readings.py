@@ -26,6 +26,7 @@ from stepsolve.notes.shapes import fits, sized
 ALL = 10  # readings of one relation
 _GUESS = 40_000  # units of work for a reading that is only a guess
 _SCREENING = range(10)
+_NO_SHAPES = say("check.no-shapes")
 _NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals")
 
 
@@ -123,6 +124,8 @@ def _screened(reading: Reading) -> Verdict | None:
 
 def decide(reading: Reading, link: Link | None = None) -> Verdict:
     scope, premises = reading.scope, list(reading.premises)
+    if reading.unknown == _NO_SHAPES:
+        return Verdict("unchecked", _NO_SHAPES)
     try:
         if any(map(_is_series, (each for side in sides(reading.claims) for each in walk(side)))):
             verdict = tried(list(reading.claims), scope, premises)
@@ -191,12 +194,13 @@ def by_a_matrix(reading: Reading) -> bool:
 
 def _left_standing(claims: Sequence[Relation]) -> set[Sym]:
     """The names that a step carries over as they are. In a derivative, y = Xβ + ε is then not put in for y."""
-    return {
-        each
-        for left, _, right in claims
-        for each in names_in(right)
-        if each in names_in(left) or isinstance(left, t.Deriv)
-    }
+    found: set[Sym] = set()
+    for left, _, right in claims:
+        if isinstance(left, t.Deriv):
+            found |= set(names_in(right) if isinstance(left.body, Sym) else names_in(right, left.body))
+        else:
+            found |= set(names_in(left)) & set(names_in(right))
+    return found
 
 
 def changed(relations: Sequence[Relation], change: Callable[[Term], Term]) -> tuple[Relation, ...]:
@@ -239,7 +243,7 @@ def shaped(
             claims,
             premises,
             scope,
-            unknown or (say("check.no-shapes") if shaped_names and _has_matrix_calls(claims) else None),
+            unknown or (_NO_SHAPES if shaped_names and _has_matrix_calls(claims) else None),
         )
 
 

@@ -39,7 +39,8 @@ def eigenpair(site: Site, context: Context) -> Judgement | None:
         return None
     if not found or found.verdict != "wrong":
         return found
-    if _ANOTHER.search(cues.before):
+    named = re.findall(r"(?<![A-Za-z])[B-HJ-Z](?![A-Za-z])", cues.before)
+    if _ANOTHER.search(cues.before) or any(each not in context.scope.names for each in named):
         return None
     is_certain = len(squares) == 1 and not context.slips
     return found if is_certain else Judgement("suspect", found.code, found.message, found.details)
@@ -57,10 +58,9 @@ def _vector(name: Sym, vector: Mat, squares: list[Mat], context: Context) -> Jud
     fitting = [each for each in squares if each.order == vector.shape[0]]
     if not fitting or vector.is_zero:
         return None
-    latest = [key for key in context.origins if key.startswith("λ")][-1:]
+    latest = [key for key, origin in context.origins.items() if key[0] == "λ" and origin.formula >= context.formula - 1]
     own = Sym("λ", name.sub)
-    just_named = latest and context.origins[latest[0]].formula >= context.formula - 1
-    keys = [*([own.key] if own.key in context.origins else []), *(latest if just_named else [])]
+    keys = [*([own.key] if own.key in context.origins else []), *(latest if len(latest) == 1 else [])]
     values = [each for key in keys if not isinstance(each := context.value(Sym.from_key(key)), Mat | None)]
     for matrix in fitting:
         image = matrix @ vector

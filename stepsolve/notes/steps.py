@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from stepsolve.kernel.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in
-from stepsolve.notes.context import Condition, Context, sides
+from stepsolve.notes.context import Condition, Context, is_indexed, letters, sides
 from stepsolve.notes.explain import edits
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, evidence, judged
 from stepsolve.notes.readings import Outcome, are_consistent, attempt, plain_reading, unknown_in
@@ -18,6 +19,9 @@ _MOST_TRIED = 4
 
 def letters_in(relations: Sequence[Relation], context: Context) -> frozenset[str]:
     """The unknowns and data that the relations are about."""
+    free = context.names(*sides(relations)).free
+    if not any(each.accent == "bar" or is_indexed(each) for each in free):
+        return letters(free)
     reading = plain_reading(tuple(relations), (), context)
     return reading.letters(*sides(reading.claims))
 
@@ -26,6 +30,8 @@ def _bearing(own: frozenset[str], context: Context) -> Iterator[tuple[Condition,
     """The conditions that share a letter with these, the latest first."""
     names = {each[0].lower() for each in own}
     for condition in reversed(context.conditions):
+        if all(each in context.scope.assumptions for each in condition.relations):
+            continue  # it has been taken into account
         may_share = names & {each[0].lower() for each in context.letters(*sides(condition.relations))}
         if may_share and (theirs := letters_in(condition.relations, context)) & own:
             yield condition, theirs
@@ -37,14 +43,14 @@ def _by(outcome: Outcome, *conditions: Condition, code: str = "step") -> Judgeme
     return judged(outcome.verdict.status, code, lines=sorted({each.line for each in conditions}))
 
 
-def consequence(relations: Relation | list[Relation], context: Context) -> Judgement | None:
-    """The relations follow from one of the latest conditions, or from those taken together."""
+def consequence(relations: Relation | list[Relation], context: Context, in_chain: bool = False) -> Judgement | None:
+    """The relations follow from the latest conditions. A link ``in_chain`` may use only those in its own letters."""
     claims = relations if isinstance(relations, list) else [relations]
     if not context.conditions or not (own := letters_in(claims, context)):
         return None
-    found = [pair for pair, _ in zip(_bearing(own, context), range(_MOST_TRIED), strict=False)]
-    choices = [[each] for each, theirs in found if theirs <= own or own <= theirs]
-    for count in sorted({2, len(found)}) if len(found) > 1 else ():
+    found = list(islice(_bearing(own, context), _MOST_TRIED))
+    choices = [[each] for each, theirs in found if theirs <= own or own <= theirs and not in_chain]
+    for count in sorted({2, len(found)}) if len(found) > 1 and not in_chain else ():
         covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
         choices += [[each for each, _ in found[:count]]] if covered else []
     if len(inside := [each for each, theirs in found if theirs <= own]) > 1 and inside not in choices:
@@ -150,7 +156,8 @@ def solution(site: Site, context: Context) -> Judgement | None:
         return None
     plain = replace(name, sub=()) if name.sub and all(isinstance(each, Num) for each in name.sub) else name
     is_number = not context.names(value).free
-    for condition, theirs in _bearing(frozenset({name.key, plain.key}), context):
+    bearing = list(_bearing(frozenset({name.key, plain.key}), context))
+    for condition, theirs in bearing:
         unknown = name if name.key in theirs else plain
         equations = [each for each in condition.relations if each[1] == "="]
         if not equations or unknown != name and (theirs != {plain.key} or not is_number):
@@ -164,11 +171,17 @@ def solution(site: Site, context: Context) -> Judgement | None:
             return _by(outcome, condition, code="solution")
         if is_number and unknown == name and (found := consequence(site.relation, context)):
             return found
-        if is_number and site.link.sign == "=" and not condition.slipped:
+        is_family = theirs == {name.key} and bool(context.matrix(value))  # a general solution, with free constants
+        if (is_number or is_family) and site.link.sign == "=" and not condition.slipped:
             return _not_a_solution(site, outcome, condition._replace(relations=tuple(equations)), context, solved)
-    if site.link.sign != "=" or is_number:
+    if site.link.sign != "=" or is_number or not bearing:
         return None
     return consequence(site.relation, context) or false_step(site, context)
+
+
+def _is_still_open(site: Site, equations: Sequence[Relation], solved: Context) -> bool:
+    """Whether other unknowns are left, which could still make the equations true."""
+    return bool(solved.letters(*sides(equations)) - solved.letters(site.right)) and are_consistent(equations, solved)
 
 
 def _not_a_solution(
@@ -182,7 +195,7 @@ def _not_a_solution(
         or context.formula - condition.formula > 12
     ):
         return None
-    if not outcome.is_refuted or not outcome.is_closed and are_consistent(equations, solved):
+    if not outcome.is_refuted or _is_still_open(site, equations, solved):
         return None
     if not are_consistent(equations, context):
         return FOLLOWS if context.slips and attempt(equations[-1:], solved).is_sound else None
@@ -190,7 +203,7 @@ def _not_a_solution(
         return FOLLOWS
     if outcome.verdict.failure in ("undefined", "shape"):
         return None
-    details = [evidence(outcome)] if outcome.is_closed else []
+    details = [] if solved.letters(*sides(equations)) - solved.letters(site.right) else [evidence(outcome)]
     named = (
         misstep(equations, site.relation, context) if len(equations) == 1 and not context.matrix(site.right) else None
     )

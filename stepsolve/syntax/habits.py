@@ -7,7 +7,7 @@ from functools import cached_property
 
 from stepsolve.model.terms import Add, Apply, Call, Const, Frac, Matrix, Mul, Num, Pow, Sym, Term, names_in
 from stepsolve.syntax.expressions import negated
-from stepsolve.syntax.layout import nesting
+from stepsolve.syntax.layout import nesting, outermost
 from stepsolve.syntax.reader import Statements
 from stepsolve.syntax.tokens import ReadError
 
@@ -35,7 +35,8 @@ class Habits(Statements):
         return None
 
     def _holds_event(self) -> bool:
-        return any(each.kind == "sign" for each in self.tokens[self.position : self._closing()])
+        inside = self.tokens[self.position + 1 : self._closing()]
+        return any(each.kind == "sign" for each in outermost(inside))
 
     def _closing(self) -> int:
         """The position of the bracket that closes the one here."""

@@ -66,7 +66,7 @@ def _with_subscripts(tokens: list[Token]) -> list[Token]:
 
 def _close(begin: Token, body: list[Token], end: Token, outer: list[Token], after: Token) -> None:
     """Put a finished environment into the tokens around it."""
-    has_relations = any(map(is_relation, _outermost(body)))
+    has_relations = any(map(is_relation, outermost(body)))
     if begin.text not in (*LAYOUTS, "cases", "dcases") and not (begin.text in ("array", "matrix") and has_relations):
         outer += [begin, *body, end]
         return
@@ -80,7 +80,8 @@ def _close(begin: Token, body: list[Token], end: Token, outer: list[Token], afte
         outer += body
 
 
-def _outermost(tokens: list[Token]) -> list[Token]:
+def outermost(tokens: list[Token]) -> list[Token]:
+    """The tokens that stand in no bracket and no environment."""
     found, depth = [], 0
     for token in tokens:
         depth += nesting(token)
@@ -147,7 +148,7 @@ def _goes_on(last: Token, above: Line, line: Line, system: bool) -> bool:
         return False
     if last.text == "," or first.text in ("+", r"\times", r"\cdot"):
         return True
-    if not any(map(is_relation, _outermost(line))):
+    if not any(map(is_relation, outermost(line))):
         return first.text == "-" or start > 0 and last.text not in ".;"
     hangs = any(a.text == "tab" and is_relation(b) for a, b in zip(above, above[1:], strict=False))
     indented = any(each.text == r"\quad" for each in line[:start])

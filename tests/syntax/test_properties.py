@@ -18,7 +18,14 @@ from stepsolve.syntax.latex import Style, latex
 from stepsolve.syntax.reader import read_formula, read_term
 from stepsolve.syntax.tokens import ReadError
 
-PIECES = [r"x", r"y", r"A", r"T", r"d", r"e", r"E", r"P", r"r", r"f", r"1", r"2", r"0", r"3.5", r".5", r"+", r"-", r"*", r"/", r"^", r"_", r"{", r"}", r"(", r")", r"[", r"]", r"|", r"\|", r",", r";", r".", r"!", r"'", r"=", r"<", r">", r"&", r"\\", r"\{", r"\}", r"\frac", r"\sqrt", r"\sum", r"\int", r"\lim", r"\partial", r"\nabla", r"\hat", r"\mathrm", r"\mathbf", r"\mathbb", r"\text{a}", r"\text{or}", r"\sin", r"\log", r"\max", r"\arg", r"\det", r"\cdot", r"\times", r"\pm", r"\top", r"\dots", r"\to", r"\in", r"\iff", r"\Rightarrow", r"\xrightarrow", r"\overset", r"\underset", r"\underbrace", r"\substack", r"\langle", r"\rangle", r"\quad", r"\%", r"\begin{bmatrix}", r"\end{bmatrix}", r"\begin{array}", r"\end{array}", r"\begin{cases}", r"\end{cases}", r"\begin{aligned}", r"\end{aligned}", r"\left", r"\right", r"r_1", r"\leftrightarrow", r"²", r"₁", r"√", r"（", r"的", r"sqrt", r"1e5"]
+SPELLINGS = (
+    r"x y A T d e E P r f 1 2 0 3.5 .5 + - * / ^ _ { } ( ) [ ] | \| , ; . ! ' = < > & \\ \{ \} \frac \sqrt \sum \int",
+    r"\partial \nabla \hat \mathrm \mathbf \mathbb \text{a} \text{or} \sin \log \max \arg \det \cdot \times \pm \top",
+    r"\dots \to \in \iff \Rightarrow \xrightarrow \overset \underset \underbrace \substack \langle \rangle \quad \%",
+    r"\begin{bmatrix} \end{bmatrix} \begin{array} \end{array} \begin{cases} \end{cases} \begin{aligned} \end{aligned}",
+    r"\lim \left \right r_1 \leftrightarrow ² ₁ √ （ 的 sqrt 1e5",
+)
+PIECES = [piece for line in SPELLINGS for piece in line.split()]
 READERS = {
     "term": lambda text: read_term(text, LATEX),
     "typed": lambda text: read_formula(text, PLAIN),

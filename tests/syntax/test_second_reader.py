@@ -38,7 +38,7 @@ def numeric_terms(command):
 @pytest.mark.parametrize("problem", sorted({command.split()[0] for command in EXAMPLES}))
 def test_a_second_reader_finds_the_same_values(problem):
     for term in {each for command in EXAMPLES if command.split()[0] == problem for each in numeric_terms(command)}:
-        theirs = LatexCalculator().parse(latex(term)).doit()
+        theirs = sp.S(LatexCalculator().parse(latex(term))).doit()
         theirs = sp.Matrix(theirs) if theirs.is_Matrix else sp.Matrix([theirs])
         ours = sp.Matrix([list(map(to_sympy, row)) for row in as_matrix(Evaluator(Scope())(term)).rows])
         assert (theirs - ours).evalf(30).norm() < 1e-9, latex(term)
