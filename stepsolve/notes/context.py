@@ -136,6 +136,12 @@ class Context:
     def letters(self, *terms: Term) -> frozenset[str]:
         return letters(self.names(*terms).free)
 
+    def is_new(self, term: Term) -> bool:
+        """Whether the term is a name with no value, or an unknown that may be given another."""
+        if not isinstance(term, Sym):
+            return False
+        return self.origins[term.key].loose if term.key in self.origins else term in self.names(term).free
+
     def value(self, term: Term) -> Value | None:
         with suppress(StepsolveError):
             return Evaluator(self.scope)(term)
@@ -213,9 +219,10 @@ class Context:
             self.conditions = [*self.conditions, Condition(stated, self.line, self.formula, derived, slipped)]
             del self.conditions[:-MOST_CONDITIONS]
 
-    def assume(self, relation: Relation) -> None:
+    def assume(self, relation: Relation, supposed: bool = False) -> None:
         claims.assume(relation, self.scope)
-        del self.scope.assumptions[:-MOST_ASSUMPTIONS]
+        self.supposed += [relation] * supposed
+        del self.scope.assumptions[:-MOST_ASSUMPTIONS], self.supposed[:-MOST_ASSUMPTIONS]
 
     def retract(self) -> None:
         """End what the last "if" assumed."""

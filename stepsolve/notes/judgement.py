@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from stepsolve.kernel.scope import Relation
 from stepsolve.kernel.trials import SPARSE, tried
@@ -30,6 +30,10 @@ class Judgement:
     def is_sound(self) -> bool:
         return self.verdict in ("holds", "tested")
 
+    @property
+    def is_spoiled(self) -> bool:
+        return self.verdict in ("wrong", "follows")
+
 
 @dataclass(frozen=True, slots=True)
 class Site:
@@ -46,6 +50,11 @@ class Site:
     @property
     def relation(self) -> Relation:
         return self.left, self.link.sign, self.right
+
+
+class Judged(NamedTuple):
+    site: Site
+    judgement: Judgement
 
 
 def judged(verdict: Status, code: str, *details: Message, fix: Term | None = None, **args: Any) -> Judgement:

@@ -11,9 +11,10 @@ from stepsolve.notes import excuses, integrals, laws, reductions, rounding, step
 from stepsolve.notes.context import Context
 from stepsolve.notes.explain import explained, one_edit
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
-from stepsolve.notes.readings import Outcome, attempt, is_readable, unknown_in
+from stepsolve.notes.readings import Outcome, attempt
 from stepsolve.notes.rewriting import alternatives
 from stepsolve.notes.slips import follows_from_slips, is_read_off
+from stepsolve.notes.unknowns import is_readable, unknown_in
 
 _PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
 
@@ -258,7 +259,12 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
         else site.right
     )
     is_result = isinstance(shown, t.Matrix) and len(shown.rows[0]) > 1 or isinstance(site.right, t.Add)
-    return explicit and is_result and right == left and not isinstance(site.left, t.Matrix | Sym | t.Add)
+    is_operation = (
+        not isinstance(site.left, t.Matrix | Sym | t.Add)
+        or isinstance(site.left, t.Add)
+        and isinstance(shown, t.Matrix)
+    )
+    return explicit and is_result and right == left and is_operation
 
 
 def _is_constant_claim(site: Site) -> bool:

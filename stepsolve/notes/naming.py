@@ -6,13 +6,14 @@ from stepsolve.model import terms as t
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes import rounding, spectra, steps
-from stepsolve.notes.context import Context, definition_of
-from stepsolve.notes.explain import explained
+from stepsolve.notes.context import Context, Origin, definition_of
+from stepsolve.notes.explain import differing_entries, explained
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judgement, Site, accepted, judged
 from stepsolve.notes.links import judge_link
 from stepsolve.notes.notation import implied_meanings
-from stepsolve.notes.readings import attempt, is_readable, unknown_in
+from stepsolve.notes.readings import attempt
 from stepsolve.notes.slips import follows_from_slips
+from stepsolve.notes.unknowns import is_readable, unknown_in
 
 
 def is_name(term: Term) -> bool:
@@ -113,11 +114,26 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
         and not names_in(site.right)
     ):
         return judged("suspect", "value-changed", say("check.defined-on", name=name, line=origin.line))
+    if found := _miscopied(site, origin, context):
+        return found
     is_matrix = is_closed and context.matrix(site.left) and isinstance(site.right, t.Mul | t.Add)
     if is_matrix and context.names(site.right).free and not any(isinstance(x, t.Matrix) for x in walk(site.right)):
         return CONDITION  # A = LU asks for L and U
     is_value = not is_closed and isinstance(site.left, Sym) and not context.names(site.right).free
     return CONDITION if is_value and not context.matrix(site.right) and origin.is_function else None
+
+
+def _miscopied(site: Site, origin: Origin, context: Context) -> Judgement | None:
+    """The given matrix is written out again to be worked on, and one entry has changed."""
+    cues = site.cues
+    if origin.sources or not isinstance(site.right, t.Matrix) or cues.mood in ("let", "if") or cues.governed:
+        return None
+    old, new = context.matrix(site.left), context.matrix(site.right)
+    if not old or not new or old.shape != new.shape or min(old.shape) == 1 or site.is_last:
+        return None
+    differing = differing_entries(old, new, context)
+    where = say("check.defined-on", name=site.left, line=origin.line)
+    return judged("suspect", "miscopied", where, *differing) if len(differing) == 1 else None
 
 
 def _is_claim(site: Site, name: Sym, context: Context) -> bool:

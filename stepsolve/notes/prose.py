@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from stepsolve.notes.formulas import Span
 from stepsolve.notes.statements import signs_in
@@ -215,15 +215,15 @@ def _as_words(formula: str) -> str:
 
 def cues_of(before: str, after: str, following: str = "") -> Cues:
     found = list(_MOODS.finditer(before))
-    moods = [each.lastgroup for each in found]
-    mood = moods[-1] if moods else ""
+    moods = [cast(Mood, each.lastgroup) for each in found]
+    mood: Mood = moods[-1] if moods else ""
     since = before[found[-1].end() :] if found else ""
     clause = re.split(r"[;；]", after)[0]
     governed = "if" in moods or bool(_PROVISO.search(clause))
     refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It)", following, re.IGNORECASE)
     sentence = f"{before} {clause} {following if refuted else ''}"
     return Cues(
-        mood,  # type: ignore[arg-type]
+        mood,
         direct=bool(found) and (FORMULA not in since or mood == "solve" and bool(_LISTED.fullmatch(since))),
         general=bool(_GENERAL.search(before if mood == "so" else before + clause)),
         governed=governed,

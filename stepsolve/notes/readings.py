@@ -16,18 +16,18 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Link
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
+from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.model.verdicts import Verdict
 from stepsolve.notes import variants
 from stepsolve.notes.context import Context, Names, is_indexed, letters, names_of, sides
 from stepsolve.notes.notation import implied_meanings
 from stepsolve.notes.shapes import fits, sized
+from stepsolve.notes.unknowns import Atoms, hidden_dependence
 
 ALL = 10  # readings of one relation
 _GUESS = 40_000  # units of work for a reading that is only a guess
 _SCREENING = range(10)
 _NO_SHAPES = say("check.no-shapes")
-_NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals")
 
 
 @dataclass(frozen=True)
@@ -220,14 +220,14 @@ def shaped(
     claims: tuple[Relation, ...], premises: tuple[Relation, ...], scope: Scope, context: Context, scalars: bool = False
 ) -> Iterator[Reading]:
     """The relations as they stand, with each fitting choice of shapes for their free names."""
-    atoms = _Atoms(scope)
+    atoms = Atoms(scope)
     claims, premises = changed(claims, atoms), changed(premises, atoms)
     scope = _narrowed(scope, sides((*claims, *premises)), context)
     relations = (*claims, *premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     pairs = [(left, right) for left, sign, right in relations]
     found = list(fits(pairs, free, scope, scalars)) if free else []
-    unknown = atoms.unknown or next(filter(None, (_unrelated(each, scope) for each in sides(claims))), None)
+    unknown = atoms.unknown or next(filter(None, (hidden_dependence(each, scope) for each in sides(claims))), None)
     for fit in found:
         each = sized(fit, scope)
         sizes = list(dict.fromkeys(names_in(*(size for shape in each.shapes.values() for size in shape))))
@@ -295,51 +295,3 @@ def _narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
             names[name.key] = Definition(t.Frac(t.Big("sum", Sym("i"), build.ONE, size, member), size))
             narrow.counts |= {each.key for each in names_in(size)}
     return narrow
-
-
-def _unrelated(term: Term, scope: Scope) -> Message | None:
-    """A derivative by a variable that the body does not show: some name in it must depend on the variable."""
-    for each in walk(term):
-        if isinstance(each, t.Deriv) and each.wrt:
-            free, used = names_of(scope, each.body)
-            if not all(name.key in used or name.stem in {x.stem for x in free} for name in names_in(*each.wrt)):
-                return say("check.hidden-dependence", name=each.wrt[0]) if free else None
-    return None
-
-
-class _Atoms:
-    """Puts a free name in place of each value that we cannot work out, such as that of an undefined function."""
-
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
-        self.found: dict[Term, Sym] = {}
-        self.unknown: Message | None = None
-
-    def __call__(self, term: Term) -> Term:
-        if isinstance(term, t.Num | Sym) or not (name := unknown_in(term, self.scope, deep=False)):
-            return term if isinstance(term, t.Num | Sym) else rebuild(term, self)
-        self.unknown = self.unknown or say("value.unknown-function", name=name)
-        indices = tuple(each for each in names_in(*(x for x in walk(term) if isinstance(x, Sym))) if each.key in "ijk")
-        return self.found.setdefault(term, Sym(f"value{len(self.found)}", indices))
-
-
-def unknown_in(term: Term, scope: Scope, deep: bool = True) -> str | None:
-    """The name of something in the term that has no meaning we can compute with."""
-    for each in walk(term) if deep else [term]:
-        match each:
-            case t.Apply(head, args) if head.key not in scope.functions or len(
-                scope.functions[head.key].parameters
-            ) != len(args):
-                return head.name
-            case t.Call(name) if name in _NOT_EVALUATED:
-                return name.removesuffix("over")
-            case t.Deriv(body, wrt):
-                if isinstance(body, Sym) and body not in wrt and body in names_of(scope, body).free:
-                    return body.name
-                if inside := unknown_in(body, scope):
-                    return inside
-    return None
-
-
-def is_readable(term: Term) -> bool:
-    return not any(isinstance(each, t.Text) or each == t.Const("dots") for each in walk(term))

@@ -20,6 +20,7 @@ Kind = Literal["scalar", "vector", "matrix"]
 Size = int | str
 Shape = tuple[Size, Size] | None  # None is a scalar
 _ARRAYS = ("vector", "matrix")
+_KINDS: tuple[Kind, ...] = ("scalar", "matrix", "vector")
 _MOST_TRIES = 120
 _OF_MATRICES = ("transpose", "hermitian", "tr", "det", "rank", "adj", "pinv", "norm", "inner", "hadamard")
 
@@ -226,10 +227,10 @@ def fits(pairs: list[tuple[Term, Term]], free: frozenset[Sym], scope: Scope, sca
         for each in walk(d.term)
     ]
     usual = _usual_kinds(parts, free, scalars)
-    changes = [
+    changes: list[tuple[str, Kind]] = [
         (letter, kind)
         for letter in sorted(usual)
-        for kind in (("scalar", "matrix", "vector") if letter[0].isupper() else ("scalar", "vector"))
+        for kind in (_KINDS if letter[0].isupper() else _KINDS[::2])
         if kind != usual[letter] and letter not in scope.shapes
     ]
     budget = iter(range(_MOST_TRIES))
@@ -237,7 +238,7 @@ def fits(pairs: list[tuple[Term, Term]], free: frozenset[Sym], scope: Scope, sca
         found = []
         for chosen, _ in zip(combinations(changes, number), budget, strict=False):
             with suppress(_Misfit):
-                fit = Fit(scope, usual | dict(chosen))  # type: ignore[arg-type]
+                fit = Fit(scope, usual | dict(chosen))
                 for pair in pairs:
                     fit.alike(pair)
                 found.append(fit)

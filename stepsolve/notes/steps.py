@@ -11,8 +11,9 @@ from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in
 from stepsolve.notes.context import Condition, Context, is_indexed, letters, sides
 from stepsolve.notes.explain import edits
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, evidence, judged
-from stepsolve.notes.readings import Outcome, are_consistent, attempt, plain_reading, unknown_in
+from stepsolve.notes.readings import Outcome, are_consistent, attempt, plain_reading
 from stepsolve.notes.slips import is_read_off
+from stepsolve.notes.unknowns import unknown_in
 
 _MOST_TRIED = 4
 

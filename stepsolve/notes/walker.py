@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.steps import Message
-from stepsolve.model.terms import Apply
 from stepsolve.notes import prose
 from stepsolve.notes.chains import Chains
 from stepsolve.notes.context import Context
@@ -72,11 +71,11 @@ class Walker:
             yield marked._replace(marks=[(at, _silenced(each, silenced)) for at, each in marked.marks])
 
     def _read_words(self, gap: str) -> None:
-        start = 0
-        for start, found in prose.breaks(gap):  # noqa: B007 (the last start is used below)
-            self._break(found, gap[start:])
+        breaks = list(prose.breaks(gap))
+        for start, found in breaks:
+            self._break(found, gap[start : start + 40])
         self.context.paragraph += len(re.findall(r"\n\s*\n", gap))
-        self.context.topics.update(prose.topics(gap[start:]))
+        self.context.topics.update(prose.topics(gap[breaks[-1][0] if breaks else 0 :]))
 
     def _break(self, found: Break, words: str) -> None:
         """Definitions last to the end of their example or section, and those made in a case to the end of that."""
@@ -173,16 +172,8 @@ class Walker:
             elif isinstance(statement, System):
                 found += judge_system(statement, cues, chains)
             else:
-                judgements = chains.judge(statement, cues)
-                found += marks(judgements)
-                bounded(lambda: chains.learn(statement, judgements, cues), lambda _: _forget_head(statement, context))  # noqa: B023
+                found += marks(chains.take(statement, cues))
         return found
-
-
-def _forget_head(chain: Chain, context: Context) -> None:
-    head = chain.terms[0]
-    if name := head.head if isinstance(head, Apply) else head if hasattr(head, "key") else None:
-        context.forget(name)  # type: ignore[arg-type]
 
 
 def _chains_in(statement: Statement) -> list[Chain]:

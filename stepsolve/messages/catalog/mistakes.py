@@ -89,6 +89,7 @@ _FINDINGS = {
     "equations-chained": ("这是两个同解的方程，两个式子并不相等；应写 ⇔", "these are equivalent equations, not equal expressions; write ⇔"),
     "matrix-for-determinant": ("这个数是矩阵的行列式，应当用竖线", "the number is the matrix's determinant, which is written with bars"),
     "derivative-transposed": ("对矩阵的导数应与该矩阵同型；这是它的转置，只在分子布局下成立", "a derivative by a matrix has that matrix's shape; this is its transpose, right only in numerator layout"),
+    "miscopied": ("与前面给出的矩阵只差一个元素，可能抄错了", "one entry differs from the matrix as it was given; it may be miscopied"),
     "value-changed": ("与前面求得的值不同", "this is not the value that was found earlier"),
     "other-eigenvalue": ("这是属于特征值 {value} 的特征向量", "this is an eigenvector for the eigenvalue {value}"),
     "one-of-many": ("这是一个解，但不是唯一的解", "this is a solution, but not the only one"),
