@@ -19,7 +19,7 @@ from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, Quoted, System, chain, define, relation
 from stepsolve.model.steps import Formula, Message, Vector, Work, say
-from stepsolve.model.terms import Apply, Deriv, Sym, Term, substitute
+from stepsolve.model.terms import Apply, Deriv, Sym, Term, names_in, substitute
 
 _SHORT = 10  # the most logarithms and roots in a value that is printed exactly
 
@@ -45,6 +45,8 @@ class Estimation:
         sheet.reserve(density.term, density.variable, *(side for each in density.conditions for side in each.terms))
         self.sheet, self.density, self.sample = sheet, density, sample
         self.name, self.count = density.parameter, sheet.fresh("n", "m", "N")
+        if Sym("l") in names_in(density.term):  # l times n would print as ln
+            self.count = sheet.fresh("N", "m")
         self.likelihood = Likelihood(density, self.count)
         self.summands = self.likelihood.score()
         self.score = sp.Add(*self.summands)
