@@ -12,7 +12,7 @@ from functools import partial
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import discs, is_real
-from stepsolve.exact.generators import symbol
+from stepsolve.exact.generators import Opaque, symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, coefficients, generators, numerator, parts, symbols
 from stepsolve.exact.radicals import roots_of
 from stepsolve.kernel import matrices
@@ -104,13 +104,12 @@ def _orthonormal(shape: tuple[int, int], rng: random.Random) -> Mat:
 def holds_at(evaluator: Evaluator, relation: Relation) -> bool:
     """A relation between numbers. Those with logarithms and the like are equal if they agree to 60 digits."""
     left, sign, right = evaluator(relation[0]), relation[1], evaluator(relation[2])
-    try:
-        return compare(left, sign, right, evaluator.scope)
-    except Undecided:
+    with suppress(Undefined):  # the shapes may differ
         gaps = entries(subtract(left, right))
-        if sign in ("=", "<=", ">=") and not symbols(*gaps) and all(map(_is_tiny, gaps)):
+        is_transcendental = any(isinstance(each, Opaque) for gap in gaps for each in generators(gap))
+        if sign in ("=", "<=", ">=") and is_transcendental and not symbols(*gaps) and all(map(_is_tiny, gaps)):
             return True
-        raise
+    return compare(left, sign, right, evaluator.scope)
 
 
 def _is_tiny(value: Scalar) -> bool:

@@ -24,7 +24,7 @@ from stepsolve.notes.unknowns import unknown_in
 class Chains:
     """Judges the chains of one formula."""
 
-    def __init__(self, context: Context, notation: Notation, troubles: dict[Term, Message]) -> None:
+    def __init__(self, context: Context, notation: Notation, troubles: dict[Term | int, Message]) -> None:
         self.context, self.notation, self.troubles = context, notation, troubles
 
     def judge(self, written: Chain, cues: Cues) -> list[Judged]:
@@ -96,7 +96,7 @@ class Chains:
             site = replace(site, left=self.notation(site.left))
         if site.link.sign == ":=" or site.link.sign == "=" and self._names_its_right(site):
             return DEFINITION
-        if trouble := self.troubles.get(site.left) or self.troubles.get(site.right):
+        if trouble := next(filter(None, map(self.troubles.get, (site.left, site.right, site.link.at))), None):
             return (
                 undecided(trouble)
                 if trouble.key.startswith("limit.")

@@ -14,7 +14,7 @@ from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.scope import Definition, Relation, Scope
 from stepsolve.kernel.values import Value
 from stepsolve.messages.errors import StepsolveError
-from stepsolve.model.terms import Apply, Big, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
+from stepsolve.model.terms import Apply, Big, Call, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
 
 # Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
 MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
@@ -65,6 +65,8 @@ def names_of(scope: Scope, *terms: Term) -> Names:
             free |= set() if definition or _is_listed(term, scope) else {term}
             if len(term.sub) > 1 and _is_listed(term, scope):
                 used.add(Sym(term.name, term.sub[:1], term.accent).key)
+        elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
+            pending.append((term.args[0], bound))
         elif isinstance(term, Foreign):
             from stepsolve.exact.foreign import foreign_names
 

@@ -1,6 +1,7 @@
 """1 + 2 + ⋯ + n as a sum, where the written terms leave no doubt of the pattern."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from stepsolve.model.terms import Add, Big, Const, Mul, Num, Sym, Term, children, rebuild, walk
@@ -48,6 +49,7 @@ def _run(first: list[Term], last: Term, index: Sym, is_sum: bool) -> Big:
     if len(ends) != 1 or len(first) < 2 and body == index:
         raise _NoPattern
     ((low, high),) = ends
+    high = replace(high, accent="") if isinstance(high, Sym) else high  # as a subscript it was taken for a label
     assert isinstance(low, Num)
 
     def at(term: Term, value: Fraction) -> Term:

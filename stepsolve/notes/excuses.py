@@ -9,6 +9,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.context import Context, is_indexed, names_of, sides
+from stepsolve.notes.explain import one_edit
 from stepsolve.notes.judgement import Judgement, Site, judged
 from stepsolve.notes.readings import Outcome, Reading, attempt, by_a_matrix, guess, shaped
 
@@ -105,7 +106,8 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
         as_numbers = next(shaped((site.relation,), (), context.scope, context, scalars=True))
         if not as_numbers.scope.shapes and (verdict := guess(as_numbers)).status in ("holds", "tested"):
             return judged(verdict.status, "assumed", assumption=say("check.is-scalar"))
-    if site.link.sign != "=":
+    is_fitted = any(each.accent == "hat" and is_indexed(each) for each in outcome.reading.names.free)
+    if site.link.sign != "=" or is_fitted and not one_edit(site, context):  # fitted values meet the normal equations
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))
     return None
 

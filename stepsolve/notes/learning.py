@@ -8,6 +8,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.context import MOST_NAMES, Context, is_indexed, letters, sides
+from stepsolve.notes.indices import outside_sums
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged
 from stepsolve.notes.naming import is_name
 from stepsolve.notes.prose import Cues
@@ -187,13 +188,10 @@ def _can_stand_for(name: Sym, body: Term, context: Context) -> bool:
     """Not if the name would stand for itself, nor in A = (aᵢⱼ), which only names the entries."""
     free, used = context.names(body)
     is_circular = name in free or bool({name.key, f"{name.key}()"} & used)
-    return not is_circular and (is_indexed(name) or not any(map(is_indexed, _outside_sums(body))))
-
-
-def _outside_sums(term: Term) -> list[Sym]:
-    if isinstance(term, Sym | t.Big):
-        return [term] if isinstance(term, Sym) else []
-    return [name for each in t.children(term) for name in _outside_sums(each)]
+    is_circular = is_circular or not name.sub and f"{name.stem}_" in letters(free)  # αᵢ would be an entry of α
+    return not is_circular and (
+        is_indexed(name) or not any(isinstance(x, Sym) and is_indexed(x) for x in outside_sums(body))
+    )
 
 
 def _bind_entries(run: list[Judged], context: Context) -> None:

@@ -194,6 +194,8 @@ def _is_rewriting(site: Site, outcome: Outcome) -> bool:
         return False
     if outcome.reading.unknown:
         return site.link.sign == "=" and not any(isinstance(each, t.Apply) for each in (site.left, site.right))
+    if _shifts_an_index(site):
+        return False
     if _is_word(site.left) and _is_word(site.right) or site.cues.mood == "if" and site.cues.direct:
         return False
     if site.link.sign != "=" and isinstance(site.right, Sym):
@@ -202,6 +204,12 @@ def _is_rewriting(site: Site, outcome: Outcome) -> bool:
     if site.equated and not is_fixed and not any(map(_is_unopened, walk(site.left))):
         return False
     return right == left or right < left and not outcome.reading.scope.shapes
+
+
+def _shifts_an_index(site: Site) -> bool:
+    """From aₙ₋₁ to aₙ₋₂: the step uses a recurrence."""
+    left, right = ({each for each in names_in(side) if each.sub} for side in (site.left, site.right))
+    return any(isinstance(index, t.Add) for each in left ^ right for index in each.sub)
 
 
 def _is_word(term: Term) -> bool:

@@ -114,8 +114,8 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
         and not names_in(site.right)
     ):
         return judged("suspect", "value-changed", say("check.defined-on", name=name, line=origin.line))
-    if found := _miscopied(site, origin, context):
-        return found
+    if miscopied := _miscopied(site, origin, context):
+        return miscopied
     is_matrix = is_closed and context.matrix(site.left) and isinstance(site.right, t.Mul | t.Add)
     if is_matrix and context.names(site.right).free and not any(isinstance(x, t.Matrix) for x in walk(site.right)):
         return CONDITION  # A = LU asks for L and U

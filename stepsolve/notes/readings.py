@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from stepsolve.kernel.equations import implies, is_contradictory, is_proved
@@ -20,6 +20,7 @@ from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.model.verdicts import Verdict
 from stepsolve.notes import variants
 from stepsolve.notes.context import Context, Names, is_indexed, letters, names_of, sides
+from stepsolve.notes.indices import at_indices, free_indices
 from stepsolve.notes.notation import implied_meanings
 from stepsolve.notes.shapes import fits, sized
 from stepsolve.notes.unknowns import Atoms, hidden_dependence
@@ -220,9 +221,13 @@ def shaped(
     claims: tuple[Relation, ...], premises: tuple[Relation, ...], scope: Scope, context: Context, scalars: bool = False
 ) -> Iterator[Reading]:
     """The relations as they stand, with each fitting choice of shapes for their free names."""
-    atoms = Atoms(scope)
+    atoms, numbers = Atoms(scope), free_indices(claims)
+    claims = changed(claims, partial(at_indices, numbers=numbers)) if numbers else claims
     claims, premises = changed(claims, atoms), changed(premises, atoms)
     scope = _narrowed(scope, sides((*claims, *premises)), context)
+    scope.assumptions += [
+        (Sym.from_key(key), ">=", build.term(len(numbers))) for key in scope.counts if len(numbers) > 1
+    ]
     relations = (*claims, *premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     pairs = [(left, right) for left, sign, right in relations]

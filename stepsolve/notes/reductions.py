@@ -103,6 +103,8 @@ def _unlabelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgem
     (form, pivots), (other, others) = matrices.reduce(before), matrices.reduce(after)
     if form.equals(other):
         return judged("holds", "assumed", assumption=say("check.is-nonzero-factor"))
+    if after.equals(before.T):
+        return CONDITION
     if len(pivots) != len(others):
         if not any(each in site.cues.before for each in ("映", "map", "ReLU", "pool")):
             ranks = say("check.ranks", before=len(pivots), after=len(others))

@@ -19,17 +19,18 @@ RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,)\d{3})+)(?![\d)\]]|,\d)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
+_OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|swap|pivot|\b[rcle](?![a-z])", re.IGNORECASE)
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]eq?|neq?)(?![A-Za-z])")
 
 
 class Reader(Habits):
-    """``troubles`` says why each ``Text`` could not be read; ``words`` holds the text between statements."""
+    """``troubles`` says why a ``Text``, or the sign at an offset, was not read. ``words`` is the text in it."""
 
     def __init__(self, source: str, functions: Container[str], plain: bool) -> None:
         source = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]).ljust(len(found[0])), source)
         source = _ANGLES.sub(r"⟨\1⟩", source)
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
-        self.troubles: dict[Term, Message] = {}
+        self.troubles: dict[Term | int, Message] = {}
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text == r"\forall"]
 
     def statements(self) -> list[Statement]:
@@ -106,6 +107,9 @@ class Reader(Habits):
         defines = any(
             each.text in ("def", "d", r"\triangle", "Δ", "记", "令") for each in self.tokens[label : self.position]
         )
+        remark = re.sub(r"\\[A-Za-z]+", " ", self.source[token.at : self.token.at])
+        if token.text == LABELLED[0] and re.search(r"[^\W\d_]", remark) and not _OF_ROWS.search(remark):
+            self.troubles[token.at] = say("read.operation")
         if token.text not in (r"\overset", r"\underset"):
             return Link("=" if token.text == LABELLED[1] else "to", at=token.at)
         braced = self.takes("{")

@@ -4,7 +4,7 @@ from stepsolve.kernel.scope import Scope
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
-from stepsolve.notes.context import names_of
+from stepsolve.notes.context import letters, names_of
 
 _NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals")
 
@@ -14,7 +14,8 @@ def hidden_dependence(term: Term, scope: Scope) -> Message | None:
     for each in walk(term):
         if isinstance(each, t.Deriv) and each.wrt:
             free, used = names_of(scope, each.body)
-            if not all(name.key in used or name.stem in {x.stem for x in free} for name in names_in(*each.wrt)):
+            shown = letters(free) | used
+            if not all(name.key in shown or name.sub and f"{name.stem}_" in shown for name in names_in(*each.wrt)):
                 return say("check.hidden-dependence", name=each.wrt[0]) if free else None
     return None
 

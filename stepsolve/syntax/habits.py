@@ -11,15 +11,16 @@ from stepsolve.syntax.layout import nesting, outermost
 from stepsolve.syntax.reader import Statements
 from stepsolve.syntax.tokens import ReadError
 
-_INDICES = "ijklmntdpN"
-_SUMMED = re.compile(r"\\(?:sum|prod)[^_]{0,20}_\{?\s*(\w)")
+_INDICES = "ijklmnpqrstdKLMN"
+_SUMS = re.compile(r"\\(?:sum|prod)(?:\\limits)?(?:\s*[_^]\s*(?:\{[^{}]*\}|\w)){1,2}")
 _SPACED_ENTRIES = re.compile(r"(?:\s*-?\\?[A-Za-z\d]+(?:_\{?\w+\}?)?\s*(?:\\[ ;]|~)+)+\s*-?\\?[\w{}]+\s*(?:\\\w+)?")
 
 
 class Habits(Statements):
     @cached_property
     def _summed(self) -> set[str]:
-        return set(_SUMMED.findall(self.source))
+        """The letters that are the index or a bound of a sum."""
+        return {letter for found in _SUMS.findall(self.source) for letter in re.sub(r"\\[a-z]+", "", found)}
 
     def marked(self, term: Term) -> Term | None:
         if self.takes(r"\%"):
@@ -55,6 +56,11 @@ class Habits(Statements):
 
     def subscript(self) -> tuple[Term, ...]:
         """The w of S_w is a label, which stays when w is varied. An accent that is not printed keeps it apart."""
+
+        braced = self.sees("{") and self.peek(2).text == "}"
+        if (word := self.peek(braced)).kind == "function":  # λ_max
+            self.position += 3 if braced else 1
+            return (Sym(word.text, accent="label"),)
 
         def settled(part: Term) -> Term:
             if isinstance(part, Matrix):
