@@ -1,5 +1,7 @@
 """Convexity and Jensen's inequality. Every verdict is held against chords in floating point."""
 
+import json
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -124,3 +126,12 @@ def test_jensen(function, points, weights, sides, words):
 def test_jensen_refuses(function, points, weights, cause):
     with pytest.raises(stepsolve.InputError, match=cause):
         stepsolve.jensen(function, points=points, weights=weights)
+
+
+@pytest.mark.parametrize(
+    ("function", "constraints"),
+    [("max(x,y)+|x|", []), ("2x+1", []), (None, ["x+y<=1"]), (None, ["x>=2", "x<=1"]), (None, ["x^3<=8"])],
+)
+def test_a_verdict_by_rules_still_shows_a_checked_formula(function, constraints):
+    steps = json.loads(stepsolve.convex(function, st=constraints).json())["steps"]
+    assert any(step["latex"] and step["verdict"] == "holds" for step in steps)

@@ -202,3 +202,13 @@ def test_the_picture_shades_the_feasible_region_about_the_optimum():
     assert optimum.points == ((0.5, 0.5),)
     assert region.values[0][0] > 0 > region.values[-1][-1]
     assert solved("x^2+y^2+z^2", "x>=1").checked.figures == ()
+
+
+@pytest.mark.parametrize("lang", ["zh", "en"])
+@pytest.mark.parametrize(
+    ("function", "constraints"),
+    [("x^2+y^2+z^2", "z=x^2+y^2; x+y+z=1"), ("x^2+y^2", "x=1"), ("x*y", "x>=0; y>=0"), ("x^2", "x>=2; x<=1")],
+)
+def test_solutions_read_back(function, constraints, lang):
+    findings = stepsolve.check(solved(function, constraints, lang=lang).markdown()).findings
+    assert {each.verdict for each in findings} - {"given", "tested"} == {"holds"}

@@ -12,7 +12,7 @@ MESSAGES = {
     "dual.linear": ("{lagrangian} 沿某些方向是一次函数，除非斜率为零，否则下确界为 $-\\infty$。所以乘子必须满足条件", "In some directions {lagrangian} is linear, and falls to $-\\infty$ unless the slope is zero. So the multipliers must satisfy"),
     "dual.strict": ("为使 {lagrangian} 在驻点处取得最小值，假设", "So that {lagrangian} has a stationary point at which it is least, assume"),
     "dual.least-at": ("令各偏导数为零，得 {variables} 为 {point} 时 {lagrangian} 最小。代入得", "The derivatives are zero, and so {lagrangian} is least, where {variables} is {point}. Put that in."),
-    "dual.some-free": ("这时可把 {free} 取为零而不改变最小值；令各偏导数为零，得 {variables} 为 {point}。代入得", "We may then take zero for {free} without changing the least value of {lagrangian}. The derivatives are zero where {variables} is {point}. Put that in."),
+    "dual.some-free": ("这时可把 {free} 取为零而不改变 {lagrangian} 的最小值；令各偏导数为零，得 {variables} 为 {point}。代入得", "We may then take zero for {free} without changing the least value of {lagrangian}. The derivatives are zero where {variables} is {point}. Put that in."),
     "dual.all-free": ("这时 {lagrangian} 与各变量无关，只剩常数项：", "Then {lagrangian} does not depend on the variables, and only its constant term is left."),
     "dual.state": ("对偶问题是求 {function} 的最大值，约束条件为", "The dual problem is to maximize {function} subject to"),
     "dual.state-free": ("对偶问题是求 {function} 的最大值；等式约束的乘子没有符号限制。", "The dual problem is to maximize {function}. The multiplier of an equation may have either sign."),

@@ -1,28 +1,22 @@
 """Whether a function is convex on its domain, or whether a set is."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from stepsolve.exact.domains import domain_of, standard
+from stepsolve.exact.domains import domain_of
 from stepsolve.exact.numbers import ONE
-from stepsolve.exact.scalars import scalar_of
+from stepsolve.methods.optimization.chords import check_function, check_set, write_bending, write_leaving
 from stepsolve.methods.optimization.explain import kind_word, stated, write_pieces, write_shape, write_substitution
-from stepsolve.methods.optimization.points import broken, defined_first
+from stepsolve.methods.optimization.points import defined_first
 from stepsolve.methods.optimization.regions import Proof, Region
 from stepsolve.methods.optimization.signs import Prover, fact_of
-from stepsolve.methods.optimization.simplex import side
 from stepsolve.methods.optimization.statement import Statement
 from stepsolve.methods.optimization.witness import Chord, Search
-from stepsolve.methods.optimization.writing import COMPARED, evaluation, point_term
 from stepsolve.methods.worksheet import Worksheet, because
-from stepsolve.model import build as b
 from stepsolve.model import steps
 from stepsolve.model.certificates import Program
-from stepsolve.model.claims import Chain, System, chain, define
+from stepsolve.model.claims import define
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Apply, Frac, Sym, Term
-
-_WANTED = {"<=": "nonpositive", "<": "negative", "=": "zero", "!=": "nonzero"}
+from stepsolve.model.terms import Apply, Sym, Term
 
 
 def find_proof(program: Program, is_set: bool = False) -> Proof | None:
@@ -73,6 +67,7 @@ def convex_function(sheet: Worksheet, statement: Statement) -> Work:
         sheet.answer(say("convex.answer", function=name, kind=kind_word(kind)))
         if kind != "affine":
             sheet.answer(f"convex.graph-{kind}")
+        check_function(sheet, program, kind)
     else:
         witness = _refute(sheet, statement, name)
         kind = "neither" if witness else "undecided"
@@ -83,55 +78,19 @@ def _refute(sheet: Worksheet, statement: Statement, name: Sym) -> dict[str, Chor
     program = statement.program
     search = Search(defined_first(program.constraints, program.objective), program.variables, [program.objective])
     if chord := search.leaving():
-        _write_leaving(sheet, search, chord, "convex.domain-broken")
+        write_leaving(sheet, search, chord, "convex.domain-broken")
         sheet.answer(say("convex.answer-domain", function=name))
         return {"outside": chord}
     found = {key: search.bending(program.objective, s) for key, s in (("not_convex", 1), ("not_concave", -1))}
     witness = {key: chord for key, chord in found.items() if chord}
     for key, chord in witness.items():
-        _write_bending(sheet, program, chord, name, key.replace("_", "-"))
+        write_bending(sheet, program, chord, name, key.replace("_", "-"))
     if len(witness) == 2:
         sheet.answer(say("convex.answer-neither", function=name))
         return witness
     statement.refuse_parameters("convex")
     sheet.answer(say("convex.undecided-half" if witness else "convex.undecided", function=name))
     return {}
-
-
-def _chord_words(sheet: Worksheet, chord: Chord) -> dict[str, Term]:
-    points = {"first": chord.first, "second": chord.second, "middle": chord.middle}
-    return {key: point_term(sheet, each) for key, each in points.items()}
-
-
-def _values(sheet: Worksheet, name: Sym, term: Term, variables: Sequence[Sym], chord: Chord) -> list[Chain]:
-    """The function at both ends, and at the middle."""
-    return [
-        evaluation(sheet, term, dict(zip(variables, point, strict=True)), Apply(name, tuple(map(sheet.term, point))))
-        for point in (chord.first, chord.second, chord.middle)
-    ]
-
-
-def _write_bending(sheet: Worksheet, program: Program, chord: Chord, name: Sym, key: str) -> None:
-    lines = _values(sheet, name, program.objective, program.variables, chord)
-    first, second, middle = (scalar_of(each.terms[-1]) for each in lines)
-    mean = (first + second) / 2
-    line = chain(Frac(b.add(lines[0].terms[0], lines[1].terms[0]), b.term(2)), sheet.term(mean))
-    line = line.then(COMPARED[side(mean - middle)], sheet.term(middle)).then("=", lines[2].terms[0])
-    with sheet.inside(say(f"convex.{key}", function=name, **_chord_words(sheet, chord)), *lines):
-        sheet.note(say(f"convex.so-{key}", function=name), line)
-
-
-def _write_leaving(sheet: Worksheet, search: Search, chord: Chord, key: str) -> None:
-    condition = broken(search.conditions, dict(zip(search.variables, chord.middle, strict=True)))
-    assert condition is not None
-    (term, sign), name = standard(condition), sheet.fresh("g", "G")
-    lines = _values(sheet, name, term, search.variables, chord)
-    lines = [each.then(COMPARED[own], 0) if (own := side(scalar_of(each.terms[-1]))) else each for each in lines]
-    function = define(Apply(name, tuple(search.variables)), term)
-    with sheet.inside(say(key, **_chord_words(sheet, chord))):
-        wanted = say(f"convex.wanted-{_WANTED[sign]}")
-        sheet.note(say("convex.as-function", condition=System((condition,)), function=function, wanted=wanted), *lines)
-        sheet.note("convex.middle-outside")
 
 
 def convex_set(sheet: Worksheet, statement: Statement) -> Work:
@@ -145,8 +104,9 @@ def convex_set(sheet: Worksheet, statement: Statement) -> Work:
             write_pieces(sheet, proof, list(proof.certificate.pieces))
         conclusion = because("convexity.region", program=program, proof=proof.certificate, kind="convex", witness=None)
         sheet.answer("convex.answer-intersection" if proof.certificate.pieces[1:] else "convex.answer-set", conclusion)
+        check_set(sheet, program)
     elif chord := (search := Search(defined_first(program.constraints), program.variables)).leaving():
-        _write_leaving(sheet, search, chord, "convex.set-broken")
+        write_leaving(sheet, search, chord, "convex.set-broken")
         sheet.answer("convex.answer-nonconvex")
         witness = {"outside": chord}
     else:

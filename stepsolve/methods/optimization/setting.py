@@ -9,7 +9,7 @@ from stepsolve.methods.optimization.writing import opened, weighted
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, chain, define, relation
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Deriv, Term
+from stepsolve.model.terms import Deriv, Sym, Term
 
 _MOST_LISTED = 2  # constraints that stand in a sentence, and inequalities whose conditions are each written out
 
@@ -17,7 +17,9 @@ _MOST_LISTED = 2  # constraints that stand in a sentence, and inequalities whose
 def write_problem(problem: Standard, statement: Statement, task: Message | str = "") -> None:
     program = problem.program
     goal = say("opt.maximize" if program.maximize else "opt.minimize")
-    function, listed = define(problem.f_name, program.objective), len(program.constraints) > _MOST_LISTED
+    function = define(problem.f_name, program.objective)
+    defining = any(isinstance(each.terms[0], Sym) and each.links[0].sign == "=" for each in program.constraints)
+    listed = len(program.constraints) > _MOST_LISTED or defining  # in a sentence, y = x² would read as a definition
     constraints = System(program.constraints, listed)
     form = "opt.problem-listed" if listed else "opt.problem" if program.constraints else "opt.problem-free"
     words = say(form, goal=goal, function=function, constraints=constraints, task=task)
