@@ -68,7 +68,7 @@ def test_a_domain_that_is_not_convex():
     "case",
     [
         *("x^2+y^2<=1; x=y", "y>=x^2", "y<=ln(x)", "|x|+|y|<=1", "x*y>=1; x>=0", "x^2+y^2<=z^2; z>=0"),
-        *("x^2<=y*z; y>=0; z>=0", "x^3<=8", "x^2+y^2=0", "x^2+y^2>=1; x>=2", "y>=x^3; x>=0"),
+        *("x^2<=y*z; y>=0; z>=0", "x^3<=8", "x^2+y^2=0", "x^2+y^2>=1; x>=2", "y>=x^3; x>=0", "exp(x-1)+y<=1"),
     ],
 )
 def test_convex_sets(case):

@@ -52,6 +52,7 @@ def test_the_dual_of_a_linear_program_has_equations():
         ("-x^2", "x^2<=1", (-1, -1, 0), "on the edge"),
         ("x^2+y^2", "x>=1; x<=1", (1, 1, 0), "refined form"),
         ("-x^2", "0<=x<=1", (None, -1, None), "nowhere finite"),
+        ("e^x+(y-1)^2", "x>=0; y<=0", (2, 2, 0), "strong duality holds"),
         ("x^3", "x>=1", (None, 1, None), "nowhere finite"),
         ("-x-y", "x-y<=1; x>=0", (None, None, None), "primal is unbounded"),
         ("x^2", "x>=2; x<=1", (None, None, None), "primal is infeasible"),

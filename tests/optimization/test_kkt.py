@@ -46,6 +46,8 @@ def exact(text):
         ("max x^(1/3)*y^(2/3)", "2x+y<=12", "4*2**(1/3)", "(2, 8),"),
         ("max sqrt(x)+sqrt(y)", "x+2y<=6; x>=0; y>=0", "3", "(4, 1),"),
         ("e^x+e^y", "x+y=2", "2*E", "(1, 1),"),
+        ("e^(2-x)+e^(2-y)", "x^2+y^2<=8", "2", "(2, 2),"),
+        ("e^x+y^2", "x+2y>=2", "2", "(0, 1),"),
         ("1/x+4/y", "x+y=3; x>0; y>0", "3", "(1, 2),"),
         ("f^2+g^2+L^2+t^2", "f+g+L+t>=4", "4", "(1, 1, 1, 1),"),
     ],
@@ -116,6 +118,7 @@ def test_an_algebraic_optimum_is_named_and_exact():
         ("x", "x^2+y^2=1; x*y=1", "infeasible"),
         ("x", "x^4+y^4<=1; x*y>=1", "infeasible"),
         ("ln(x)", "x<=-1", "infeasible"),
+        ("-ln(x)-ln(y)", "2x+y=2; x>=1", "infeasible"),
     ],
 )
 def test_no_optimum(function, constraints, status):

@@ -1,31 +1,38 @@
 """Show that no point is feasible, by a combination of the constraints that is positive."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from stepsolve.exact.numbers import ONE, ZERO, symbols
+from stepsolve.exact.polynomials import affine_row, has_degree
 from stepsolve.methods.arithmetic import dot, primitive
 from stepsolve.methods.optimization.cases import active_sets, solve_case
 from stepsolve.methods.optimization.signs import Lemma, Prover, fact_of
-from stepsolve.methods.optimization.simplex import Vector, combination
+from stepsolve.methods.optimization.simplex import Vector, mixed_combination
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.model.certificates import Inequality, Program
+from stepsolve.model.claims import Chain
 
 _RATIOS = [Fraction(each) for each in ("1", "2", "1/2", "3", "1/3", "4", "1/4", "6", "1/6", "10", "1/10")]
 
 
-def affine_contradiction(problem: Standard) -> Inequality | None:
-    """Farkas: the affine constraints add up to a positive constant. Motzkin: or to zero, with a strict one in use."""
-    chosen = [k for k in (*problem.inequalities, *problem.equations) if problem.flat[k]]
-    rows, count = problem.rows(chosen), len(problem.rows(problem.inequalities))
+def affine_contradiction(problem: Standard, domain: Sequence[Chain] = ()) -> Inequality | None:
+    """Farkas: the affine constraints add up to a positive constant. Motzkin: or to zero, with a strict one in use.
+
+    The affine conditions of the ``domain`` may take part too, but get no weight in the result.
+    """
+    chosen = [k for k in range(len(problem.gs)) if problem.flat[k]]
+    facts = [(problem.gs[k], problem.signs[k]) for k in chosen]
+    facts += [(g, sign) for g, sign in map(fact_of, domain) if sign != "!=" and has_degree(1, g, problem.unknowns)]
+    rows, free = [affine_row(g, problem.unknowns) for g, _ in facts], [sign == "=" for _, sign in facts]
     if not chosen or symbols(*(each for row in rows for each in row)):
         return None
-    found = combination([*[ZERO] * problem.size, ONE], rows[:count], rows[count:])
-    if found is None and "<" in problem.signs:
-        marked = [[*row, ONE * (problem.signs[k] == "<")] for k, row in zip(chosen, rows, strict=True)]
-        found = combination([*[ZERO] * (problem.size + 1), ONE], marked[:count], marked[count:])
-    return Inequality(tuple(problem.spread(chosen, primitive(found)))) if found else None
+    found = mixed_combination([*[ZERO] * problem.size, ONE], rows, free)
+    if found is None and any(sign == "<" for _, sign in facts):
+        marked = [[*row, ONE * (sign == "<")] for (_, sign), row in zip(facts, rows, strict=True)]
+        found = mixed_combination([*[ZERO] * (problem.size + 1), ONE], marked, free)
+    return Inequality(tuple(problem.spread(chosen, primitive(found[: len(chosen)])))) if found else None
 
 
 def curved_contradiction(problem: Standard) -> tuple[Inequality, Lemma] | None:
@@ -39,9 +46,11 @@ def curved_contradiction(problem: Standard) -> tuple[Inequality, Lemma] | None:
 
 
 def _combinations(problem: Standard) -> Iterator[Vector]:
-    """One constraint; one with the multipliers of its minimum under the affine ones; and pairs in simple ratios."""
+    """One constraint; the affine ones; one with the multipliers of its minimum under those; pairs in simple ratios."""
     signed = [(k, ONE * sign) for k, equal in enumerate(problem.equal) for sign in ((1, -1) if equal else (1,))]
     yield from (problem.spread([k], [sign]) for k, sign in signed)
+    if problem.domain and (linear := affine_contradiction(problem, problem.domain)):
+        yield list(linear.weights)
     flat = [k for k, each in enumerate(problem.flat) if each]
     affine = tuple(problem.program.constraints[k] for k in flat)
     for k, sign in signed:

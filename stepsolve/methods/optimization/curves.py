@@ -41,8 +41,10 @@ def growth(value: Scalar, t: Symbol) -> tuple[int, int] | None:
     return side(top[-1] / bottom[-1]), len(top) - len(bottom)
 
 
-def _seems_to_fall(value: Scalar, t: Symbol) -> bool:
-    near, far, farthest = floats(written(value), {t.name: [10.0, 100.0, 600.0]}, 3)
+def _seems_to_fall(problem: Standard, curve: Vector, t: Symbol) -> bool:
+    """A test in floats, to spare most limits. Overflow counts as falling."""
+    columns = {name: floats(written(each), {t.name: [10.0, 100.0, 600.0]}, 3) for name, each in problem.named(curve).items()}
+    near, far, farthest = floats(problem.objective, columns, 3)
     return far < near and not farthest > far - 1e-3
 
 
@@ -51,7 +53,7 @@ def falls(value: Scalar, t: Symbol) -> bool:
 
     if found := growth(value, t):
         return found[0] < 0 < found[1]
-    return _seems_to_fall(value, t) and bool(
+    return bool(
         (limit := at_infinity(value, t)).is_infinite and limit.is_extended_negative
     )
 
@@ -139,6 +141,7 @@ def find_curve(problem: Standard, t: Symbol, wanted: Callable[[Vector], bool], f
     rays = (moved(start, t.value(), each) for start in starts for each in directions)
     for curve in itertools.chain(rays, _bent(free, t)):
         with suppress(Undecided, Undefined):
-            if stays(conditions, problem, curve, t) and wanted(curve):
+            likely = problem.is_polynomial or _seems_to_fall(problem, curve, t)
+            if likely and stays(conditions, problem, curve, t) and wanted(curve):
                 return curve
     return None

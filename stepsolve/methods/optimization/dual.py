@@ -41,7 +41,7 @@ def dual(sheet: Worksheet, statement: Statement) -> Work:
     with statement.without_cases("dual"):
         finding, inner = analyse(problem), inner_minimum(problem)
         duality = solve_dual(problem, finding, inner)
-        decided = duality.settled and finding.status != "undecided" and bool(inner or duality.escape)
+        decided = duality.settled and finding.status != "undecided" and bool(inner or duality.escape or finding.status == "unbounded")
         if not decided:
             statement.refuse_parameters("dual")
         write_problem(problem, statement, say("dual.task"))
@@ -82,7 +82,7 @@ class _Writer:
             self._function(self.inner)
         elif self.duality.escape:
             self._escape(self.duality.escape)
-        else:
+        elif self.finding.status != "unbounded":
             self.sheet.step(say("dual.no-closed-form", name=self.name, lagrangian=self.problem.l_name))
         if isinstance(reached := self.duality.reached, Attained):
             self._attained(reached)
@@ -173,7 +173,7 @@ class _Writer:
                 for name, each in zip(problem.multipliers, slopes, strict=True)
             ]
             sheet.note("dual.differentiate", *shown)
-            system = [relation(opened(each), "=", 0) for k, each in enumerate(slopes) if k not in zeros and each]
+            system = [relation(opened(each), "=", 0) for k, each in enumerate(slopes) if k not in zeros and each != 0]
         key = "dual.by-slackness" if inner.minimizer.directions else "dual.by-slopes"
         words = say(f"{key}-zeros" if zeros else key, names=[problem.multipliers[k] for k in zeros])
         system += [relation(problem.multipliers[k], "=", 0) for k in zeros]

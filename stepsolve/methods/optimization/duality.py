@@ -39,16 +39,17 @@ class Duality:
 
 def solve_dual(problem: Standard, finding: Finding, inner: Inner | None) -> Duality:
     t = symbol(problem.sheet.fresh("t", "s", "τ"))
+    if finding.status == "unbounded":
+        return Duality()
     for found in finding.optima:
-        if found.multipliers is not None and (
-            strong := _attained(problem, found.multipliers, found.point, [found.point])
+        if found.multipliers is not None and (strong := _attained(problem, found.multipliers, found.point, [found.point])
         ):
             return strong
     if not inner and (curve := curves.find_curve(problem, t, lambda each: _outruns(problem, each, t), feasible=False)):
         return Duality(escape=Curve(t.name, tuple(curve)))
     certificate = finding.certificate
     weights = certificate.weights if finding.status == "infeasible" and isinstance(certificate, Inequality) else None
-    if finding.status == "unbounded" or weights and (constant := dot(weights, problem.gs)) and not symbols(constant):
+    if weights and (constant := dot(weights, problem.gs)) and not symbols(constant):
         return Duality()
     return _approached(problem, finding, inner, t) or _relaxed(problem) or Duality(settled=False)
 

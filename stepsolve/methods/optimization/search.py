@@ -26,13 +26,18 @@ from stepsolve.exact.numbers import (
 )
 from stepsolve.exact.polynomials import Unknowns, affine_row, has_degree, is_rational_polynomial
 from stepsolve.exact.scalars import function
+from stepsolve.exact.written import written
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.methods.arithmetic import dot
 from stepsolve.methods.optimization.algebra import real_solutions
+from stepsolve.methods.optimization.explain import names_of
+from stepsolve.methods.optimization.points import samples
 from stepsolve.methods.optimization.signs import Prover
 from stepsolve.methods.optimization.simplex import Vector, satisfying, solved
 from stepsolve.model.build import sym
+from stepsolve.model.claims import relation
 
+_MOST_GUESSES = 4
 _MOST_OPERATIONS = 60  # of a system that is handed to SymPy's solver, which can run for minutes
 
 
@@ -50,7 +55,7 @@ def searched(equations: Sequence[Scalar], unknowns: Unknowns, domain: Prover, li
             return []
         if all(is_rational_polynomial(each, unknowns) for each in system):
             return _polynomial(system, unknowns, domain)
-        return list(_by_sympy(system, unknowns))
+        return _guessed(system, unknowns) or list(_by_sympy(system, unknowns))
     return []
 
 
@@ -104,6 +109,11 @@ def _exponentiated(value: Scalar, logarithms: list[Opaque]) -> Scalar:
     whole = [int(each) for each in weights if isinstance(each, Fraction)]
     made = product(from_sympy(each.expr.args[0]) ** count for each, count in zip(logarithms, whole, strict=True))
     return numerator(made - (function("exp", [-rest]) if rest else ONE))
+
+
+def _guessed(system: list[Scalar], unknowns: Unknowns) -> list[Vector]:
+    """Simple points that seem to be solutions, as those of an exercise usually are."""
+    return samples([relation(written(each), "=", 0) for each in system], names_of(unknowns))[:_MOST_GUESSES]
 
 
 def _by_sympy(system: list[Scalar], unknowns: Unknowns) -> Iterator[Vector]:

@@ -130,12 +130,9 @@ class Prover:
     def _ways(self, value: Scalar, strict: bool) -> Iterator[Lemma | None]:
         yield self._plain(value)
         yield self._by_factors(value, strict)
-        if not symbols(below(value)):
-            yield self._by_squares(value, strict)
-            yield self._on_line(value)
-            yield self._by_combination(value, strict)
-        else:
-            yield self._on_line(value)
+        yield self._by_squares(value, strict) if _is_whole(value) else None
+        yield self._on_line(value)
+        yield self._by_combination(value, strict) if _is_whole(value) else None
 
     def _is_nonzero(self, value: Scalar) -> bool:
         return any(relation in ("!=", "<") and own != 0 and not symbols(own / value) for own, relation in self.facts)
