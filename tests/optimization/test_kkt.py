@@ -131,6 +131,7 @@ def test_no_optimum(function, constraints, status):
     [
         ("x", "x>0", set()),
         ("e^x", "x<=0", set()),
+        ("ln(x)+ln(y)", "x+y>=3; x<=2; y<=4", {(2, 1), (sp.Rational(3, 2), sp.Rational(3, 2))}),
         ("x^2+(x*y-1)^2", "", {(0, 0)}),  # the only stationary point is no minimum
         ("x^3-3x", "-3<x<=3", {(1,), (-1,)}),
     ],

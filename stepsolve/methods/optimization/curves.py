@@ -43,7 +43,9 @@ def growth(value: Scalar, t: Symbol) -> tuple[int, int] | None:
 
 def _seems_to_fall(problem: Standard, curve: Vector, t: Symbol) -> bool:
     """A test in floats, to spare most limits. Overflow counts as falling."""
-    columns = {name: floats(written(each), {t.name: [10.0, 100.0, 600.0]}, 3) for name, each in problem.named(curve).items()}
+    columns = {
+        name: floats(written(each), {t.name: [10.0, 100.0, 600.0]}, 3) for name, each in problem.named(curve).items()
+    }
     near, far, farthest = floats(problem.objective, columns, 3)
     return far < near and not farthest > far - 1e-3
 
@@ -53,9 +55,7 @@ def falls(value: Scalar, t: Symbol) -> bool:
 
     if found := growth(value, t):
         return found[0] < 0 < found[1]
-    return bool(
-        (limit := at_infinity(value, t)).is_infinite and limit.is_extended_negative
-    )
+    return bool((limit := at_infinity(value, t)).is_infinite and limit.is_extended_negative)
 
 
 def stays(conditions: Sequence[Chain], problem: Standard, curve: Vector, t: Symbol) -> bool:

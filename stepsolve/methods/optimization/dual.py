@@ -41,7 +41,11 @@ def dual(sheet: Worksheet, statement: Statement) -> Work:
     with statement.without_cases("dual"):
         finding, inner = analyse(problem), inner_minimum(problem)
         duality = solve_dual(problem, finding, inner)
-        decided = duality.settled and finding.status != "undecided" and bool(inner or duality.escape or finding.status == "unbounded")
+        decided = (
+            duality.settled
+            and finding.status != "undecided"
+            and bool(inner or duality.escape or finding.status == "unbounded")
+        )
         if not decided:
             statement.refuse_parameters("dual")
         write_problem(problem, statement, say("dual.task"))

@@ -42,7 +42,8 @@ def solve_dual(problem: Standard, finding: Finding, inner: Inner | None) -> Dual
     if finding.status == "unbounded":
         return Duality()
     for found in finding.optima:
-        if found.multipliers is not None and (strong := _attained(problem, found.multipliers, found.point, [found.point])
+        if found.multipliers is not None and (
+            strong := _attained(problem, found.multipliers, found.point, [found.point])
         ):
             return strong
     if not inner and (curve := curves.find_curve(problem, t, lambda each: _outruns(problem, each, t), feasible=False)):

@@ -16,7 +16,7 @@ from stepsolve.methods.optimization.setting import write_conditions, write_probl
 from stepsolve.methods.optimization.simplex import Vector
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.statement import Statement
-from stepsolve.methods.optimization.writing import key_of, point_term, tuple_of
+from stepsolve.methods.optimization.writing import point_term, tuple_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import steps
 from stepsolve.model.certificates import Curve, Exhaustive, Inequality
@@ -125,7 +125,7 @@ def _answer(problem: Standard, finding: Finding) -> dict[str, Any]:
     sheet = problem.sheet
 
     def named(found: Found) -> dict[str, Term]:
-        return {key_of(name): sheet.term(each) for name, each in problem.named(found.point).items()}
+        return {name.spelling: sheet.term(each) for name, each in problem.named(found.point).items()}
 
     def multipliers(found: Found) -> Any:
         return found.multipliers and steps.Vector(sheet.column(found.multipliers))

@@ -8,7 +8,6 @@ from stepsolve.exact.decide import approximate
 from stepsolve.exact.domains import standard
 from stepsolve.exact.numbers import Scalar
 from stepsolve.methods.optimization.floats import Column, floats
-from stepsolve.methods.optimization.writing import key_of
 from stepsolve.model.certificates import Program
 from stepsolve.model.figures import Field, Figure, Grid, Mark, Panel, Point
 from stepsolve.model.steps import say
@@ -59,7 +58,7 @@ def region_figure(
     layers += [Field("boundary", _grid(own), None if k else say("kkt.figure-equation")) for k, own in enumerate(curves)]
     if best:
         layers.append(Mark("points", tuple(best), say("kkt.figure-optimum"), "result"))
-    first, second = map(key_of, program.variables)
+    first, second = (each.spelling for each in program.variables)
     panel = Panel(tuple(layers), (first, second), ((across[0], up[0]), (across[-1], up[-1])), equal=True)
     return [Figure(say("kkt.figure"), (panel,))]
 
@@ -82,4 +81,4 @@ def chord_figure(program: Program, places: Sequence[Scalar], mean: Scalar, avera
         Mark("points", graph([centre[0][0]]), say("jensen.figure-left"), "result"),
         Mark("points", tuple(centre), say("jensen.figure-right"), "second"),
     )
-    return [Figure(say("jensen.figure"), (Panel(marks, (key_of(program.variables[0]), "")),))]
+    return [Figure(say("jensen.figure"), (Panel(marks, (program.variables[0].spelling, "")),))]

@@ -135,7 +135,7 @@ class Prover:
         yield self._by_combination(value, strict) if _is_whole(value) else None
 
     def _is_nonzero(self, value: Scalar) -> bool:
-        return any(relation in ("!=", "<") and own != 0 and not symbols(own / value) for own, relation in self.facts)
+        return any(relation in ("!=", "<") and _ratio(own, value) for own, relation in self.facts)
 
     def _plain(self, value: Scalar) -> Lemma | None:
         """A multiple of a fact, or a sum of terms that are each not negative."""
@@ -143,7 +143,7 @@ class Prover:
             return self.prove(value)
         found = [self._by_terms(value)]
         for own, relation in self.facts:
-            if relation != "!=" and symbols(own) == symbols(value) and not symbols(ratio := own / value):
+            if relation != "!=" and (ratio := _ratio(own, value)):
                 found.append(Lemma(written(value), relation == "<") if sign(ratio) < 0 or relation == "=" else None)
         return max(filter(None, found), key=lambda each: each.strict, default=None)
 
@@ -281,6 +281,12 @@ class Prover:
         for (u, v), side in itertools.product(itertools.combinations(halves[:_MOST_PRODUCTS], 2), (1, -1)):
             known.setdefault((u + side * v) ** 2, Lemma(b.power(written(u + side * v), 2), False))
         return {each: lemma for each, lemma in known.items() if _is_whole(each)} | {ONE: Lemma(b.ONE, True)}
+
+
+def _ratio(first: Scalar, second: Scalar) -> Scalar | None:
+    """Their quotient, if it is a number. Dividing can be slow, so they must first be made of the same things."""
+    own, other = ({each for each in generators(value) if each.symbols} for value in (first, second))
+    return ratio if own and own == other and not symbols(ratio := first / second) else None
 
 
 def _is_whole(value: Scalar) -> bool:

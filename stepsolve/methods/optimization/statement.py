@@ -12,7 +12,6 @@ from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.formulas import read_expression, read_relations, read_unknowns
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.optimization.writing import key_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -48,11 +47,11 @@ class Statement:
 
     @property
     def listed(self) -> dict[str, Any]:
-        return {"variables": list(map(key_of, self.program.variables))}
+        return {"variables": [each.spelling for each in self.program.variables]}
 
     def refuse_parameters(self, problem: str) -> None:
         if self.parameters:
-            raise InputError("input.no-parameters", problem=problem, names=list(map(key_of, self.parameters)))
+            raise InputError("input.no-parameters", problem=problem, names=[each.spelling for each in self.parameters])
 
     @contextmanager
     def without_cases(self, problem: str) -> Iterator[None]:

@@ -15,11 +15,6 @@ from stepsolve.syntax.latex import latex
 COMPARED: dict[int, Sign] = {-1: "<", 0: "=", 1: ">"}
 
 
-def key_of(name: Sym) -> str:
-    """The name as the user typed it."""
-    return name.key.replace("_", "") if name.bare else name.key
-
-
 def tuple_of(terms: Sequence[Term]) -> Term:
     return terms[0] if len(terms) == 1 else b.side_by_side(*terms)
 
