@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stepsolve.kernel.scope import Relation
 from stepsolve.messages.errors import Undecided
+from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Arrow, Chain, Link, Sign
 from stepsolve.model.steps import say
@@ -99,6 +100,10 @@ def _implied(premises: list[Relation], either: bool, after: Stage, cues: Cues, c
     outcome = attempt(claims, context, premises)
     if outcome.is_sound:
         return accepted(outcome)
+    match claims:
+        case [(t.Pow(matrix, build.MINUS_ONE), "=", inverse)] if not outcome.is_refuted:  # M⁻¹ = N says MN = I
+            if (product := attempt([(t.Mul((matrix, inverse)), "=", build.IDENTITY)], context, premises)).is_sound:
+                return accepted(product)
     stated = [each for condition in context.conditions[-3:] for each in condition.relations if each not in claims]
     for more in (
         (stated, *(condition.relations for condition in context.conditions[::-1][:3]))

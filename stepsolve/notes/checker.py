@@ -69,7 +69,8 @@ def _check_claim(formula: str, lang: Lang) -> Report:
 def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Progress | None) -> Report:
     passages, position = [], 0
     for span, formula, marks in formulas:
-        findings = tuple(_finding(notes, at, judgement, lang) for at, judgement in marks)
+        style = Style(lang, next((letter for letter in "IE" if letter in formula), ""))
+        findings = tuple(_finding(notes, at, judgement, style) for at, judgement in marks)
         passages.append(Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings))
         position = span.end
         if progress:
@@ -78,8 +79,7 @@ def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Prog
     return Report([finding for each in passages for finding in each.findings], lang, passages)
 
 
-def _finding(notes: Notes, at: int, judgement: Judgement, lang: Lang) -> Finding:
-    style = Style(lang)
+def _finding(notes: Notes, at: int, judgement: Judgement, style: Style) -> Finding:
     headline, *details = (_said(each, style) for each in (judgement.message, *judgement.details))
     return Finding(
         notes.name,

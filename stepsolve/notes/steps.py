@@ -83,7 +83,7 @@ def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> 
             moved = (Add((*_summands(a)[:k], build.neg(each), *_summands(a)[k + 1 :])), sign, c)
             if (
                 each not in _summands(left)
-                and left not in names_in(each)
+                and not (names_in(each) and set(names_in(each)) <= set(names_in(left)))
                 and attempt([claim], context, [moved], most=1).is_sound
                 and are_consistent([moved], context)
             ):
