@@ -62,7 +62,7 @@ class Factoring:
             for k, line in enumerate(lines):
                 live = [each for each in line if each != 0]
                 if live and all(map(symbols, live)) and symbols(factor := common_factor(live)) and len(live) > 1:
-                    factor = live[0] if live[0] == -factor else factor
+                    factor = live[0] if live[0] == -factor and len(symbols(factor)) > 1 else factor
                     lines[k] = [each / factor for each in line]
                     self.outside.append(factor)
                     taken.append(line_name(axis, k))

@@ -87,7 +87,7 @@ def _solve(sheet: Worksheet, problem: _Problem, method: str | None) -> Work:
         raise InputError("solve.needs-square", method=method, rows=len(rows), columns=len(rows[0]))
     whole = domain(sheet, [*rows, right])
     by_determinant = square and len(rows) > 1 and bool(symbols(*(each for row in rows for each in row)))
-    method = method or ("cramer" if by_determinant and len(rows) <= 3 else "elimination")
+    method = method or ("cramer" if by_determinant and len(rows) == 2 else "elimination")
     general = None
     if by_determinant or method == "cramer":
         general = write_determinant(sheet, equations.matrix, rows, settled=not whole.parametric).value
