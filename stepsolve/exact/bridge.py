@@ -81,18 +81,27 @@ def sympy_index(root: Root) -> int:
     """Its index as a CRootOf. With two or more conjugate pairs, only SymPy's own isolation tells the order."""
     if root.real or root.degree - root.roots.real_count == 2:
         return root.index
-    polynomial = sp.Poly(root.roots.polynomial[::-1], _X)
-    indices = range(root.roots.real_count, root.degree)
-    return min(indices, key=lambda k: _distance(_near(sp.CRootOf(polynomial, k)), root.value()))
+    polynomial, centre = sp.Poly(root.roots.polynomial[::-1], _X), approximate(root.value())
+    margin = abs(centre) * 1e-9
+    inside = [
+        k
+        for k, (low, high) in enumerate(_rectangles(polynomial), root.roots.real_count)
+        if low.real - margin <= centre.real <= high.real + margin
+        and low.imag - margin <= centre.imag <= high.imag + margin
+    ]
+    return inside[0] if len(inside) == 1 else min(inside, key=lambda k: abs(_near(sp.CRootOf(polynomial, k)) - centre))
+
+
+@lru_cache(maxsize=16)
+def _rectangles(polynomial: Any) -> list[tuple[complex, complex]]:
+    """The corners of the rectangles by which CRootOf orders the roots that are not real."""
+    scale, first = sp.CRootOf(polynomial, 0).as_coeff_Mul()  # it may rescale the polynomial
+    return [(complex(scale * low), complex(scale * high)) for low, high in first.poly.intervals(all=True, sqf=True)[1]]
 
 
 @lru_cache(maxsize=256)
 def _near(expr: Any) -> complex:
     return complex(expr.xreplace({each: each.eval_approx(17) for each in expr.atoms(sp.CRootOf)}))
-
-
-def _distance(point: complex, value: Scalar) -> float:
-    return abs(point - approximate(value))
 
 
 def from_sympy(expr: Any) -> Scalar:
@@ -116,7 +125,7 @@ def from_sympy(expr: Any) -> Scalar:
         found = [each for each, _ in roots_of(polynomial, unknown)]
         if expr.is_real:
             return found[: expr.poly.count_roots()][::-1][int(expr.index)]
-        return min(found, key=lambda each: _distance(_near(expr), each))
+        return min(found, key=lambda each: abs(_near(expr) - approximate(each)))
     if expr.is_Pow or isinstance(expr, sp.exp):
         return _from_power(*expr.as_base_exp())
     if isinstance(expr, sp.log) and (opened := _opened_log(expr)) != expr:

@@ -134,6 +134,9 @@ class Exact:
         if exponent < 2:
             return self if exponent else ONE
         within("degree" if any(each.symbols for each in self.generators) else "exponent", exponent)
+        if len(self.top) == 1 and self.bottom == {(): 1} and exponent <= 30:
+            ((monomial, coefficient),) = self.top.items()
+            return reduced({tuple((each, e * exponent) for each, e in monomial): coefficient**exponent}, self.bottom)
         half = self ** (exponent // 2)
         within("result-digits", max(map(abs, parts(half)[0].values())).bit_length() * 3 // 5)
         return half * half * self if exponent % 2 else half * half

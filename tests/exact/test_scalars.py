@@ -58,10 +58,12 @@ def test_roots_agree_with_numpy_and_with_vieta(rest):
     assert is_zero(total(found) + rest[0]) and is_zero(product(found) - (-1) ** len(rest) * rest[-1])
 
 
-def test_a_named_root_is_the_same_root_in_sympy():
-    for each in roots(1, 1, 3, 0, 1, 2):
-        assert cmath.isclose(complex(sp.sympify(sympy_text(each)).eval_approx(20)), approximate(each))
-        assert from_sympy(to_sympy(each)) == each
+@pytest.mark.parametrize("coefficients", [(1, 1, 3, 0, 1, 2), (1, 0, 5, 0, 2), (1, 2, 0, 8, 48), (3, 0, 0, 1, 0, 1, 5)])
+def test_a_named_root_is_the_same_root_in_sympy(coefficients):
+    for each in roots(*coefficients):
+        scale, named = sp.sympify(sympy_text(each)).as_coeff_Mul()
+        assert cmath.isclose(complex(scale * named.eval_approx(20)), approximate(each))
+        assert is_zero(from_sympy(to_sympy(each)) - each)
 
 
 def test_relations_that_only_some_polynomials_have_are_still_decided():

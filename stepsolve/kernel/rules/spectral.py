@@ -10,7 +10,7 @@ from fractions import Fraction
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import conjugate, sign
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, divide, symbols, total
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, divide, parts, product, symbols, total
 from stepsolve.exact.projected import Projected
 from stepsolve.exact.radicals import sqrt
 from stepsolve.kernel import matrices, rows, values
@@ -42,9 +42,16 @@ def _is_diagonal(matrix: Mat) -> bool:
 
 def _require_orthonormal(columns: Sequence[Mat], eigenvalues: Sequence[Scalar]) -> None:
     """For eigenvectors of a Hermitian matrix: those of different eigenvalues are orthogonal already."""
+    lengths = [product(_inverted_surds(each)) for each in columns]  # multiplying them out saves inverting their squares
+    scaled = [each.scaled(length) for each, length in zip(columns, lengths, strict=True)]
     for group in _groups(eigenvalues):
         for i, j in itertools.combinations_with_replacement(group, 2):
-            require(not values.dot(columns[i], columns[j]) - (i == j), "orthonormal columns")
+            require(not values.dot(scaled[i], scaled[j]) - (i == j) * lengths[i] ** 2, "orthonormal columns")
+
+
+def _inverted_surds(column: Mat) -> set[Scalar]:
+    """The positive square roots that stand in the denominators of a column."""
+    return {each.value() for entry in column for monomial in parts(entry)[0] for each, power in monomial if power < 0}
 
 
 def nonzero(scope: Scope, vector: Mat) -> None:
