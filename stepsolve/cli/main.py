@@ -1,5 +1,6 @@
 """The entry point. It finds the command, and turns every failure into a message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -15,6 +16,7 @@ TOOLS = ("check", "sheet", "fill", "practice", "serve")
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 20, 50)  # a long table is millions of fractions, none of them in a cycle
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -42,7 +42,15 @@ def applied(name: str, args: list[Scalar]) -> Scalar:
     if name not in FUNCTIONS and name not in _OTHERS:
         raise Undecided("value.unknown-function", name=name)
     spend(500)
-    return from_sympy((FUNCTIONS.get(name) or _OTHERS[name])(*map(to_sympy, args)))
+    return built(FUNCTIONS.get(name) or _OTHERS[name], *map(to_sympy, args))
+
+
+def built(function: Callable[..., Any], *args: Any) -> Scalar:
+    try:
+        expr = function(*args)
+    except ValueError:  # from Max, Min and their derivatives
+        raise Undefined("value.not-real") from None
+    return from_sympy(expr)
 
 
 def to_sympy(value: Scalar, names: Mapping[str, str] | None = None) -> Any:
@@ -184,7 +192,8 @@ def rewrites_to_zero(value: Scalar) -> bool:
         expr = expr.rewrite(*trigonometric, sp.exp)
     expr = expr.replace(sp.log, lambda argument: sp.log(sp.factor(argument)))
     opened = sp.expand(sp.together(sp.expand_func(expr)).as_numer_denom()[0])
-    return bool(opened == 0 or sp.powsimp(opened) == 0 or sp.logcombine(opened) == 0)
+    modest = all(abs(each.p) < 1000 for each in opened.atoms(sp.Rational))  # logcombine makes them exponents
+    return bool(opened == 0 or sp.powsimp(opened) == 0 or modest and sp.logcombine(opened) == 0)
 
 
 def _logarithms_cancel(expr: Any) -> bool:

@@ -57,10 +57,10 @@ def substitute(value: Scalar, values: Mapping[Generator, Scalar]) -> Scalar:
         elif isinstance(each, Surd):
             changes[each] = sqrt(substitute(each.radicand, values))
         elif isinstance(each, Opaque):
-            from stepsolve.exact.bridge import from_sympy, to_sympy
+            from stepsolve.exact.bridge import built, to_sympy
 
             inside = {to_sympy(name.value()): to_sympy(values[name]) for name in each.symbols if name in values}
-            changes[each] = from_sympy(each.expr.xreplace(inside))
+            changes[each] = built(each.expr.xreplace, inside)
     return replace(value, changes)
 
 
@@ -84,6 +84,12 @@ def _of_generator(generator: Generator, by: Generator) -> Scalar:
     if isinstance(generator, Opaque):
         from stepsolve.exact.bridge import from_sympy, to_sympy
 
+        if (name := generator.expr.func.__name__) in ("Abs", "sign"):  # of a real value, which SymPy may not see
+            from sympy import DiracDelta, sign
+
+            inner = generator.expr.args[0]
+            outer = sign(inner) if name == "Abs" else 2 * DiracDelta(inner, evaluate=False)
+            return from_sympy(outer) * derivative(from_sympy(inner), by)
         return from_sympy(generator.expr.diff(to_sympy(by.value())))
     return ONE if generator is by else ZERO
 

@@ -17,7 +17,7 @@ from stepsolve.kernel.verify import verify
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.model.results import Result
-from stepsolve.model.steps import Message, say
+from stepsolve.model.steps import Formula, Message, say
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
 from stepsolve.syntax.tokens import narrow
@@ -82,6 +82,8 @@ def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Test]]:
         if given := tuple(each for each in names if each in paper.theirs):
             plan.append((given, judge.test))
     for name in (each for each in paper.theirs if each not in special):
+        if name not in plain and isinstance(paper.ours.get(name), Formula):
+            raise InputError("grade.formula")
         if name not in plain:
             raise InputError("grade.unknown", name=name, problem=problem, names=list(dict.fromkeys([*plain, *special])))
         plan.append(((name,), partial(_compare, name=name, ours=plain[name])))

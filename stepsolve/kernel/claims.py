@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import symbols
 from stepsolve.exact.projected import Projected
 from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.evaluate import Evaluator
@@ -15,7 +14,7 @@ from stepsolve.kernel.roots import decide_roots
 from stepsolve.kernel.rows import specialise
 from stepsolve.kernel.rules import Refuted
 from stepsolve.kernel.scope import Definition, Relation, Scope
-from stepsolve.kernel.values import as_matrix, entries
+from stepsolve.kernel.values import as_matrix, has_symbols
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Define, Implication, Quoted, Roots, System
@@ -75,7 +74,7 @@ def define(head: Term, body: Term, scope: Scope) -> None:
     evaluator, closed = Evaluator(scope), None
     with suppress(Undecided, Undefined):
         found = evaluator(body)
-        closed = None if evaluator.free or symbols(*entries(found)) else found
+        closed = None if evaluator.free or has_symbols(found) else found
     scope.names[head.key] = Definition(body, (), closed, frozenset(evaluator.used - {head.key}))
 
 

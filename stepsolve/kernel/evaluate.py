@@ -81,7 +81,9 @@ class Evaluator:
             case t.Group(body):
                 return self(body)
             case t.Mul(factors, sign):
-                return reduce(_dot_or_product if sign == "cdot" else values.multiply, map(self, factors))
+                # Scalars go last, so that a long table is multiplied out before it is scaled.
+                ordered = sorted(map(self, factors), key=lambda each: not isinstance(each, Mat))
+                return reduce(_dot_or_product if sign == "cdot" else values.multiply, ordered)
             case t.Frac(top, bottom):
                 return values.multiply(self(top), reciprocal(self.scalar(bottom)))
             case t.Pow(base, exponent):

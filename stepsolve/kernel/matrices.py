@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from math import lcm, prod
 from operator import mul
 from typing import cast
@@ -63,7 +64,7 @@ class Mat:
         return [self.rows[k][k] for k in range(min(self.shape))]
 
     def __iter__(self) -> Iterator[Scalar]:
-        return (entry for row in self.rows for entry in row)
+        return chain.from_iterable(self.rows)
 
     def map(self, change: Callable[[Scalar], Scalar]) -> Mat:
         return Mat(tuple(tuple(map(change, row)) for row in self.rows))
@@ -88,13 +89,15 @@ class Mat:
             raise Undefined("value.shapes-product", left=self.size_text, right=other.size_text)
         spend(self.shape[0] * self.shape[1] * other.shape[1])
         columns = other.T.rows
-        if all(type(entry) is Fraction for part in (self, other) for entry in part):
+        if self.is_rational and other.is_rational:
             right = list(map(over_one_denominator, columns))
-            return Mat.of(
-                (Fraction(sum(map(mul, a, b)), d * e) for b, e in right)
-                for a, d in map(over_one_denominator, self.rows)
-            )
+            left = right if self.rows == columns else map(over_one_denominator, self.rows)
+            return Mat.of((Fraction(sum(map(mul, a, b)), d * e) for b, e in right) for a, d in left)
         return Mat.of((total(map(mul, row, column)) for column in columns) for row in self.rows)
+
+    @property
+    def is_rational(self) -> bool:
+        return set(map(type, self)) == {Fraction}
 
     @property
     def is_zero(self) -> bool:
@@ -112,9 +115,9 @@ class Mat:
 
 
 def over_one_denominator(row: Row) -> tuple[list[int], int]:
-    entries = cast(tuple[Fraction, ...], row)
-    scale = lcm(*{entry.denominator for entry in entries})
-    return [entry.numerator * (scale // entry.denominator) for entry in entries], scale
+    ratios = list(map(Fraction.as_integer_ratio, cast(tuple[Fraction, ...], row)))
+    scale = lcm(*{bottom for _, bottom in ratios})
+    return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
 def characteristic(matrix: Mat) -> list[Scalar]:
@@ -133,7 +136,7 @@ def characteristic(matrix: Mat) -> list[Scalar]:
 
 def determinant(matrix: Mat) -> Scalar:
     size = matrix.order
-    if not all(type(entry) is Fraction for entry in matrix):
+    if not matrix.is_rational:
         return shortest(_by_subsets(matrix) if size <= 5 else characteristic(matrix)[-1] * (-1) ** size)
     _, pivots, scale = _fraction_free(matrix, upwards=False)
     return scale if len(pivots) == size else ZERO
@@ -186,7 +189,7 @@ def adjugate(matrix: Mat) -> Mat:
 
 def reduce(matrix: Mat, usable: Callable[[Scalar], bool] = bool) -> tuple[Mat, list[int]]:
     """The reduced row echelon form and its pivot columns. Only a ``usable`` entry is taken as a pivot."""
-    if all(type(entry) is Fraction for entry in matrix):
+    if matrix.is_rational:
         whole, found_at, _ = _fraction_free(matrix, upwards=True)
         last = whole[len(found_at) - 1][found_at[-1]] if found_at else 1  # every pivot ends equal to it
         return Mat.of((Fraction(each, last) for each in row) for row in whole), found_at

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import repeat
 
 from stepsolve.exact.calculus import substitute
-from stepsolve.exact.numbers import Exact, Generator, Scalar, plus_multiple, symbols, total
+from stepsolve.exact.numbers import Generator, Scalar, plus_multiple, symbols, total
 from stepsolve.kernel import matrices
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.matrices import Mat
@@ -48,7 +48,7 @@ def _need_lines(count: int, *indices: int) -> None:
 
 def remember(scope: Scope, before: Mat, after: Mat) -> None:
     """Note that row operations lead from one matrix with symbols to another, and so do their left parts."""
-    if any(type(entry) is Exact and symbols(entry) for entry in before):
+    if not before.is_rational and symbols(*before):
         for width in range(1, before.shape[1] + 1):
             a, b = (Mat(tuple(row[:width] for row in each.rows)) for each in (before, after))
             if a != b:

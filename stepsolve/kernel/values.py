@@ -46,6 +46,10 @@ def entries(value: Value) -> list[Scalar]:
     return list(value) if isinstance(value, Mat) else [value.factor if isinstance(value, Multiple) else value]
 
 
+def has_symbols(value: Value) -> bool:
+    return not (isinstance(value, Mat) and value.is_rational) and bool(symbols(*entries(value)))
+
+
 def _fitted(value: Value, like: Mat) -> Mat:
     """The value as a matrix that can be added to ``like``. A bare 0 is the zero matrix."""
     if value == 0 or value == Multiple(ZERO):

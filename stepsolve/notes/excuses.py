@@ -78,6 +78,8 @@ def granted(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     """The relation holds under a property that the words of this section state."""
     if site.cues.is_claim or not site.in_chain and isinstance(site.left, Sym):
         return None
+    if site.cues.mood == "let" and site.link.sign != "=":  # a range that is supposed must be kept as a condition
+        return None
     for topic in _PROPERTIES:
         if topic in context.topics and (found := holding_if(topic, outcome)):
             return judged(found[0].verdict.status, "assumed", assumption=found[1])

@@ -58,4 +58,5 @@ MESSAGES = {
     "grade.not-optimal": ("不对：第 {number} 个点不是最优解。", "wrong: point {number} is not optimal."),
     "grade.multipliers": ("不对：这组乘子在最优点不满足 KKT 条件。", "wrong: these multipliers do not meet the KKT conditions at the optimum."),
     "grade.whole-point": ("请给出全部变量 {names} 的值。", "Give a value for each of {names}."),
+    "grade.formula": ("本题的答案是一般的公式，请用 stepsolve check 检查你的推导。", "This answer is a general formula; check your derivation with stepsolve check."),
 }  # fmt: skip
