@@ -122,8 +122,10 @@ def test_an_algebraic_optimum_is_named_and_exact():
     ],
 )
 def test_no_optimum(function, constraints, status):
-    answer = solved(function, constraints).answer
+    solution = solved(function, constraints)
+    answer = solution.answer
     assert (answer["status"], answer["value"], answer["points"], answer["unique"]) == (status, None, [], None)
+    assert any(each.claims and each.verdict == "holds" for step in solution.steps for each in step.walk())
 
 
 @pytest.mark.parametrize(

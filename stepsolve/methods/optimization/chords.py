@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stepsolve.exact.domains import domain_of, standard
+from stepsolve.exact.numbers import symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.messages.errors import Undecided
 from stepsolve.methods.optimization.points import broken, defined_first, is_inside, samples
@@ -104,5 +105,5 @@ def check_set(sheet: Worksheet, program: Program) -> None:
 
 
 def _against_zero(line: Chain) -> Chain:
-    sign = side(scalar_of(line.terms[-1]))
-    return line.then(COMPARED[sign], 0) if sign else line
+    value = scalar_of(line.terms[-1])
+    return line.then(COMPARED[side(value)], 0) if value and not symbols(value) else line

@@ -5,7 +5,7 @@ from typing import Any
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import domain_of, smooth_domain
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, Scalar, total
+from stepsolve.exact.numbers import Scalar, total
 from stepsolve.exact.polynomials import Unknowns, affine_row, has_degree
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.optimization import proofs
@@ -17,15 +17,15 @@ from stepsolve.methods.optimization.explain import write_shape
 from stepsolve.methods.optimization.inner import Inner, inner_minimum
 from stepsolve.methods.optimization.kkt import starred
 from stepsolve.methods.optimization.naming import Naming
-from stepsolve.methods.optimization.points import defined_first, is_inside, some_point, strictly
+from stepsolve.methods.optimization.points import is_inside
 from stepsolve.methods.optimization.setting import signed_name, write_partials, write_problem, write_standard_form
 from stepsolve.methods.optimization.signs import fact_of
-from stepsolve.methods.optimization.simplex import Vector, side, solved
+from stepsolve.methods.optimization.simplex import Vector, solved
+from stepsolve.methods.optimization.slater import write_slater
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.statement import Statement
-from stepsolve.methods.optimization.supports import convex_parts
-from stepsolve.methods.optimization.writing import COMPARED, evaluation, opened, point_term, put, tuple_of, weighted
-from stepsolve.methods.worksheet import Worksheet, because, worked
+from stepsolve.methods.optimization.writing import evaluation, opened, point_term, put, tuple_of, weighted
+from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Attained, Curve, Primal
 from stepsolve.model.claims import Define, System, chain, relation
@@ -93,7 +93,7 @@ class _Writer:
         elif reached:
             self._approached(reached)
         self._primal()
-        self._slater()
+        write_slater(self.problem, self.finding, self.naming)
         return self._answer()
 
     def _function(self, inner: Inner) -> None:
@@ -250,51 +250,6 @@ class _Writer:
                 line = chain(b.frac(b.plus(*map(sheet.term, own)), len(own)), sheet.term(total(own) / len(own)))
                 sheet.note(say("dual.average", name=name, value=line))
             sheet.note(say("dual.so-no-better", function=signed_name(problem), name=self.name))
-
-    def _slater(self) -> None:
-        problem, sheet, program = self.problem, self.sheet, self.problem.program
-        affine = all(problem.flat[k] for k in problem.equations)
-        if not (support := affine and convex_parts(problem, [ONE] * len(problem.gs), constrained=False)):
-            sheet.step("dual.slater-nonconvex" if affine else "dual.slater-curved")
-            return
-        refined = [
-            each if flat else strictly(each) for each, flat in zip(program.constraints, problem.flat, strict=True)
-        ]
-        options = (
-            [*problem.smooth, *defined_first(each)] for each in (list(map(strictly, program.constraints)), refined)
-        )
-        point = (
-            None
-            if self.finding.status == "infeasible"
-            else next(filter(None, (some_point(each, problem.variables) for each in options)), None)
-        )
-        conclusion = because("optimization_dual.slater", program=program, proof=support.proof.certificate, point=point)
-        with sheet.inside("dual.slater", conclusion):
-            proofs.write_support(problem, support)
-            if point is None:
-                self._without_slater()
-                return
-            sheet.note(say("dual.slater-point", point=point_term(sheet, point)))
-            signs = [side(problem.at(g, point)) for g in problem.gs]
-            for name, term, sign in zip(problem.names, problem.terms, signs, strict=True):
-                line = evaluation(sheet, term, problem.named(point))
-                sheet.note(say("dual.slater-value", name=name, value=line.then(COMPARED[sign], 0) if sign else line))
-            key = (
-                "equations"
-                if not problem.inequalities
-                else "holds"
-                if all(signs[k] for k in problem.inequalities)
-                else "affine"
-            )
-            sheet.note(f"dual.slater-{key}")
-
-    def _without_slater(self) -> None:
-        bare = next((each for each in self.finding.optima if each.multipliers is None), None)
-        if bare and (descent := self.problem.descent_at(bare.point)):
-            proofs.write_no_multipliers(self.problem, bare, descent, self.naming)
-            self.sheet.note("dual.slater-fails")
-        else:
-            self.sheet.note("dual.slater-infeasible" if self.finding.status == "infeasible" else "dual.slater-unknown")
 
     def _answer(self) -> dict[str, Any]:
         sheet, inner, duality, turn = self.sheet, self.inner, self.duality, self.problem.side

@@ -1,6 +1,6 @@
 """Write why a program has the status that it has."""
 
-from stepsolve.exact.numbers import ZERO, Scalar
+from stepsolve.exact.numbers import ZERO, Scalar, symbols
 from stepsolve.exact.polynomials import monomial
 from stepsolve.methods.arithmetic import dot, primitive
 from stepsolve.methods.optimization.analysis import Finding
@@ -170,12 +170,8 @@ def write_contradiction(problem: Standard, finding: Finding) -> None:
     opened = [b.mul(sheet.term(w), term) for w, term in zip(certificate.weights, problem.terms, strict=True) if w]
     shown = b.plus(*(Group(each) if isinstance(each, Add) else each for each in opened)) if opened[1:] else opened[0]
     lemma = finding.lemma or Lemma(sheet.term(value), bool(value))
-    line = (
-        signed(lemma, _combined(problem, certificate), shown)
-        if value
-        else worked(_combined(problem, certificate), shown, b.ZERO)
-    )
-    sheet.step("kkt.combine", line)
+    line = worked(_combined(problem, certificate), shown, lemma.term)
+    sheet.step("kkt.combine", line.then(">", 0) if value and not symbols(value) else line)
     sheet.note("kkt.contradiction" if lemma.strict else "kkt.contradiction-strict")
 
 
