@@ -110,6 +110,8 @@ def test_an_algebraic_optimum_is_named_and_exact():
         ("x^2-y^2", "x+y<=1", "unbounded"),
         ("x+y", "x*y=1", "unbounded"),
         ("x", "y>=x^2", "unbounded"),
+        ("ln(x)+ln(y)", "2x+y>=3; x^2+y^2<=8", "unbounded"),
+        ("x*y-x^2-3y^2", "x*y-3x=3", "unbounded"),
         ("max ln(x)+ln(y)", "x>=1", "unbounded"),
         ("x^2", "x>=2; x<=1", "infeasible"),
         ("x^2", "x>0; x<0", "infeasible"),
@@ -133,7 +135,6 @@ def test_no_optimum(function, constraints, status):
     [
         ("x", "x>0", set()),
         ("e^x", "x<=0", set()),
-        ("ln(x)+ln(y)", "x+y>=3; x<=2; y<=4", {(2, 1), (sp.Rational(3, 2), sp.Rational(3, 2))}),
         ("x^2+(x*y-1)^2", "", {(0, 0)}),  # the only stationary point is no minimum
         ("x^3-3x", "-3<x<=3", {(1,), (-1,)}),
     ],

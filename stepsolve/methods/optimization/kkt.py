@@ -1,11 +1,12 @@
 """A constrained optimum by the KKT conditions."""
 
 from dataclasses import replace
+from itertools import count, islice
 from typing import Any
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE
+from stepsolve.exact.numbers import ONE, denominator
 from stepsolve.methods.optimization import proofs
 from stepsolve.methods.optimization.analysis import Finding, analyse
 from stepsolve.methods.optimization.cases import Found
@@ -115,7 +116,9 @@ def _landmarks(problem: Standard, finding: Finding) -> list[Vector]:
     """Points for the picture to hold: feasible ones that the cases met, or else the nearest that they rejected."""
     if isinstance(finding.certificate, Curve):
         t = symbol(finding.certificate.parameter)
-        return [[substitute(each, {t: ONE * k}) for each in finding.certificate.point] for k in (1, 3)]
+        curve = finding.certificate.point
+        defined = (k for k in count(1, 2) if all(substitute(denominator(each), {t: ONE * k}) for each in curve))
+        return [[substitute(each, {t: ONE * k}) for each in curve] for k in islice(defined, 2)]
     found = [each for case in finding.cases for each in case.found]
     inside = [each.point for each in (*finding.candidates, *found) if each.verdict != "infeasible"]
     return inside if inside[2:] else [*inside, *(each.point for each in found[:1])]
