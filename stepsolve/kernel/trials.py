@@ -252,7 +252,7 @@ def tried(
         try:
             for claim in claims:
                 left, right = evaluator(claim[0]), evaluator(claim[2])
-                if not all(map(is_real, (*entries(left), *entries(right)))) and not _is_complex(claim):
+                if not all(map(is_real, (*entries(left), *entries(right)))) and not _is_complex(claim, evaluator):
                     raise Undefined("value.not-real")
                 if not holds_at(evaluator, claim):
                     at = sorted(evaluator.free.items(), key=lambda pair: pair[0].order)
@@ -271,6 +271,9 @@ def tried(
     return TESTED if passed >= FEWEST else Verdict("unchecked", reason)
 
 
-def _is_complex(claim: Relation) -> bool:
-    sides: tuple[Term, Term] = claim[0], claim[2]
-    return any(each == Const("i") for side in sides for each in walk(side))
+def _is_complex(claim: Relation, evaluator: Evaluator) -> bool:
+    """Whether the claim, or a definition that it uses, has complex numbers of its own."""
+    used = [evaluator.scope.names[key] for key in evaluator.used if key in evaluator.scope.names]
+    terms: list[Term] = [claim[0], claim[2], *(each.term for each in used)]
+    values = [entry for each in used if each.value is not None for entry in entries(each.value)]
+    return any(Const("i") in walk(each) for each in terms) or not all(map(is_real, values))

@@ -111,8 +111,7 @@ def _worked_out(site: Site, outcome: Outcome) -> Term | None:
         if site.link.sign == "=" and not scope.shapes:
             value = Evaluator(scope)(outcome.reading.claims[0][0])
             term = term_of(value, scope)
-            tidy = not any(isinstance(each, t.Big) for each in walk(term))
-            return term if tidy and len(list(walk(term))) <= 60 * len(entries(value)) else None
+            return term if len(list(walk(term))) <= 60 * len(entries(value)) else None
     return None
 
 

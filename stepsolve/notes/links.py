@@ -168,7 +168,7 @@ def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
         if governed and not site.in_chain or site.equated and _is_word(site.left)
         else laws.broken(site, outcome, context)
     )
-    if law and not supposes or _is_claimed(site, outcome, context):
+    if law and (not supposes or cues.names_a_kind) or _is_claimed(site, outcome, context):
         if not cues.is_claim and steps.may_follow(site.relation, context):
             return undecided(say("check.under-conditions"))
         return excuses.doubted(site, outcome, context, law) or law or explained(site, outcome, context)

@@ -94,8 +94,8 @@ _UNQUALIFIED = re.compile(
 )
 _OTHER_ARITHMETIC = re.compile(
     _cue(
-        "进制|模 ?\\d|同余|布尔|异或|有限域",
-        r"modulo|mod|binary (?:arith|add|num)\w+|in binary|boolean|xor|GF|base \d+",
+        "进制|模 ?\\d|同余|布尔|异或|有限域|二元域",
+        r"modulo|mod|binary (?:arith|add|num)\w+|in binary|boolean|xor|finite field|GF|base \d+",
     ),
     re.IGNORECASE,
 )
@@ -138,6 +138,11 @@ class Cues:
     answers: bool = False  # it stands under the label "Answer"
     before: str = ""
     after: str = ""
+
+    @property
+    def names_a_kind(self) -> bool:
+        """The words "for square matrices," say what the formula is about, and suppose nothing."""
+        return bool(re.search(rf"(?:对|\b[Ff]or\b)[^{FORMULA}]*[,，:：]\s*$", self.before))
 
     @property
     def rewrites(self) -> bool:
@@ -205,6 +210,8 @@ class Prose:
 
 
 def _as_words(formula: str) -> str:
+    if re.fullmatch(r"\s*(?:(?:\\mathbb\s*\{?[FZ]\}?|Z)_\{?\w\}?|.{0,12}GF.{0,12})\s*", formula):
+        return " GF "
     letters = re.sub(r"\\(?:mathbf|boldsymbol|bm|vec|in\s*\\mathbb.*)|[{}\s]", "", formula[:80]).replace(r"\times", "×")
     if re.fullmatch(r"\w(?:[,×]\w)*", letters):
         return f" {letters} "
