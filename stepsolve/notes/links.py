@@ -259,6 +259,8 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
                 )
             case t.Big(_, index, _, _, body) if part == site.left and names_in(body) in ([], [index]):
                 return True
+            case t.Call("ln" | "log", (t.Big("prod"),)) if part == site.left and right:
+                return True
             case t.Call("abs" | "det") if explicit and not isinstance(site.right, Sym):
                 return True
     shown = (

@@ -71,6 +71,7 @@ _PROVISO = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(rf"(?:[\s{FORMULA},，、:：和与且及]|and)*")
+_BOLD_TITLE = re.compile(r"\n\*\*([^*\n]{1,40})\*\*\s*\Z")
 _GENERAL = re.compile(
     _cue(
         "一般|通常|性质|定理|公式|对称|正交|奇异|幂等|交换",
@@ -202,7 +203,9 @@ class Prose:
     def sentence(self, number: int) -> tuple[str, str, str]:
         """The formula's sentence before it and after it, and the start of the next sentence."""
         start, end = self.places[number]
-        before = _SENTENCE_END.split(self.text[max(0, start - _REACH) : start])[-1]
+        lead = self.text[max(0, start - _REACH) : start]
+        title = _BOLD_TITLE.search(lead)
+        before = title[1] if title and _GENERAL.search(title[1]) else _SENTENCE_END.split(lead)[-1]
         rest = self.text[end : end + _REACH]
         stop = _SENTENCE_END.search(rest)
         cut = len(rest) if not stop else stop.end() if stop[0] in "?？" else stop.start()

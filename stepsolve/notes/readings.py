@@ -228,6 +228,7 @@ def shaped(
     scope.assumptions += [
         (Sym.from_key(key), ">=", build.term(len(numbers))) for key in scope.counts if len(numbers) > 1
     ]
+    scope.assumptions += _domains(claims)
     relations = (*claims, *premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     pairs = [(left, right) for left, sign, right in relations]
@@ -250,6 +251,16 @@ def shaped(
             scope,
             unknown or (_NO_SHAPES if shaped_names and _has_matrix_calls(claims) else None),
         )
+
+
+def _domains(claims: Sequence[Relation]) -> list[Relation]:
+    """A likelihood is meant where its logarithms are defined: ln p and ln(1 − p) put p between 0 and 1."""
+    parts = [each for side in sides(claims) for each in walk(side)]
+    if not any(isinstance(each, t.Big) and each.op == "prod" for each in parts):
+        return []
+    insides = [each.args[0] for each in parts if isinstance(each, t.Call) and each.name in ("ln", "log")]
+    simple = [each for each in insides if isinstance(each, Sym | t.Add) and len(names_in(each)) == 1]
+    return [(each, ">", build.ZERO) for each in simple if not names_in(each)[0].sub]
 
 
 def _has_matrix_calls(claims: Sequence[Relation]) -> bool:

@@ -11,6 +11,7 @@ from stepsolve.kernel.scope import Scope
 from stepsolve.kernel.values import as_matrix
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import terms as t
+from stepsolve.model.build import is_negative
 from stepsolve.model.claims import Chain
 from stepsolve.syntax.latex import latex
 from stepsolve.syntax.latex_claims import shown
@@ -20,12 +21,15 @@ MOST = 8  # of each example, the longest
 
 
 def both_read(term):
-    """That library has no transpose, norm, augmentation bar or tuple."""
+    """That library has no transpose, norm, augmentation bar or tuple, and it fails on subtracting a matrix product."""
+    if isinstance(term, t.Add):
+        subtracted = [each for each in term.terms[1:] if is_negative(each)]
+        return not any(isinstance(each, t.Mul | t.Neg) and r"\begin{bmatrix}" in latex(each) for each in subtracted)
     if isinstance(term, t.Matrix):
         return term.bar is None and not term.inline
     if isinstance(term, t.Call):
         return term.name in ("sqrt", "det") or term.name == "abs" and isinstance(term.args[0], t.Matrix)
-    return isinstance(term, t.Num | t.Add | t.Neg | t.Group | t.Mul | t.Frac | t.Pow)
+    return isinstance(term, t.Num | t.Neg | t.Group | t.Mul | t.Frac | t.Pow)
 
 
 def numeric_terms(command):
@@ -38,7 +42,7 @@ def numeric_terms(command):
 @pytest.mark.parametrize("problem", sorted({command.split()[0] for command in EXAMPLES}))
 def test_a_second_reader_finds_the_same_values(problem):
     for term in {each for command in EXAMPLES if command.split()[0] == problem for each in numeric_terms(command)}:
-        theirs = sp.S(LatexCalculator().parse(latex(term))).doit()
+        theirs = LatexCalculator().parse(latex(term)).doit()
         theirs = sp.Matrix(theirs) if theirs.is_Matrix else sp.Matrix([theirs])
         ours = sp.Matrix([list(map(to_sympy, row)) for row in as_matrix(Evaluator(Scope())(term)).rows])
         assert (theirs - ours).evalf(30).norm() < 1e-9, latex(term)
