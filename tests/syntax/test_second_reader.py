@@ -21,15 +21,14 @@ MOST = 8  # of each example, the longest
 
 
 def both_read(term):
-    """That library has no transpose, norm, augmentation bar or tuple, and it fails on subtracting a matrix product."""
-    if isinstance(term, t.Add):
-        subtracted = [each for each in term.terms[1:] if is_negative(each)]
-        return not any(isinstance(each, t.Mul | t.Neg) and r"\begin{bmatrix}" in latex(each) for each in subtracted)
+    """That library has no transpose, norm, augmentation bar or tuple, and it fails on a minus before a matrix product."""
+    if is_negative(term) and r"\begin{bmatrix}" in latex(term):
+        return False
     if isinstance(term, t.Matrix):
         return term.bar is None and not term.inline
     if isinstance(term, t.Call):
         return term.name in ("sqrt", "det") or term.name == "abs" and isinstance(term.args[0], t.Matrix)
-    return isinstance(term, t.Num | t.Neg | t.Group | t.Mul | t.Frac | t.Pow)
+    return isinstance(term, t.Num | t.Add | t.Neg | t.Group | t.Mul | t.Frac | t.Pow)
 
 
 def numeric_terms(command):
