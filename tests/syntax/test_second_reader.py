@@ -21,7 +21,7 @@ MOST = 8  # of each example, the longest
 
 
 def both_read(term):
-    """That library has no transpose, norm, augmentation bar or tuple, and it fails on a minus before a matrix product."""
+    """That library has no transpose, norm, augmentation bar or tuple, and fails on a negated matrix product."""
     if is_negative(term) and r"\begin{bmatrix}" in latex(term):
         return False
     if isinstance(term, t.Matrix):
