@@ -124,7 +124,7 @@ def _vanishes_with_surd(value: Exact, surd: Surd) -> bool:
         return True
     if symbols(scaled):
         return evident_sign(a * b) == -1 and _vanishes(numerator(a * a - b * b * surd.radicand))
-    other_is_nonzero = any(ball.excludes_zero for ball in discs(a - b * surd.value(), 4096))
+    other_is_nonzero = any(ball.excludes_zero for ball in discs(a - b * surd.value(), 16384))
     return other_is_nonzero and _vanishes(numerator(a * a - b * b * surd.radicand))
 
 

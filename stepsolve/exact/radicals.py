@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cmp_to_key
 from math import gcd, isqrt
 
-from stepsolve.exact.decide import approximate, conjugate, evident_sign, is_real, is_zero, sign
+from stepsolve.exact.decide import conjugate, evident_sign, is_real, is_zero, rounded, sign
 from stepsolve.exact.generators import IMAGINARY, Root, Surd, Symbol, root, surd
 from stepsolve.exact.isolation import isolate
 from stepsolve.exact.numbers import (
@@ -122,7 +122,7 @@ def roots_of(polynomial: Scalar, unknown: Generator) -> list[tuple[Scalar, int]]
 def _compare(a: Scalar, b: Scalar) -> int:
     if is_real(a) and is_real(b):
         return sign(b - a)
-    x, y = ((z.imag != 0, -round(z.real, 12), -z.imag) for z in (approximate(a), approximate(b)))
+    x, y = ((not is_real(z), *(-part for part in rounded(z, 30))) for z in (a, b))
     return (x > y) - (x < y)
 
 

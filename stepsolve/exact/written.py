@@ -25,8 +25,9 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
     top = {tuple(pair for pair in m if pair not in below): c for m, c in value.top.items()}
     if not below and list(value.bottom) == [()]:
         divisor = value.bottom[()]
-        if IMAGINARY in value.generators and len(powers := by_powers(value, IMAGINARY)) == 2:
-            return b.add(written(powers[0], names), _imaginary(powers[1], names))
+        if IMAGINARY in value.generators and len(top) > 1:
+            powers = by_powers(value, IMAGINARY)
+            return b.add(written(powers.get(0, Fraction(0)), names), _imaginary(powers[1], names))
         if divisor == 1 or len(top) > 1 and any(isinstance(each, Symbol | Opaque) for each in value.generators):
             return b.add(*(_monomial(m, Fraction(top[m], divisor), names) for m in _in_order(top)))
     above, bottom = _polynomial(top, names), _polynomial(value.bottom, names)
@@ -143,7 +144,8 @@ def decimal(value: Scalar, places: int) -> Term:
     re, im = rounded(value, places)
     if is_real(value):
         return Num(re, places)
-    return Add((Num(re, places), Mul((Num(im, places), Const("i")))))
+    imaginary = Mul((Num(im, places), Const("i")))
+    return Add((Num(re, places), imaginary)) if re else imaginary
 
 
 def content(value: Scalar) -> Fraction:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from stepsolve.grading import linear, optima  # noqa: F401 (they fill JUDGES)
+from stepsolve.grading import linear, optima  # noqa: F401 (importing them fills JUDGES)
 from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need, need_equal
 from stepsolve.grading.near import Near
 from stepsolve.inputs.entries import read_letters
@@ -25,7 +25,20 @@ from stepsolve.syntax.tokens import narrow
 Test = Callable[[Paper], None]
 
 _TRUTH = dict.fromkeys(("true", "yes", "是"), True) | dict.fromkeys(("false", "no", "否"), False)
-_NOTHING = ("none", "null", "无", "不存在")
+_WORDS = (
+    {"unique": "唯一解", "infinite": "无穷多解|无穷解", "none": "无解"},
+    {
+        "positive": "正定|positive definite",
+        "negative": "负定|negative definite",
+        "positive-semi": "半正定|positive semidefinite",
+        "negative-semi": "半负定|negative semidefinite",
+        "indefinite": "不定",
+        "zero": "零",
+    },
+    {"affine": "仿射", "convex": "凸", "concave": "凹", "neither": "非凸非凹", "nonconvex": "非凸"},
+    {"optimal": "最优", "unbounded": "无界", "infeasible": "不可行"},
+)
+_NOTHING = ("none", "null", "无", "不存在", "[]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +89,17 @@ def _pairs(texts: Iterable[str]) -> dict[str, str]:
 def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Test]]:
     """Each name that was given, in the group that is judged together. With no judge, it is compared with ours."""
     plain, special = _plain(paper.ours), list[str]()
+    words_only = (
+        name for name in paper.theirs if name in {**plain, **paper.ours} and not isinstance(plain.get(name), str)
+    )
+    denied = [name for name in words_only if str(paper.theirs[name]).strip().lower() in _NOTHING]
     plan: list[tuple[tuple[str, ...], Test]] = []
     for judge in JUDGES.get(problem, ()):
         special += (names := [*judge.names, *(paper.ours["variables"] if judge.variables else ())])
-        if given := tuple(each for each in names if each in paper.theirs):
+        if given := tuple(each for each in names if each in paper.theirs and each not in denied):
             plan.append((given, judge.test))
-    for name in (each for each in paper.theirs if each not in special):
+    plan += [((name,), partial(_need_absent, name=name)) for name in denied]
+    for name in (each for each in paper.theirs if each not in (*special, *denied)):
         if name not in plain and isinstance(paper.ours.get(name), Formula):
             raise InputError("grade.formula")
         if name not in plain:
@@ -104,20 +122,28 @@ def _marked(paper: Paper, names: tuple[str, ...], judge: Test) -> tuple[tuple[st
     return names, None
 
 
+def _need_absent(paper: Paper, name: str) -> None:
+    need({**_plain(paper.ours), **paper.ours}[name] in (None, [], [None]), "grade.exists", name=name)
+
+
 def _compare(paper: Paper, name: str, ours: Any) -> None:
     text = str(paper.theirs[name]).strip().lower()
-    if ours is None or text in _NOTHING and not isinstance(ours, str):
-        need(
-            (ours is None) == (text in _NOTHING), "grade.does-not-exist" if ours is None else "grade.exists", name=name
-        )
-    elif isinstance(ours, bool):
+    if ours is None:
+        raise Wrong("grade.does-not-exist", name=name)
+    if isinstance(ours, bool):
         if text not in _TRUTH:
             raise InputError("grade.truth", name=name)
         need(_TRUTH[text] == ours, "grade.not-so", name=name, value=text)
     elif isinstance(ours, str):
-        need(text == ours, "grade.not-so", name=name, value=text)
+        known = next((each for each in _WORDS if ours in each), {ours: ""})
+        meant = [word for word, others in known.items() if text in (word, *others.split("|"))]
+        if not meant:
+            raise InputError("option.choice", option=name, value=text, choices=list(known))
+        need(meant == [ours], "grade.not-so", name=name, value=text)
     elif isinstance(ours, int):
         need(list(_scalar(paper.theirs[name]).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
+    elif paper.ours.get("status") == "infinite":
+        linear.need_same_family(paper.their(name, as_near(ours).shape), as_near(ours))
     else:
         truth = as_near(ours)
         theirs = _scalar(paper.theirs[name]) if ours.kind == "scalar" else paper.their(name, truth.shape)

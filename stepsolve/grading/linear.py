@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Callable
 
+from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.decide import approximate
-from stepsolve.exact.numbers import ONE, ZERO, Scalar
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols
 from stepsolve.grading.marking import (
     Paper,
     Wrong,
@@ -36,10 +37,10 @@ def _need_basis(vectors: Near, count: int) -> None:
     need(vectors.shape[1] == count, "grade.count", found=vectors.shape[1], wanted=count)
 
 
-@judges("solve", "particular")
+@judges("solve", "particular", variables=True)
 def particular(paper: Paper) -> None:
     ours = paper.our("particular")
-    theirs = paper.their("particular", ours.shape)
+    theirs = paper.either("particular", ours.shape) or paper.point()
     if paper.ours["basis"]:
         need_equal(paper.input("matrix") @ theirs, paper.input("right"), "Ax", "b")
     else:
@@ -57,6 +58,20 @@ def null_basis(paper: Paper) -> None:
         _need_basis(vectors, len(paper.ours["basis"]))
 
     _need_one_reading(paper.vectors("basis", matrix.shape[1]), test)
+
+
+def need_same_family(theirs: Near, ours: Near) -> None:
+    """Two general solutions, each linear in its own constants, must be the same set."""
+
+    def spanning(family: Mat) -> Mat:
+        free = symbols(*family)
+        start = [ONE, *(substitute(each, dict.fromkeys(free, ZERO)) for each in family)]
+        return Mat.of([start, *([ZERO, *(derivative(each, name) for each in family)] for name in free)])
+
+    first, second = spanning(theirs.value), spanning(ours.value)
+    need(not symbols(*first), "grade.family")
+    ranks = {len(matrices.reduce(each)[1]) for each in (first, second, Mat(first.rows + second.rows))}
+    need(len(ranks) == 1, "grade.family")
 
 
 @judges("span", "basis", "coefficients")
@@ -92,7 +107,7 @@ def _named_values(theirs: Near, truth: list[Scalar], name: str) -> list[Scalar]:
         entry = theirs.part([k], [0])
         fitting = [each for each in left if entry.matches(Near.exact(Mat(((each,),))))]
         need(fitting, "grade.not-an-eigenvalue", name=name, number=k + 1)
-        found.append(min(fitting, key=lambda each: abs(approximate(each - entry.value.rows[0][0]))))
+        found.append(min(fitting, key=lambda each: abs(approximate(each) - approximate(entry.value.rows[0][0]))))
         left.remove(found[-1])
     return found
 
@@ -130,10 +145,10 @@ def _diagonal(matrix: Near) -> Near:
 @judges("diagonalize", "P", "D")
 def diagonalize(paper: Paper) -> None:
     matrix, shape = paper.input("matrix"), paper.our("P").shape
-    p, d, order = paper.either("P", shape), paper.either("D", shape, (shape[0], 1)), None
+    p, d, order = paper.either("P", shape), paper.diagonal("D", shape[0]), None
     if d:
-        need_zero_where(d, "D", "grade.not-diagonal", *(d.shape == shape,) * 2)
-        order = _named_values(_diagonal(d) if d.shape == shape else d, _spectrum(paper), "D")
+        need_zero_where(d, "D", "grade.not-diagonal")
+        order = _named_values(_diagonal(d), _spectrum(paper), "D")
     if p:
         for j in range(shape[1]):
             fitting = [each for each in _spectrum(paper) if _is_eigenvector(matrix, p.columns([j]), each)]
@@ -222,6 +237,12 @@ def qr(paper: Paper) -> None:
 @judges("lu", "P", "L", "U")
 def lu(paper: Paper) -> None:
     """What is not given is taken from our factorization; but L and U with no P may also stand for A itself."""
+    if (
+        "P" in paper.theirs
+        and not {"L", "U"} <= paper.theirs.keys()
+        and not paper.their("P", paper.our("P").shape).matches(paper.our("P"))
+    ):
+        raise InputError("grade.needs-factors")
     p, lower, upper = (paper.either(name, paper.our(name).shape) or paper.our(name) for name in "PLU")
     need(set(p.value) <= {ZERO, ONE}, "grade.not-permutation")
     need((p @ p.T).matches(Near.exact(Mat.identity(p.shape[0]))), "grade.not-permutation")
@@ -234,7 +255,7 @@ def lu(paper: Paper) -> None:
 @judges("quadratic", "C", "D")
 def quadratic(paper: Paper) -> None:
     matrix = paper.our("A")
-    c, d = paper.either("C", matrix.shape), paper.either("D", matrix.shape)
+    c, d = paper.either("C", matrix.shape), paper.diagonal("D", matrix.shape[0])
     form = d or c.T @ matrix @ c if c else d
     assert form
     need_zero_where(form, "D" if d else "CᵀAC", "grade.not-diagonal")

@@ -6,7 +6,8 @@ from typing import Any
 
 from stepsolve.grading.near import Near
 from stepsolve.kernel.matrices import Mat
-from stepsolve.messages.errors import StepsolveError
+from stepsolve.kernel.values import as_matrix, operate
+from stepsolve.messages.errors import InputError, StepsolveError
 from stepsolve.model.results import Result
 from stepsolve.model.steps import say
 
@@ -41,6 +42,21 @@ class Paper:
 
     def either(self, name: str, *shapes: tuple[int, int]) -> Near | None:
         return self.their(name, *shapes) if name in self.theirs else None
+
+    def diagonal(self, name: str, size: int) -> Near | None:
+        """A square matrix, which may be given by its diagonal alone."""
+        found = self.either(name, (size, size), (size, 1))
+        if found is None or found.shape[1] == size:
+            return found
+        return Near(*(as_matrix(operate("diag", [each])) for each in (found.value, found.slack)))
+
+    def point(self) -> Near:
+        """The values given to the problem's unknowns by name, as a column."""
+        names = self.ours["variables"]
+        if not set(names) <= self.theirs.keys():
+            raise InputError("grade.whole-point", names=names)
+        given = [self.their(name, (1, 1)) for name in names]
+        return Near(Mat.beside(each.value for each in given), Mat.beside(each.slack for each in given)).T
 
     def vectors(self, name: str, length: int) -> list[Near]:
         """The ways to read a list of vectors, as columns. Typed rows come first: that is how lists are typed."""

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from stepsolve.exact.decide import approximate, conjugate
+from stepsolve.exact.bridge import from_sympy
+from stepsolve.exact.calculus import substitute
+from stepsolve.exact.decide import approximate, conjugate, rounded
 from stepsolve.exact.numbers import ZERO, Scalar, symbols
+from stepsolve.inputs.entries import is_sympy
 from stepsolve.inputs.files import file_named
 from stepsolve.inputs.matrices import cells_of, read_matrix
 from stepsolve.kernel import matrices
 from stepsolve.kernel.compare import places_of
 from stepsolve.kernel.matrices import Mat
+from stepsolve.messages.errors import Undecided
 from stepsolve.model.terms import Term
-from stepsolve.syntax.expressions import number
-from stepsolve.syntax.tokens import tokenize
+from stepsolve.syntax.tokens import narrow
 
-_FLOAT_PLACES = 11  # digits past these come from floating point, not from rounding
+_FLOAT_DIGITS = 11  # of the largest entry; digits past these come from floating point, not from rounding
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +39,17 @@ class Near:
     @staticmethod
     def read(source: Any) -> Near:
         """A whole number among decimals, as in NumPy's printing, counts as rounded like the finest of them."""
-        given = read_matrix(source, "vector")
-        places = [list(map(_places, row)) for row in (given.term.rows if file_named(source) else cells_of(source))]
-        finest = max((each for row in places for each in row if each), default=None)
+        cells = None if file_named(source) else [list(map(_without_named_roots, row)) for row in cells_of(source)]
+        given = read_matrix(cells or source, "vector")
+        places = [list(map(_places, row)) for row in cells or given.term.rows]
+        finest = max((each for row in places for each in row if each is not None), default=None)
+        noise = (
+            max(_size(each) for each in given.entries) / 10**_FLOAT_DIGITS if finest and not given.has_symbols else ZERO
+        )
 
         def slack(entry: Scalar, own: int | None) -> Scalar:
-            shown = own or (finest if isinstance(entry, Fraction) and entry.denominator == 1 else None)
-            size = max(1, int(abs(approximate(entry)))) if shown and shown > _FLOAT_PLACES else 1
-            return Fraction(size, 2 * 10 ** min(shown, _FLOAT_PLACES)) if shown and not symbols(entry) else ZERO
+            shown = finest if own is None and isinstance(entry, Fraction) and entry.denominator == 1 else own
+            return ZERO if shown is None or symbols(entry) else max(Fraction(10) ** -shown / 2, noise)
 
         return Near(Mat.of(given.rows), Mat.of(map(slack, *pair) for pair in zip(given.rows, places, strict=True)))
 
@@ -113,13 +120,13 @@ def _length(entries: Iterable[complex]) -> float:
     return float(sum(abs(each) ** 2 for each in entries) ** 0.5)
 
 
-def _size(value: Scalar) -> Scalar:
+def _size(value: Scalar) -> Fraction:
     return abs(value) if isinstance(value, Fraction) else Fraction(abs(approximate(value)))
 
 
 def _is_within(value: Scalar, slack: Scalar) -> bool:
     if not slack or symbols(value):
-        return not value
+        return _is_zero(value)
     assert isinstance(slack, Fraction)
     if isinstance(value, Fraction):
         return abs(value) <= slack
@@ -127,8 +134,23 @@ def _is_within(value: Scalar, slack: Scalar) -> bool:
     return max(abs(near.real), abs(near.imag)) <= slack
 
 
+def _is_zero(value: Scalar) -> bool:
+    """Where algebra cannot tell, as between cos(nπ/2) and powers of i, 50 digits at several whole numbers do."""
+    try:
+        return not value
+    except Undecided:
+        points = ({each: Fraction(k + 2 * j) for j, each in enumerate(symbols(value))} for k in range(12, 24))
+        return not any(any(rounded(substitute(value, each), 50)) for each in points)
+
+
+def _without_named_roots(cell: Any) -> Any:
+    """A CRootOf, as from our own answer, is judged as the float that it is nearest to."""
+    return complex(approximate(from_sympy(cell))) if is_sympy(cell) and "CRootOf" in str(cell) else cell
+
+
 def _places(cell: Any) -> int | None:
+    """The place to which a decimal is written: 2 for 0.25, −4 for 1.23e6."""
     if isinstance(cell, Term):
         return places_of(cell)
-    found = (number(each.text.rstrip(".")).places for each in tokenize(str(cell), plain=True) if each.kind == "number")
-    return min(filter(None, found), default=None)
+    found = re.finditer(r"\d*\.(\d+)(?:e([-+]?\d{1,4}))?|\d()e(-\d{1,4})", narrow(str(cell)).lower())
+    return min((len(each[1] or "") - int(each[2] or each[4] or 0) for each in found), default=None)

@@ -9,7 +9,7 @@ from stepsolve.grading.marking import Paper, Wrong, as_near, judges, need, need_
 from stepsolve.grading.near import Near
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.rules.optimization_posed import Posed
-from stepsolve.messages.errors import InputError, Undefined
+from stepsolve.messages.errors import Undefined
 
 
 def _column(entries: Sequence[Scalar]) -> Near:
@@ -43,10 +43,7 @@ def _their_points(paper: Paper, names: list[str]) -> list[Near]:
     if "points" in paper.theirs:
         found = paper.vectors("points", len(names))[0]
         return [found.columns([j]) for j in range(found.shape[1])]
-    given = [paper.their(name, (1, 1)) for name in names if name in paper.theirs]
-    if 0 < len(given) < len(names):
-        raise InputError("grade.whole-point", names=names)
-    return [Near(Mat.beside(each.value for each in given), Mat.beside(each.slack for each in given)).T] if given else []
+    return [paper.point()] if paper.theirs.keys() & names else []
 
 
 @judges("kkt", "points", "multipliers", variables=True)

@@ -13,8 +13,12 @@ from stepsolve.model.terms import Call, Sym, Term, names_in, rebuild, substitute
 from stepsolve.syntax.cursor import PLAIN, Dialect
 from stepsolve.syntax.reader import read_formula, read_term
 from stepsolve.syntax.tokens import ReadError, narrow
+from stepsolve.syntax.vocabulary import FUNCTIONS, GREEK, PLAIN_FUNCTIONS
 
 _HEAD = re.compile(r"\s*[A-Za-z]\w*\s*(?:\([\w\s,{}\\]*\))?\s*=(?!=)")
+_TRAILING_STAR = re.compile(r"(?<=[A-Z)])\*(?=\s*(?:$|[)|+=^]))")  # A* with no factor after it is the adjugate
+_EXPONENT = re.compile(r"[\d.]e[-+]\d+")
+_MATRIX_FUNCTIONS = "det, tr, rank, adj, inv, norm, exp, ln, sqrt, abs, relu, sigmoid, sin, cos, tanh"
 _SYMPY_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
 
@@ -34,14 +38,32 @@ def _settled(term: Term) -> Term:
 
 def read_matrix_expression(source: str) -> list[Term]:
     """An expression in matrices, or the two sides of an equation in them."""
+    text = _TRAILING_STAR.sub("^*", narrow(source).strip().strip("$"))
+    if re.search(r"[A-Z]\*\s*-", text):
+        raise InputError("input.star-minus", formula=source[:60])
+    for called in re.findall(r"(?<![\\A-Za-z])([a-z]{2,}|σ)\(|\\(sigma)\(", text):
+        if (name := "".join(called)) not in (*FUNCTIONS, *PLAIN_FUNCTIONS, *set(GREEK) - {"sigma"}):
+            raise InputError("input.unknown-function", name=name, names=_MATRIX_FUNCTIONS)
     with _locating(source):
-        refuse_words(source, longest=6)
-        match read_formula(source.strip().strip("$"), Dialect(plain=True, functions=("r",))):
+        refuse_words(text, longest=6)
+        match read_formula(text, Dialect(plain=True, functions=("r",))):
             case [Chain(terms, links)] if [each.sign for each in links] in ([], ["="]):
                 return list(terms)
             case []:
                 raise InputError("input.empty-formula")
     raise InputError("input.one-expression", formula=source[:60])
+
+
+def _refuse_doubtful_exponent(text: str) -> None:
+    """Among unknowns d, e and f, 2e+3 need not be 2000."""
+    if (found := _EXPONENT.search(text)) and re.search(r"(?<![A-Za-z\\])[def](?![A-Za-z^(])", _EXPONENT.sub(" ", text)):
+        raise InputError("input.exponent", number=found[0])
+
+
+def declared_unknowns(source: Any) -> str | None:
+    """The x, y of a leading ``f(x, y) =``."""
+    head = _HEAD.match(narrow(source).strip().strip("$")) if isinstance(source, str) else None
+    return head[0].partition("(")[2].rpartition(")")[0] or None if head else None
 
 
 def read_expression(source: Any) -> Term:
@@ -54,12 +76,14 @@ def read_expression(source: Any) -> Term:
         if not text.strip():
             raise InputError("input.empty-formula")
         refuse_words(text, longest=6)
+        _refuse_doubtful_exponent(text)
         return _settled(with_euler(read_term(text, PLAIN)))
 
 
 def read_relations(sources: Iterable[Any]) -> list[Chain]:
     """One chain of two terms for each relation sign: ``0<=x<=1`` gives two, and so does ``x=1, y=2``."""
-    found: list[Chain] = []
+    found, sources = list[Chain](), list(sources)
+    _refuse_doubtful_exponent(" ; ".join(each for each in sources if isinstance(each, str)))
     for source in sources:
         with _locating(source):
             chains = _chains(source)

@@ -7,7 +7,7 @@ from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.entries import entry_term, is_sympy, read_letters
 from stepsolve.inputs.files import file_named
-from stepsolve.inputs.typed import rectangular, typed_cells
+from stepsolve.inputs.typed import rectangular, typed_bar, typed_cells
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
 from stepsolve.model.steps import Message
@@ -33,6 +33,11 @@ class Given:
     @property
     def has_symbols(self) -> bool:
         return bool(symbols(*self.entries))
+
+    def columns(self, which: slice) -> "Given":
+        return replace(
+            self, term=Matrix(tuple(row[which] for row in self.term.rows)), rows=[row[which] for row in self.rows]
+        )
 
     @property
     def transposed(self) -> "Given":
@@ -75,7 +80,8 @@ def read_matrix(source: Any, limit: str = "elimination") -> Given:
     if symbols(*values):
         within("symbolic", min(len(cells), width))
     starts = range(0, len(flat), width)
-    written = Matrix(tuple(tuple(terms[k : k + width]) for k in starts))
+    bar = typed_bar(source) if isinstance(source, str) and not path else None
+    written = Matrix(tuple(tuple(terms[k : k + width]) for k in starts), bar if bar and bar < width else None)
     return Given(written, [values[k : k + width] for k in starts], (*notes, *readings))
 
 
@@ -95,8 +101,20 @@ def _as_text(cell: Any) -> str:
     return latex(cell) if isinstance(cell, Term) else str(cell)
 
 
+def read_system(matrix: Any, right: Any = None) -> tuple[Given, Given | None]:
+    """A and b. A matrix with a bar before its last column holds both."""
+    given = read_matrix(matrix)
+    if (bar := given.term.bar) is None:
+        return given, None if right is None else read_vector(right)
+    if right is not None or bar != given.shape[1] - 1:
+        raise InputError("input.bar")
+    return given.columns(slice(bar)), given.columns(slice(bar, None))
+
+
 def read_square(source: Any, limit: str = "elimination") -> Given:
     given = read_matrix(source, limit)
+    if given.term.bar:
+        raise InputError("input.bar-unused")
     if given.shape[0] != given.shape[1]:
         raise InputError("input.not-square", rows=given.shape[0], columns=given.shape[1])
     return given

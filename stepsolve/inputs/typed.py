@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build
 from stepsolve.model.terms import Call, Matrix, Mul, Neg, Num, Term
@@ -31,6 +32,10 @@ def typed_cells(text: str) -> Cells:
     if flipped := _TRANSPOSED.fullmatch(text):
         rows = rectangular(typed_cells(flipped[1]))
         return [list(column) for column in zip(*rows, strict=True)]
+    if listed := re.fullmatch(r"(?:np\.)?diag\(\[?(.*?)\]?\)", text):
+        diagonal = _row(listed[1])
+        within("vector", len(diagonal))
+        return [[each if i == j else "0" for j in range(len(diagonal))] for i, each in enumerate(diagonal)]
     if called := _CONSTRUCTOR.fullmatch(text):
         text = called[1].strip().strip("'\"")
     text = re.sub(r"\\(?:left|right)\b", "", text)
@@ -42,6 +47,14 @@ def typed_cells(text: str) -> Cells:
             return [_row(each[1:-1]) for each in groups]
         text = inner
     return [cells for each in _split(text, r";|\n|\r|\\\\") if (cells := _row(each))]
+
+
+def typed_bar(text: str) -> int | None:
+    """How many columns stand left of an augmentation bar."""
+    if columns := re.search(r"\\begin\s*\{array\}\s*\{\s*([lcr ]+)[|:][lcr |:]*[lcr]", text):
+        return len(columns[1].replace(" ", ""))
+    first = re.split(r"[;\n]", narrow(text).strip(), maxsplit=1)[0].split()
+    return first.index("|") if "|" in first[1:-1] else None
 
 
 def rectangular(rows: list[list[Any]]) -> list[list[Any]]:

@@ -9,11 +9,12 @@ from itertools import permutations, starmap
 from stepsolve.exact.calculus import replace
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.ideals import has_no_solution
-from stepsolve.exact.numbers import Generator, Scalar, by_powers, generators, numerator, symbols
+from stepsolve.exact.numbers import Generator, Scalar, by_powers, denominator, generators, numerator, symbols, total
 from stepsolve.kernel.any_size import AnySize
 from stepsolve.kernel.differentials import as_derivatives, varying
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.kernel.logarithms import are_equal
+from stepsolve.kernel.matrices import Mat, reduce
 from stepsolve.kernel.scope import Relation, Scope
 from stepsolve.kernel.signs import ALLOWED, Fact, facts, is_nonzero, possible_signs
 from stepsolve.kernel.trials import tried
@@ -79,9 +80,36 @@ def _follow(known: list[Fact], wanted: list[Fact], scope: Scope) -> bool:
     for value, signs in wanted:
         if possible_signs(value, scope, known) <= signs:
             continue
-        if 0 not in signs or value and not (zeros and has_no_solution(zeros, [numerator(value), *nonzero])):
+        if 0 not in signs or value and not zeros:
+            return False
+        if value and not (
+            _is_combination(numerator(value), zeros, known, scope)
+            or has_no_solution(zeros, [numerator(value), *nonzero])
+        ):
             return False
     return True
+
+
+def _is_combination(value: Scalar, zeros: list[Scalar], known: list[Fact], scope: Scope) -> bool:
+    """Whether the value is Σ cᵢ·zeroᵢ, with each cᵢ defined: a linear system whose coefficients have parameters."""
+    values = [*zeros, value]
+    names = frozenset[Generator]().union(*map(generators, values))
+    unknowns = names - symbols(*(each for each, signs in known if signs != {0}))
+    if unknowns == names or not all(isinstance(each, Symbol) for each in names):
+        return False
+    rows = [
+        [by_powers(each, name).get(1, 0 * each) for each in values]
+        for name in sorted(unknowns, key=lambda each: each.serial)
+    ]
+    if not rows or unknowns & symbols(*(each for row in rows for each in row)):
+        return False
+    reduced, pivots = reduce(Mat.of(rows))
+    if len(zeros) in pivots:
+        return False
+    weighted = [(row[-1], zeros[k]) for row, k in zip(reduced.rows, pivots, strict=False)]
+    return not value - total(c * zero for c, zero in weighted) and all(
+        is_nonzero(denominator(c), scope, known) for c, _ in weighted
+    )
 
 
 def is_contradictory(conditions: list[Relation], scope: Scope) -> bool:

@@ -44,6 +44,10 @@ def is_nonzero(value: Scalar, scope: Scope, also: Iterable[Fact] = ()) -> bool:
     return 0 not in possible_signs(numerator(value), scope, also)
 
 
+def is_zero(value: Scalar, scope: Scope) -> bool:
+    return not value or possible_signs(value, scope) == {0}
+
+
 def is_defined(value: Scalar, scope: Scope) -> bool:
     return is_nonzero(denominator(value), scope)
 

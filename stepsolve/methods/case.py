@@ -14,23 +14,27 @@ Interval = tuple[Scalar | None, Scalar | None]
 
 
 class Split(Exception):
-    """It must be known whether this is zero or, ``by_sign``, what its sign is."""
+    """It must be known whether this is zero or, ``by_sign``, what its sign is.
 
-    def __init__(self, value: Scalar, by_sign: bool = False) -> None:
-        self.value, self.by_sign = value, by_sign
+    With ``final``, the method stops where it is zero, so that case need not be solved for a parameter.
+    """
+
+    def __init__(self, value: Scalar, by_sign: bool = False, final: bool = False) -> None:
+        self.value, self.by_sign, self.final = value, by_sign, final
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     """Some parameters have values, in terms of the others; those may lie in open intervals.
 
-    ``nonzero`` and ``positive`` hold polynomials in the others. ``met`` holds those whose roots made the case.
+    ``nonzero``, ``positive`` and ``zero`` hold polynomials in the others. ``met``: those whose roots made the case.
     """
 
     values: dict[Generator, Scalar] = field(default_factory=dict)
     intervals: dict[Symbol, Interval] = field(default_factory=dict)
     nonzero: tuple[Scalar, ...] = ()
     positive: tuple[Scalar, ...] = ()
+    zero: tuple[Scalar, ...] = ()
     met: tuple[Scalar, ...] = ()
     parametric: bool = True
 
@@ -46,11 +50,12 @@ class Case:
     def is_nonzero(self, value: Scalar) -> bool:
         return bool(value) and not self.doubtful(value)
 
-    def decide(self, value: Scalar) -> bool:
+    def decide(self, value: Scalar, final: bool = False) -> bool:
         """Whether the value is nonzero throughout the case. If it is only in part, the case is split."""
-        if value and self.doubtful(value):
-            raise Split(value)
-        return bool(value)
+        doubtful = self.doubtful(value) if value else []
+        if doubtful and not set(doubtful) & set(self.zero):
+            raise Split(value, final=final)
+        return bool(value) and not doubtful
 
     def sign_of(self, value: Scalar) -> int:
         """The sign that the value has throughout the case. If it has several, the case is split."""
@@ -101,6 +106,9 @@ class Case:
         candidates = [split.value] if split.by_sign else self.doubtful(split.value)
         factor = min(candidates, key=lambda each: (len(symbols(each)), repr(each)))
         case, (name, *others) = replace(self, met=(*self.met, factor)), in_order(symbols(factor))
+        powers = by_powers(factor, name)
+        if split.final and others and (max(powers) > 1 or symbols(powers[1])):
+            return [replace(case, nonzero=(*self.nonzero, factor)), replace(case, zero=(factor,))]
         if not split.by_sign:
             return [replace(case, nonzero=(*self.nonzero, factor)), *case._where_zero(factor)]
         if others:

@@ -36,6 +36,7 @@ def conditions(sheet: Worksheet, case: Case) -> list[Condition]:
             found.append((name.name, "!=", sheet.term(name.value() - factor / powers[1])))
         else:
             found.append((sheet.term(factor), "!=", sheet.term(0 * factor)))
+    found += [(sheet.term(each), "=", sheet.term(0 * each)) for each in case.zero]
     found += [(sheet.term(each), ">", sheet.term(0 * each)) for each in case.positive]
     return list(dict.fromkeys(found))
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
-from stepsolve.exact.numbers import Exact, Generator, Scalar, symbols
+from stepsolve.exact.generators import IMAGINARY
+from stepsolve.exact.numbers import Exact, Generator, Scalar, denominator, generators, symbols
 from stepsolve.exact.written import decimal, factored, written
 from stepsolve.inputs.matrices import Given
 from stepsolve.model.claims import Chain, Claim, Conclusion, chain, define
@@ -54,7 +54,7 @@ class Worksheet:
 
     def decimal(self, value: Scalar) -> Term:
         """Correctly rounded; a whole number stays as it is."""
-        whole = isinstance(value, Fraction) and value.denominator == 1
+        whole = is_plain(value) and denominator(value) == 1
         return self.term(value) if whole else decimal(value, self.digits)
 
     def decimals(self, rows: Iterable[Iterable[Scalar]]) -> Matrix:
@@ -62,7 +62,7 @@ class Worksheet:
 
     def with_decimal(self, chain: Chain, value: Scalar) -> Chain:
         """The chain, ending in a decimal if the value is an irrational number."""
-        return chain if isinstance(value, Fraction) or symbols(value) else chain.then("approx", self.decimal(value))
+        return chain if is_plain(value) or symbols(value) else chain.then("approx", self.decimal(value))
 
     # Names
 
@@ -73,6 +73,11 @@ class Worksheet:
     def fresh(self, *letters: str) -> Sym:
         """The first of these letters that the user has not used."""
         return Sym(next(each for each in (*letters, *"MNWZΓΘΦΨΩ") if each not in self._taken))
+
+    def claim(self, *letters: str) -> Sym:
+        """A fresh letter, which is then kept for this use."""
+        self.reserve(name := self.fresh(*letters))
+        return name
 
     def introduce(self, given: Given, *letters: str) -> tuple[Sym, Claim]:
         """A name for an input, and its definition: as typed, and then simplified if that differs."""
@@ -143,6 +148,11 @@ class Worksheet:
         title = say(title) if isinstance(title, str) else title
         steps, figures = tuple(self._open[0]), tuple(self.figures)
         return Work(rule, method, title, steps, given, answer, evidence or {}, figures, decided)
+
+
+def is_plain(value: Scalar) -> bool:
+    """Whether a number needs no decimal beside it: its real and imaginary parts are rational."""
+    return generators(value) <= {IMAGINARY}
 
 
 def alike(left: Term, right: Term) -> bool:

@@ -131,7 +131,7 @@ def solve(
     ``vars`` names the unknowns of equations. The answer has ``status``, ``particular``, ``basis`` and ``variables``.
     """
     from stepsolve.inputs.formulas import are_equations, read_relations, read_unknowns
-    from stepsolve.inputs.matrices import read_matrix, read_vector
+    from stepsolve.inputs.matrices import read_system
     from stepsolve.methods.linear import solve
 
     if system and are_equations(system):
@@ -140,8 +140,7 @@ def solve(
         return solve.solve_equations(worksheet(options), equations, unknowns, method)
     if len(system) not in (1, 2) or vars:
         raise InputError("solve.inputs")
-    right = read_vector(system[1]) if system[1:] else None
-    return solve.solve_matrices(worksheet(options), read_matrix(system[0]), right, method)
+    return solve.solve_matrices(worksheet(options), *read_system(*system), method=method)
 
 
 @problem('"1 -2 3"', '"1 2 3" --ord 3', '"1 2; 3 4" --ord fro', '"1 -2; 3 4" --ord 1')

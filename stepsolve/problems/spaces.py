@@ -74,8 +74,8 @@ def quadratic(
     The answer has ``A``, ``C`` and ``D`` with CᵀAC = D, the counts ``rank``, ``positive`` and ``negative``, and
     ``variables``.
     """
-    from stepsolve.inputs.formulas import read_expression, read_unknowns
+    from stepsolve.inputs.formulas import declared_unknowns, read_expression, read_unknowns
     from stepsolve.methods.spaces import quadratic
 
     term = read_expression(form)
-    return quadratic.quadratic(worksheet(options), term, read_unknowns(vars, [term]), method)
+    return quadratic.quadratic(worksheet(options), term, read_unknowns(vars or declared_unknowns(form), [term]), method)

@@ -82,12 +82,20 @@ def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
 
 
 @problem(
-    '"4 1; 2 3" --n n', '"4 1; 2 3" --n 10 --vector "1 0"', '"3 1; -1 1" --n n', '"1 1; 1 0" --n n', '"1 1; 1 0" --n 6'
+    '"4 1; 2 3" --n n',
+    '"4 1; 2 3" --n 10 --vector "1 0"',
+    '"3 1; -1 1" --n n',
+    '"1 1; 1 0" --n n',
+    '"1 1; 1 0" --n 6',
+    '"1 1 0; 0 0 1; 0 0 0" --n n',
 )
 def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **options: Unpack[Options]) -> "Work":
-    """Aⁿ, or Aⁿv with ``vector``. ``n`` is a whole number or a letter. The answer has ``value``."""
+    """Aⁿ, or Aⁿv with ``vector``. ``n`` is a whole number or a letter. The answer has ``value``.
+
+    For a letter it also has ``valid_from``, the least n for which that formula holds for every vector.
+    """
     from stepsolve.inputs.formulas import read_expression
-    from stepsolve.inputs.matrices import read_vector, without_symbols
+    from stepsolve.inputs.matrices import read_square, read_vector, without_symbols
     from stepsolve.limits import within
     from stepsolve.methods.spectral import powers
     from stepsolve.model.terms import Num, Sym
@@ -100,7 +108,10 @@ def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **op
         raise InputError("power.exponent", n=str(n))
     within("exponent", abs(int(exponent.value)) if isinstance(exponent, Num) else 0)
     tail = None if vector is None else without_symbols(read_vector(vector), "power")
-    return powers.power(worksheet(options), _numbers(matrix, "power"), exponent, tail)
+    given = read_square(matrix, "spectral")
+    if not isinstance(exponent, Num) or exponent.value < 0:
+        given = without_symbols(given, "power")
+    return powers.power(worksheet(options), given, exponent, tail)
 
 
 @problem(
@@ -109,15 +120,20 @@ def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **op
     '"1 1 2; 1 1 2; 2 2 5"',
     '"2 1; 1 2" --method eigenvalues',
     '"1 t 0; t 4 0; 0 0 1"',
+    '"x1^2+x2^2+5x3^2+2a*x1x2-2x1x3+4x2x3"',
 )
 def definite(
-    matrix: MatrixInput, *, method: Literal["minors", "eigenvalues"] | None = None, **options: Unpack[Options]
+    matrix: MatrixInput,
+    *,
+    method: Literal["minors", "eigenvalues"] | None = None,
+    vars: TextInput = None,
+    **options: Unpack[Options],
 ) -> "Work":
-    """Whether the quadratic form of a matrix is definite, semidefinite or indefinite. The answer has ``kind``."""
-    from stepsolve.inputs.matrices import read_square
+    """Whether a matrix, or a quadratic form in ``vars``, is definite or semidefinite. The answer has ``kind``."""
+    from stepsolve.inputs.forms import read_matrix_or_form
     from stepsolve.methods.spectral import definite
 
-    return definite.definite(worksheet(options), read_square(matrix, "spectral"), method)
+    return definite.definite(worksheet(options), read_matrix_or_form(matrix, vars), method)
 
 
 @problem('"1 1; 1 0; 1 2"', '"1 2; 2 4; 2 4"')

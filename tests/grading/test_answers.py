@@ -24,6 +24,19 @@ wrong | solve "1 2 3" 6 --answer "particular=1 1 0"
 wrong | solve "1 2 3" --answer "basis=1 1 -1"
 wrong | solve "1 2 3" --answer "basis=1 1 -1; 2 2 -2"
 right | eigen "2 1; 1 2" --answer "values=1 3" --answer "basis=5 -5; 0.707 0.707"
+right | solve "1 1; 1 1" "1 2" --answer particular=none --answer status=无解
+wrong | solve "1 0; 0 1" "1 2" --answer particular=none
+right | solve "2x+y=3" "x+3y=5" --answer x=4/5 --answer y=1.4 --answer "basis=[]"
+right | diagonalize "2 1; 1 2" --answer "D=diag(1,3)"
+right | definite "2 1; 1 2" --answer kind=正定
+wrong | definite "2 1; 1 2" --answer "kind=positive semidefinite"
+wrong | det "0.000001 0; 0 0.000001" --answer det=3e-12
+right | det 1234567 --answer det=1.23e6
+right | calc "AX=0" --let "A=1 1; 1 1" --answer "value=s t; -s -t"
+wrong | calc "AX=0" --let "A=1 1; 1 1" --answer "value=s s; -s -s"
+right | power "0 -1; 1 0" --n n --answer "value=cos(n*pi/2) -sin(n*pi/2); sin(n*pi/2) cos(n*pi/2)"
+wrong | power "0 -1; 1 0" --n n --answer "value=cos(n*pi/2) sin(n*pi/2); sin(n*pi/2) cos(n*pi/2)"
+right | eigen "0 1 0; 0 0 1; 2 0 0" --answer "value=2^(1/3)"
 right | eigen "2 1; 1 2" --answer value=3 --answer "basis=2 2"
 wrong | eigen "2 1; 1 2" --answer value=3 --answer "basis=1 -1"
 wrong | eigen "2 1; 1 2" --answer "values=3 3"
@@ -101,3 +114,9 @@ def test_a_known_mistake_is_named(cli):
 def test_an_unknown_name_lists_the_known_ones(cli):
     status, _, error = cli("svd", "1 2; 3 4", "--answer", "W=1")
     assert status == 2 and "U, S and V" in error
+
+
+def test_our_own_named_roots_pass():
+    matrix = "1 1 0; 1 2 1; 0 1 4"
+    values = [each["value"] for each in stepsolve.eigen(matrix).answer["eigenspaces"]]
+    assert stepsolve.grade("eigen", matrix, answer={"values": values}).ok

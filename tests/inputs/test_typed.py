@@ -102,3 +102,20 @@ def test_bad_input_is_refused_with_where_and_why(source, cause):
 def test_an_error_speaks_the_language_that_was_asked_for():
     with pytest.raises(stepsolve.InputError, match="第 2 行有 1 个元素"):
         stepsolve.det("1 2; 3", lang="zh")
+
+
+@pytest.mark.parametrize("text", ["1 2 | 3; 4 5 | 6", r"\left[\begin{array}{cc|c}1&2&3\\4&5&6\end{array}\right]"])
+def test_a_bar_makes_an_augmented_matrix(text):
+    assert list(stepsolve.solve(text).answer["particular"]) == [-1, 2]
+
+
+def test_the_unknown_e_is_not_taken_for_an_exponent():
+    with pytest.raises(stepsolve.InputError, match="scientific notation"):
+        stepsolve.solve("2e+3f=5", "e-f=0")
+    assert stepsolve.solve("x=2e+3").answer["particular"][0] == 2000
+
+
+def test_a_form_keeps_the_variables_that_it_declares():
+    assert stepsolve.quadratic("f(x1,x2,x3)=x1^2+2x1x2").answer["A"].shape == (3, 3)
+    assert stepsolve.definite("x1*x2").answer["kind"] == "indefinite"
+    assert stepsolve.definite("x^2 + 2x*y + 3y^2").answer["kind"] == "positive"

@@ -106,6 +106,9 @@ A, B, X = np.array([[1, 2], [3, 4]]), np.array([[0, -1], [5, 2]]), np.array([1, 
         ("det(A) tr(B) + r(A)", -2),
         ("|2A|", -8),
         ("A^*", [[4, -2], [-3, 1]]),
+        ("A* + B", [[4, -3], [2, 3]]),
+        (r"\|A\|_F", 30**0.5),
+        ("[[1,2],[3,4]] B", A @ B),
         ("exp(B)", np.exp(B)),
         ("abs(B)", abs(B)),
         (r"\|A x\|_1", 8),
@@ -117,7 +120,14 @@ def test_expression(expression, truth):
 
 @pytest.mark.parametrize(
     ("expression", "cause"),
-    [("A^2 + 3", "ambiguous"), ("A + C", "C is not defined"), ("A/B", "must be a scalar"), ("(A-A)^-1", "singular")],
+    [
+        ("A^2 + 3", "ambiguous"),
+        ("A*-2B", "ambiguous"),
+        ("pinv(A)", "no function pinv"),
+        ("A + C", "C is not defined"),
+        ("A/B", "must be a scalar"),
+        ("(A-A)^-1", "singular"),
+    ],
 )
 def test_expression_is_refused_with_its_cause(expression, cause):
     with pytest.raises(stepsolve.InputError, match=cause):

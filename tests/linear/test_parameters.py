@@ -17,7 +17,9 @@ def points(matrix, cases):
     names = sorted(matrix.free_symbols, key=str)
     for values in itertools.product(range(-2, 3), repeat=len(names)):
         yield dict(zip(names, values, strict=True))
-    for relation in (each for case in cases for each in case["when"].atoms(sp.Eq) if not each.has(sp.CRootOf)):
+    for relation in (
+        each for case in cases for each in case["when"].atoms(sp.Eq) if each.lhs.is_Symbol and not each.has(sp.CRootOf)
+    ):
         base = dict.fromkeys(names, 3)
         yield base | {relation.lhs: relation.rhs.subs(base)}
 
@@ -110,3 +112,16 @@ def test_past_linear_factors_there_is_no_answer_rather_than_a_generic_one():
 def test_a_problem_that_cannot_state_cases_refuses_a_parameter(problem):
     with pytest.raises(stepsolve.InputError, match="may depend on a"):
         getattr(stepsolve, problem)("a 1; 1 2")
+
+
+@pytest.mark.parametrize("rows", [[[a, 1, 1], [1, b, 1], [1, 2 * b, 1]], [[a, 1], [1, a], [1, 2]], [[a], [a - 1]]])
+def test_homogeneous(rows):
+    for numbers, _, found in answers(stepsolve.solve(rows), sp.Matrix(rows)):
+        assert len(found["basis"]) == numbers.cols - rank(numbers)
+
+
+def test_a_general_matrix_has_just_two_cases_for_its_inverse():
+    assert [str(case["when"]) for case in stepsolve.inverse("a b; c d").answer["cases"]] == [
+        "Ne(a*d - b*c, 0)",
+        "Eq(a*d - b*c, 0)",
+    ]

@@ -173,3 +173,14 @@ def test_close_eigenvalues_get_enough_digits_to_tell_them_apart():
 def test_roots_beyond_square_roots_of_an_irrational_polynomial_are_refused():
     with pytest.raises(stepsolve.NoAnswer, match="not rational"):
         stepsolve.eigen("sqrt(2) 1 0; 1 2 1; 0 1 4")
+
+
+def test_a_power_says_from_which_exponent_it_holds():
+    solution = stepsolve.power("0 1 0; 0 0 1; 0 0 0", n="n")
+    assert solution.answer["valid_from"] == 3 and r"**Answer.** For $n\ge3$" in solution.markdown()
+
+
+@pytest.mark.parametrize("problem", [stepsolve.qr, stepsolve.svd, stepsolve.eigen])
+@pytest.mark.parametrize("text", ["sqrt(2) 0; 0 1", "0 1; sqrt(3) 1", "1e400 1; 1 1", "1e160 1; 1 1"])
+def test_square_roots_and_numbers_past_floats(problem, text):
+    assert answer_of(problem(text))

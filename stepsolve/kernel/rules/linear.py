@@ -8,7 +8,7 @@ from stepsolve.kernel.evaluate import Evaluator, unknowns
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import is_defined, is_nonzero
+from stepsolve.kernel.signs import is_defined, is_nonzero, is_zero
 from stepsolve.kernel.values import Value
 from stepsolve.model.terms import Sym, Term
 
@@ -29,7 +29,7 @@ def adjugate(scope: Scope, matrix: Mat, adjugate: Mat) -> None:
 def invertibility(scope: Scope, matrix: Mat, invertible: bool) -> None:
     """A square matrix is invertible just when its determinant is not zero."""
     determinant = matrices.determinant(matrix)
-    require(is_nonzero(determinant, scope) if invertible else not determinant, "whether it is invertible")
+    require(is_nonzero(determinant, scope) if invertible else is_zero(determinant, scope), "whether it is invertible")
 
 
 def inverse(scope: Scope, matrix: Mat, invertible: bool, inverse: Mat | None) -> None:
@@ -54,7 +54,8 @@ def rref(scope: Scope, matrix: Mat, rref: Mat, rank: int) -> None:
 
 def consistency(scope: Scope, matrix: Mat, right: Mat, status: str) -> None:
     """Ax = b is solvable just when r(A) = r(A|b), and uniquely when that is the number of unknowns."""
-    own, augmented = rows.rank(matrix, scope), rows.rank(Mat.beside((matrix, right)), scope)
+    own = rows.rank(matrix, scope)
+    augmented = own if right.is_zero else rows.rank(Mat.beside((matrix, right)), scope)
     require(status == ("none" if own < augmented else "unique" if own == matrix.shape[1] else "infinite"), "status")
 
 

@@ -129,8 +129,8 @@ def diagonalize(
         _require_orthonormal(P.columns, D.diagonal)
 
 
-def power(scope: Scope, matrix: Mat, exponent: Num | Sym, vector: Mat | None, value: Mat) -> None:
-    """For a letter, by induction from the least n that the assumptions allow."""
+def power(scope: Scope, matrix: Mat, exponent: Num | Sym, vector: Mat | None, value: Mat, valid_from: int = 1) -> None:
+    """For a letter, by induction from the power at which the rank stops falling."""
     tail = vector or Mat.identity(matrix.order)
     if isinstance(exponent, Num):
         require(
@@ -138,14 +138,14 @@ def power(scope: Scope, matrix: Mat, exponent: Num | Sym, vector: Mat | None, va
         )
         return
     n = symbol(exponent)
-    start = max(k for k in range(1, matrix.order + 1) if k == 1 or possible_signs(n.value() - k, scope) <= {0, 1})
+    powers = list(itertools.accumulate([matrix] * (valid_from + 1), Mat.__matmul__))
+    ranks = [rows.rank(each, scope) for each in powers]
+    require(ranks.index(ranks[-1]) == valid_from - 1, "the first power that the formula covers")
 
     def at(place: Scalar) -> Mat:
         return value.map(lambda entry: substitute(entry, {n: place}))
 
-    require(
-        at(Fraction(start)).equals(values.as_matrix(values.power(matrix, Fraction(start))) @ tail), "the first power"
-    )
+    require(at(Fraction(valid_from)).equals(powers[-2] @ tail), "the first power")
     require(at(n.value() + 1).equals(matrix @ value), "the step of the induction")
 
 

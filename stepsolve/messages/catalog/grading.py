@@ -59,4 +59,6 @@ MESSAGES = {
     "grade.multipliers": ("不对：这组乘子在最优点不满足 KKT 条件。", "wrong: these multipliers do not meet the KKT conditions at the optimum."),
     "grade.whole-point": ("请给出全部变量 {names} 的值。", "Give a value for each of {names}."),
     "grade.formula": ("本题的答案是一般的公式，请用 stepsolve check 检查你的推导。", "This answer is a general formula; check your derivation with stepsolve check."),
+    "grade.family": ("不对：这不是方程的通解。", "wrong: this is not the general solution."),
+    "grade.needs-factors": ("换行的方式不止一种；请同时给出 L 和 U。", "Rows can be exchanged in several ways; give L and U with P."),
 }  # fmt: skip

@@ -37,4 +37,10 @@ MESSAGES = {
     "input.one-expression": ("“{formula}”不是一个算式或一个方程。", "“{formula}” is not one expression or one equation."),
     "table.bracketed": ("{path} 第 {row} 行第 {column} 列的“{cell}”有歧义：会计格式用括号表示负数。请改用负号，或去掉括号。", "“{cell}” in row {row}, column {column} of {path} is ambiguous: accounts bracket a negative number. Use a minus sign, or remove the brackets."),
     "table.summary-skipped": ("文件第 {row} 行（{name}）是汇总行，不计入数据。", "Row {row} of the file ({name}) is a summary, and is not used."),
+    "input.bar": ("带竖线的增广矩阵，竖线应在最后一列之前，且不必再给常数项。", "An augmented matrix has its bar before the last column, and takes no other right side."),
+    "input.bar-unused": ("本题需要不带竖线的方阵。", "This problem takes a square matrix with no bar."),
+    "input.star-minus": ("“{formula}”中的 *- 有歧义：伴随矩阵请写 A^*，乘以负数请加括号。", "*- in “{formula}” is ambiguous: write A^* for the adjugate, or bracket a negative factor."),
+    "input.unknown-function": ("不认识函数 {name}；可用的有 {names}。若是字母的乘积，请写 *。", "There is no function {name}; the functions are {names}. For a product of letters, write *."),
+    "input.exponent": ("“{number}”可能是科学记数法，也可能含未知量 e；请写成 2*e+3 或 2000 这样的形式。", "“{number}” may be scientific notation or may hold the unknown e; write it as in 2*e+3, or as in 2000."),
+    "input.form-matrix": ("这是关于 {names} 的二次型 {form} 的矩阵。", "This is the matrix of the quadratic form {form} in {names}."),
 }  # fmt: skip

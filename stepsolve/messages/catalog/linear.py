@@ -12,7 +12,7 @@ MESSAGES = {
     "det.triangular": ("三角形行列式等于主对角线上元素的积。", "A triangular determinant is the product of its diagonal."),
     "det.zero-line": ("{line}全为零，所以行列式为零。", "Every entry of {line} is zero, and so is the determinant."),
     "det.expand": ("按{line}展开。", "Expand along {line}."),
-    "det.expand-minors": ("按{line}展开，各余子式的计算见后。", "Expand along {line}; the minors are worked below."),
+    "det.expand-minors": ("按{line}展开，各余子式另行计算。", "Expand along {line}, working each minor on its own."),
     "det.sarrus": ("用对角线法则：沿主对角线方向的三个积取正号，沿副对角线方向的三个积取负号。", "By the rule of Sarrus, add the three products down to the right and subtract the three down to the left."),
     "det.sarrus-order": ("对角线法则只适用于二阶和三阶行列式，而这是 {order} 阶的。", "The rule of Sarrus holds only for orders 2 and 3, and this matrix has order {order}."),
     "det.eliminate": ("化为上三角形行列式，再把主对角线上的元素相乘。一行的倍数加到另一行，值不变；互换两行要变号；一行的公因子可以提到外面。{last}", "Reduce to triangular form and multiply the diagonal. Adding a multiple of one row to another changes nothing, a swap changes the sign, and a row's common factor comes outside.{last}"),
@@ -177,4 +177,6 @@ MESSAGES = {
     "equation.no-shape": ("{unknown} 取任何行数和列数，方程两边都不能同型；常数项请写成单位矩阵的倍数。", "No shape of {unknown} makes the two sides fit; write a constant term as a multiple of the identity."),
     "calc.likewise": ("同样地，计算 {result}。", "In the same way, work out {result}."),
     "det.title": ("行列式", "Determinant"),
+    "calc.of-matrix": ("calc 不能对矩阵或向量计算 {name}。", "calc cannot take {name} of a matrix or a vector."),
+    "det.minor": ("余子式：{how}", "A minor: {how}"),
 }  # fmt: skip

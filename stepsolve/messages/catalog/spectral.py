@@ -48,7 +48,7 @@ MESSAGES = {
     "eigen.defective": ("{value} 的代数重数是 {algebraic}，几何重数却只有 {geometric}，所以 {matrix} 是亏损矩阵，不能对角化；用 jordan 可求它的若尔当标准形。", "{value} has algebraic multiplicity {algebraic} but geometric multiplicity only {geometric}, so {matrix} is defective and cannot be diagonalized; the jordan command gives its Jordan form."),
     "eigen.check": ("特征值之和应等于迹，之积应等于行列式。", "The eigenvalues add up to the trace and multiply to the determinant."),
     "eigen.of-problem": ("求 {matrix} 的特征值与特征向量，其中", "Find the eigenvalues and eigenvectors of {matrix}, where"),
-    "eigen.of-values": ("$A$ 的特征向量也是 {matrix} 的特征向量；把式中的矩阵换成 $A$ 的特征值，就得到对应的特征值。", "An eigenvector of $A$ is one of {matrix} too. Put each eigenvalue of $A$ in place of the matrix to get the new eigenvalue."),
+    "eigen.of-values": ("$A$ 的特征向量也是 {matrix} 的特征向量；把式中的矩阵换成 $A$ 的特征值，就得到对应的特征值。{more}", "An eigenvector of $A$ is one of {matrix} too. Put each eigenvalue of $A$ in place of the matrix to get the new eigenvalue.{more}"),
     "eigen.of-defective": ("$A$ 不能对角化，{value} 可能还有别的特征向量，所以直接解以 {matrix} 为系数矩阵的齐次方程组。", "$A$ is defective, so {value} may have more eigenvectors. Find the null space of {matrix} directly."),
     "eigen.of-full": ("{matrix} 可以对角化。", "{matrix} is diagonalizable."),
     "eigen.of-short": ("{matrix} 不能对角化。", "{matrix} is not diagonalizable."),
@@ -179,4 +179,8 @@ MESSAGES = {
     "pca.axis": ("第 {number} 主成分", "component {number}"),
     "pca.feet": ("投影", "projections"),
     "pca.centred-already": ("中心化：每个样本减去均值。这里均值为零，数据不变。", "Centre the data by subtracting the mean. Here it is zero, so nothing changes."),
+    "about.definite.matrix": ("矩阵，或二次型如 \"x1^2+4x1x2+x2^2\"", "a matrix, or a quadratic form such as \"x1^2+4x1x2+x2^2\""),
+    "power.early": ("更低的幂直接相乘得到：", "Lower powers come by multiplying:"),
+    "power.answer-from": ("当 {when} 时，", "For {when},"),
+    "eigen.of-adjugate": ("伴随矩阵换成其余各特征值的积。", " For the adjugate, put the product of the other eigenvalues."),
 }  # fmt: skip

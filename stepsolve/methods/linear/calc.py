@@ -13,7 +13,7 @@ from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, chain, define, relation
 from stepsolve.model.steps import Message, Vector, Work, say
-from stepsolve.model.terms import Apply, Sym, Term, names_in, rebuild
+from stepsolve.model.terms import Apply, Call, Matrix, Sym, Term, names_in, rebuild
 
 Named = Mapping[Sym, Given]
 
@@ -32,6 +32,8 @@ def with_readings(terms: list[Term], named: Named) -> tuple[list[Term], list[Mes
                 return b.transpose(Sym(name, sub))
             case Apply(Sym("r"), (operand,)):
                 return b.mul(term.head, read(operand)) if term.head in named else b.call("rank", read(operand))
+            case Matrix((rows,), inline=True) if all(isinstance(each, Matrix) and each.inline for each in rows):
+                return read(b.matrix(each.rows[0] for each in rows if isinstance(each, Matrix)))
         return rebuild(term, read)
 
     letters: set[str] = set()
@@ -60,8 +62,8 @@ def oriented(sheet: Worksheet, named: Named, attempt: Callable[[Worksheet, Named
                 raise
             except InputError as error:
                 failure = failure or error
-        if len(fitting) == 1:
-            return fitting[0]
+        if len(fitting) == 1 or named in fitting:
+            return fitting[0] if len(fitting) == 1 else named
         if fitting:
             break
     assert failure
@@ -76,9 +78,20 @@ def definitions(named: Named) -> list[Claim]:
     return [define(name, each.term.rows[0][0] if each.shape == (1, 1) else each.term) for name, each in named.items()]
 
 
+def _without_orders(term: Term) -> Term:
+    """The F of ‖A‖_F is no matrix."""
+    return (
+        _without_orders(term.args[0])
+        if isinstance(term, Call) and term.name == "norm"
+        else rebuild(term, _without_orders)
+    )
+
+
 def calc(sheet: Worksheet, expression: Term, named: Named) -> Work:
     (expression,), notes = with_readings([expression], named)
-    if missing := [name.key for name in names_in(expression) if name.name.isupper() and name not in named]:
+    if missing := [
+        name.key for name in names_in(_without_orders(expression)) if name.name.isupper() and name not in named
+    ]:
         raise InputError("calc.undefined", names=missing)
     sheet.reserve(expression, *named, *(each.term for each in named.values()))
     try:

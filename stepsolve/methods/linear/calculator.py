@@ -28,6 +28,7 @@ from stepsolve.model.claims import Assume, System, chain, define, relation
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in
 
+_SPARE_NAMES = "BCDFGHKLPQ"
 _MOST_SHOWN_PRODUCTS = 36  # past this, a product's entries are not written out one by one
 
 
@@ -101,6 +102,8 @@ class Calculator:
             case t.Group(body):
                 return self(body)
             case t.Matrix(rows):
+                if len(set(map(len, rows))) > 1:
+                    raise InputError("calc.no-value", why=say("read.ragged"))
                 return Item(term, [[self(each).scalar for each in row] for row in rows])
             case t.Add(terms):
                 return self._sum(terms)
@@ -174,20 +177,15 @@ class Calculator:
         else:
             raise InputError("calc.cannot-add", left="{}×{}".format(*shape), right=item.size)
         self.stretched = True
-        result = Item(self._new_name(), [list(row) for _ in range(shape[0])])
+        result = Item(self.sheet.claim(*_SPARE_NAMES), [list(row) for _ in range(shape[0])])
         words = say(f"calc.{key}", operand=item.term, name=result.term)
         self.sheet.step(words, define(result.term, formula, self.shown(result)))
         return result
 
-    def _new_name(self) -> Sym:
-        name = self.sheet.fresh(*"BCDFGHKLPQ")
-        self.sheet.reserve(name)
-        return name
-
     def _named(self, item: Item) -> Sym:
         if isinstance(item.term, Sym):
             return item.term
-        name = self._new_name()
+        name = self.sheet.claim(*_SPARE_NAMES)
         self.sheet.note(say("calc.name", name=name), define(name, item.term))
         return name
 
@@ -311,6 +309,8 @@ class Calculator:
             return self._write(
                 "entrywise", term, self._entrywise(lambda cell: t.Call(inside, (cell,)), first), value=rows
             )
+        if any(each.shape for each in items):
+            raise InputError("calc.of-matrix", name=name)
         return Item(term, function(name, [each.scalar for each in items]))
 
     def _of_matrix(self, name: str, item: Item) -> Item:

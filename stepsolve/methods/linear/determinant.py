@@ -31,7 +31,7 @@ class Determinant:
 
     def write_minors(self, sheet: Worksheet) -> None:
         for each in self.minors:
-            with sheet.inside(each.how, each.chain, role="note", detail="normal"):
+            with sheet.inside(say("det.minor", how=each.how), each.chain, role="note", detail="normal"):
                 each.write_minors(sheet)
 
 
@@ -169,6 +169,7 @@ def det(sheet: Worksheet, given: Given, method: str | None) -> Work:
     sheet.answer(None, sheet.with_decimal(chain(b.det(name), result), found.value))
     _check(sheet, given.rows, name, method)
     is_direct = len(given.rows) <= 2 and method != "elimination" or is_triangular(given.rows)
+    is_direct = is_direct or given.has_symbols and method == "elimination"  # it mixes operations with expansion
     return sheet.work(
         "linear.det",
         "det.title" if is_direct else f"det.title-{method}",

@@ -23,6 +23,7 @@ from stepsolve.exact.numbers import (
     parts,
     plus_multiple,
     symbols,
+    total,
 )
 from stepsolve.methods.arithmetic import Rows, common_content, is_whole
 from stepsolve.methods.case import Case, Split
@@ -74,6 +75,9 @@ class Elimination:
         """Go on to echelon form."""
         if self._by_hand and not self._column:
             self._tidy([i for i, row in enumerate(self.rows) if _has_fractions(row)])
+        if self.determinant and len(self.rows) > 2 and len({total(each) for each in zip(*self.rows, strict=True)}) == 1:
+            self._do([(0, tuple((ONE, i) for i in range(len(self.rows))))])  # equal column sums give a row of ones
+            self._tidy([0])
         while self._column < self.width and len(self.pivots) < len(self.rows):
             j, top = self._column, len(self.pivots)
             if live := self._live(j):

@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterator
 
 from stepsolve.exact.calculus import substitute
+from stepsolve.exact.decide import evident_sign
 from stepsolve.exact.factoring import common_factor, factorise
-from stepsolve.exact.numbers import ONE, Generator, Scalar, by_powers, generators, symbols, total
+from stepsolve.exact.numbers import ONE, Generator, Scalar, by_powers, coefficients, generators, symbols, total
 from stepsolve.methods.arithmetic import Matrix, Rows, is_whole, transposed
 from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, line_name, multiplied, value_of
 from stepsolve.methods.worksheet import Worksheet
@@ -62,7 +63,7 @@ class Factoring:
             for k, line in enumerate(lines):
                 live = [each for each in line if each != 0]
                 if live and all(map(symbols, live)) and symbols(factor := common_factor(live)) and len(live) > 1:
-                    factor = live[0] if live[0] == -factor and len(symbols(factor)) > 1 else factor
+                    factor = _signed(factor, live[0])
                     lines[k] = [each / factor for each in line]
                     self.outside.append(factor)
                     taken.append(line_name(axis, k))
@@ -133,3 +134,11 @@ def _solved(factor: Scalar) -> dict[Generator, Scalar] | None:
         if max(powers) == 1 and not symbols(powers[1]) and all(g.symbols <= {g} for g in generators(factor)):
             return {unknown: unknown.value() - factor / powers[1]}
     return None
+
+
+def _signed(factor: Scalar, first: Scalar) -> Scalar:
+    """λ + 1 rather than −λ − 1; but in several letters, b − a if that is how the line begins."""
+    unknown, *others = symbols(factor)
+    if others or unknown not in generators(factor):
+        return first if first == -factor else factor
+    return -factor if evident_sign(coefficients(factor, unknown)[-1]) == -1 else factor

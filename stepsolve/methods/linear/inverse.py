@@ -57,7 +57,7 @@ def inverse(sheet: Worksheet, given: Given, method: str | None) -> Work:
             found = write_inverse(sheet, name, rows, method)
         else:
             value = case.put([[general]])[0][0]
-            invertible = case.decide(value)
+            invertible = case.decide(value, final=True)
             sheet.note(None, relation(b.det(name), "!=" if invertible else "=", 0))
             _say_whether(sheet, name, invertible)
             if invertible and method == "adjugate":

@@ -2,20 +2,14 @@
 
 from collections.abc import Sequence
 
-from stepsolve.exact.calculus import derivative
 from stepsolve.exact.decide import sign
-from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import symbols
-from stepsolve.exact.scalars import scalar_of
-from stepsolve.limits import within
-from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods import arithmetic
-from stepsolve.methods.arithmetic import Rows
+from stepsolve.inputs.forms import form_matrix
+from stepsolve.inputs.matrices import without_symbols
 from stepsolve.methods.spaces.squares import write_squares
 from stepsolve.methods.spectral.characteristic import write_eigenvalues
 from stepsolve.methods.spectral.diagonalize import diagonal_matrix, stated, values_of, write_orthogonal_basis
 from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
-from stepsolve.methods.spectral.orthonormal import assembled, is_complex
+from stepsolve.methods.spectral.orthonormal import assembled
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain, define
@@ -23,34 +17,10 @@ from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Mul, Sym, Term
 
 
-def _matrix_of(form: Term, names: Sequence[Sym]) -> Rows:
-    unknowns = list(map(symbol, names))
-    try:
-        value = scalar_of(form)
-        rows = [[derivative(derivative(value, a), c) / 2 for c in unknowns] for a in unknowns]
-    except (Undecided, Undefined) as error:
-        raise InputError("calc.no-value", why=error.message) from None
-    inside, x = symbols(*(each for row in rows for each in row)), [each.value() for each in unknowns]
-    if (
-        not names
-        or inside & set(unknowns)
-        or is_complex(rows)
-        or value != arithmetic.dot(x, arithmetic.applied(rows, x))
-    ):
-        raise InputError("quadratic.not-quadratic")
-    if inside:
-        raise InputError(
-            "input.no-parameters", problem="quadratic", names=sorted(repr(each.value()) for each in inside)
-        )
-    return rows
-
-
 def quadratic(sheet: Worksheet, form: Term, names: Sequence[Sym], method: str) -> Work:
-    within("variables", len(names))
-    rows = _matrix_of(form, names)
+    rows = without_symbols(form_matrix(form, names), "quadratic").rows
     sheet.reserve(form, *names)
-    f, a, c, d = sheet.fresh("f", "Q"), sheet.fresh("A"), sheet.fresh("C"), sheet.fresh("D")
-    sheet.reserve(f, a, c, d)
+    f, a, c, d = map(sheet.claim, "fACD")
     new = [b.sym(sheet.fresh("y", "u", "t").name, k + 1) for k in range(len(names))]
     sheet.problem(f"quadratic.problem-{method}", define(f, form))
     sheet.step(

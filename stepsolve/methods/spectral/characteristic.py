@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
 
-from stepsolve.exact.decide import approximate
+from stepsolve.exact.decide import rounded
 from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, horner, numerator, parts, symbols, total
@@ -75,9 +75,9 @@ def monic_factors(polynomial: Scalar, unknown: Symbol) -> list[tuple[Scalar, int
     found = [(each, count) for each, count in factorise(polynomial)[1] if unknown in symbols(each)]
     monic = [(each / coefficients(each, unknown)[-1], count) for each, count in found]
 
-    def order(pair: tuple[Scalar, int]) -> tuple[int, float]:
+    def order(pair: tuple[Scalar, int]) -> tuple[int, Fraction]:
         terms = coefficients(pair[0], unknown)
-        return len(terms) - (terms[0] == 0), float(terms[0]) if isinstance(terms[0], Fraction) else 0.0
+        return len(terms) - (terms[0] == 0), terms[0] if isinstance(terms[0], Fraction) else ZERO
 
     return sorted(monic, key=order)
 
@@ -177,7 +177,7 @@ def _write_search(sheet: Worksheet, spectrum: Spectrum, head: Sym) -> None:
             none,
             detail="normal",
         )
-    real = [floor(approximate(each.value).real) for each in spectrum.roots if each.root and each.root.real]
+    real = [floor(rounded(each.value, 60)[0]) for each in spectrum.roots if each.root and each.root.real]
     ends = sorted({Fraction(k + side) for k in real for side in (0, 1)})
     changes = [
         because("spectral.sign_change", low=Apply(head, (b.term(k),)), high=Apply(head, (b.term(k + 1),))) for k in real

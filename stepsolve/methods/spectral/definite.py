@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from stepsolve.exact.decide import sign
-from stepsolve.exact.numbers import ONE, Scalar
+from stepsolve.exact.numbers import ONE, Scalar, symbols
 from stepsolve.inputs.matrices import Given
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
@@ -18,7 +18,7 @@ from stepsolve.methods.spectral.characteristic import write_eigenvalues
 from stepsolve.methods.spectral.orthonormal import flipped
 from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, Sign, chain, define, relation
+from stepsolve.model.claims import Define, Sign, chain, define, relation
 from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Sym, Term
 
@@ -65,14 +65,17 @@ def _write_leading(sheet: Worksheet, matrix: Term, rows: Matrix) -> list[tuple[S
 
 
 def _by_minors(sheet: Worksheet, name: Term, rows: Matrix, leading: list[tuple[Sym, Scalar]], case: Case) -> str:
-    size, seen, lines = len(rows), list[Minor](), list[Chain]()
+    size, signs = len(rows), dict[int, int]()
     values = case.put([[value for _, value in leading]])[0]
-    for order, ((label, _), value) in enumerate(zip(leading, values, strict=True), 1):
-        seen.append((order, case.sign_of(value)))
-        lines.append(relation(label, _SIGNS[seen[-1][1]], 0))
-        if not _possible_sides(seen):
-            sheet.step("definite.minors-indefinite", *lines)
-            return "indefinite"
+    for k in sorted(range(size), key=lambda k: -k if symbols(values[k]) else k - 2 * size):  # numbers first: no split
+        signs[k + 1] = case.sign_of(values[k])
+        if not _possible_sides(list(signs.items())):
+            break
+    seen: list[Minor] = sorted(signs.items())
+    lines = [relation(leading[order - 1][0], _SIGNS[own], 0) for order, own in seen]
+    if not _possible_sides(seen):
+        sheet.step("definite.minors-indefinite", *lines)
+        return "indefinite"
     if seen[-1][1]:
         kind = "indefinite" if not all(own for _, own in seen) else "positive" if seen[0][1] > 0 else "negative"
         sheet.step("definite.regular-indefinite" if kind == "indefinite" else f"definite.minors-{kind}", *lines)

@@ -13,7 +13,22 @@ from stepsolve.methods.worksheet import Worksheet, because, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain, define
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Add, Call, Const, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, rebuild, substitute
+from stepsolve.model.terms import (
+    Add,
+    Call,
+    Const,
+    Frac,
+    Group,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    Term,
+    rebuild,
+    substitute,
+    walk,
+)
 
 A = Sym("A")
 
@@ -58,7 +73,14 @@ def _write_values(sheet: Worksheet, spectrum: Spectrum, expression: Term) -> lis
         value = scalar_of(put_in, values.__getitem__)
         lines.append(Define(sheet.with_decimal(worked(name, formula, put_in, sheet.term(value)), value)))
         found.append((name, value))
-    sheet.step(say("eigen.of-values", matrix=expression), *lines)
+    sheet.step(
+        say(
+            "eigen.of-values",
+            matrix=expression,
+            more=say("eigen.of-adjugate") if b.call("adj", A) in walk(expression) else "",
+        ),
+        *lines,
+    )
     return found
 
 

@@ -84,7 +84,7 @@ def write_eigenspaces(
     wanted = spectrum.roots if roots is None else roots
     done: dict[Sym, Space] = {}
     for root in wanted:
-        matrix = shifted_term(spectrum.matrix, value_term(sheet, root))
+        matrix = shifted_term(spectrum.matrix, value_term(sheet, root)) if root.value else spectrum.matrix
         twin = next(((each, change) for each in spaces if (change := _conjugation(each.root, root))), None)
         if root.name in done:
             space = done[root.name]
@@ -100,7 +100,8 @@ def write_eigenspaces(
         else:
             stated = root.name if root.root else chain(root.name, sheet.term(root.value))
             with sheet.inside(say("spectral.for-value", value=stated, matrix=matrix), role="note"):
-                space = Space(root, write_null_space(sheet, matrix, shifted(spectrum.rows, root.value), names))
+                rows = shifted(spectrum.rows, root.value) if root.value else spectrum.rows
+                space = Space(root, write_null_space(sheet, matrix, rows, names))
         spaces.append(space)
     return spaces
 

@@ -27,7 +27,7 @@ class Block:
     vectors: list[Named]
 
 
-def _rank(rows: Matrix) -> int:
+def rank_of(rows: Matrix) -> int:
     work = Elimination(rows)
     work.forward()
     return len(work.pivots)
@@ -46,7 +46,7 @@ def _tops(powers: list[Rows]) -> list[tuple[int, list[Scalar]]]:
     for height in range(len(powers), 0, -1):
         below = _null_basis(powers[height - 2]) if height > 1 else []
         for candidate in _null_basis(powers[height - 1]):
-            if _rank([*below, *level, candidate]) > len(below) + len(level):
+            if rank_of([*below, *level, candidate]) > len(below) + len(level):
                 level.append(candidate)
                 found.append((height, candidate))
         level = [arithmetic.applied(powers[0], each) for each in level]
@@ -56,14 +56,14 @@ def _tops(powers: list[Rows]) -> list[tuple[int, list[Scalar]]]:
 def _write_chains(sheet: Worksheet, spectrum: Spectrum, space: Space, name: Sym, names: Iterator[Sym]) -> list[Block]:
     root, size = space.root, len(spectrum.rows)
     powers = [arithmetic.scaled(-ONE, shifted(spectrum.rows, root.value))]
-    while size - _rank(powers[-1]) < len(root.names):
+    while size - rank_of(powers[-1]) < len(root.names):
         powers.append(arithmetic.product(powers[-1], powers[0]))
     tops = _tops(powers)
     claims: list[Claim] = [
         define(name, b.sub(spectrum.matrix, b.mul(value_term(sheet, root), b.IDENTITY)), sheet.matrix(powers[0]))
     ]
     claims += [chain(b.power(name, k), sheet.matrix(each)) for k, each in enumerate(powers[1:], 2)]
-    ranks = [chain(b.call("rank", b.power(name, k)), _rank(each)) for k, each in enumerate(powers, 1)]
+    ranks = [chain(b.call("rank", b.power(name, k)), rank_of(each)) for k, each in enumerate(powers, 1)]
     blocks = []
     with sheet.inside(
         say("jordan.powers", value=root.name, algebraic=len(root.names), geometric=len(space.basis)), *claims

@@ -11,7 +11,7 @@ from stepsolve.exact.radicals import sqrt
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix
 from stepsolve.methods.spectral.eigenspaces import Named, numbered, write_null_space
-from stepsolve.methods.worksheet import Worksheet
+from stepsolve.methods.worksheet import Worksheet, is_plain
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.steps import say
@@ -92,7 +92,7 @@ def assembled(sheet: Worksheet, name: Sym, units: Sequence[Unit]) -> Define:
     line = chain(name, b.side_by_side(*(each.name for each in units)) if len(units) > 1 else units[0].name)
     if not any(each.is_named for each in units):
         line = line.then("=", matrix_of(sheet, units))
-    if not all(isinstance(entry, Fraction) for each in units for entry in each.direction):
+    if any(not all(map(is_plain, each.direction)) and not all(map(is_plain, each.entries)) for each in units):
         line = line.then("approx", sheet.decimals(arithmetic.transposed([each.entries for each in units])))
     return Define(line)
 

@@ -18,7 +18,7 @@ from stepsolve.methods.linear.inverse import write_inverse
 from stepsolve.methods.roots import Listed
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, write_eigenvalues
 from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
-from stepsolve.methods.spectral.jordan import Block, write_blocks, write_form
+from stepsolve.methods.spectral.jordan import Block, rank_of, write_blocks, write_form
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Assume, Quoted, System, chain, define, relation
@@ -50,6 +50,8 @@ def _weight(sheet: Worksheet, n: Exponent, value: Scalar, order: int, times: Sca
     size = times * _choose(n, order)
     if isinstance(n, Num) and not value:
         return sheet.term(size if n.value == order else ZERO)
+    if isinstance(n, Sym) and value not in (0, 1, -1) and size * value in (1, -1):  # 5ⁿ/5 is 5ⁿ⁻¹
+        size, order = size * value, order + 1
     exponent = Num(n.value - order) if isinstance(n, Num) else b.sub(n, order)
     power = b.ONE if value == 1 or exponent == b.ZERO else b.power(sheet.term(value), exponent)
     return b.mul(sheet.factored(size), power) if value else b.ZERO
@@ -80,13 +82,14 @@ def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, ve
     columns = arithmetic.transposed([each.entries for block in blocks for each in block.vectors])
     similar = chain(spectrum.matrix, Mul((p, form, b.inverse(p))))
     sheet.step("power.jordan" if defective else "power.diagonal", *write_form(sheet, blocks, p, form), similar)
-    with sheet.inside(say("calc.inverse", operand=p), detail="normal"), sheet.continuing():
-        right = write_inverse(sheet, p, columns) or []
+    right = columns
+    if columns != arithmetic.identity(len(columns)):
+        with sheet.inside(say("calc.inverse", operand=p), detail="normal"), sheet.continuing():
+            right = write_inverse(sheet, p, columns) or []
     tail: list[Term] = [b.inverse(p)]
     if vector:
         right, tail = arithmetic.product(right, vector.rows), [*tail, Sym("v")]
         sheet.note("power.coordinates", chain(Mul(tuple(tail)), sheet.matrix(right)))
-    _assume_past(sheet, n, max((len(each.vectors) for each in blocks if not each.value), default=0))
     inner = _block_powers(sheet, n, blocks)
     sheet.step("power.blocks" if defective else "power.entries", chain(Pow(form, n), inner))
     result = _total(sheet, n, _modes(blocks, columns, right))
@@ -95,9 +98,21 @@ def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, ve
     return result
 
 
-def _assume_past(sheet: Worksheet, n: Exponent, index: int) -> None:
-    if isinstance(n, Sym) and index:
-        sheet.note(say("power.nilpotent", when=Assume(System((relation(n, ">=", index),)))))
+def _first_power(rows: Matrix) -> int:
+    """The least n from which a formula can hold: that at which the rank of the powers stops falling."""
+    count, now = 1, rows
+    while rank_of(after := arithmetic.product(now, rows)) < rank_of(now):
+        count, now = count + 1, after
+    return count
+
+
+def _write_early_powers(sheet: Worksheet, name: Sym, rows: Matrix, when: System, count: int) -> None:
+    now, lines = rows, []
+    for k in range(2, count):
+        lines.append(chain(b.power(name, k), sheet.matrix(now := arithmetic.product(now, rows))))
+    sheet.step(say("power.nilpotent", when=Assume(when)))
+    if lines:
+        sheet.note("power.early", *lines)
 
 
 def _block_powers(sheet: Worksheet, n: Exponent, blocks: Sequence[Block]) -> Term:
@@ -147,7 +162,6 @@ def _at_matrix(polynomial: Sequence[Scalar], rows: Matrix) -> Rows:
 def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, vector: Given | None) -> Term:
     """With named roots P⁻¹ would mix them all, but each projector is a polynomial in its own root."""
     names, terms = [b.sym("G", *each.name.sub) for each in spectrum.roots], list[Term]()
-    index = 0
     with sheet.inside("power.projectors"):
         for name, root in zip(names, spectrum.roots, strict=True):
             rows, nilpotent = _projector(spectrum, root), b.sub(spectrum.matrix, b.mul(root.name, b.IDENTITY))
@@ -156,12 +170,10 @@ def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, v
                 factors = [b.power(nilpotent, height)] * bool(height)
                 terms.append(b.mul(_weight(sheet, n, root.value, height), *factors, name, *[Sym("v")] * bool(vector)))
                 part, height = arithmetic.product(step, part), height + 1
-            index = index if root.value else height
             sheet.note(
                 None, define(name, sheet.matrix(rows)), chain(Mul((b.power(nilpotent, height), name)), b.ZERO_MATRIX)
             )
         sheet.note("power.projectors-sum", chain(b.add(*names), b.IDENTITY))
-    _assume_past(sheet, n, index)
     return b.add(*terms)
 
 
@@ -177,20 +189,25 @@ def power(sheet: Worksheet, given: Given, n: Exponent, vector: Given | None) -> 
     claims = [definition, *([define(Sym("v"), vector.term)] if vector else [])]
     words = say("power.problem-letter" if isinstance(n, Sym) else "power.problem", target=target, n=n)
     sheet.problem(words, *claims, notes=(*given.notes, *(vector.notes if vector else ())))
-    if isinstance(n, Num) and (abs(n.value) < 3 or not _has_rational_roots(sheet, given)):
+    first = _first_power(given.rows) if isinstance(n, Sym) else 1
+    when = System((relation(n, ">=", first),))
+    if isinstance(n, Num) and (abs(n.value) < 3 or given.has_symbols or not _has_rational_roots(sheet, given)):
         sheet.step("power.directly")
         with sheet.continuing():
             calculator = Calculator(sheet, {name: given.rows, **({Sym("v"): vector.rows} if vector else {})})
             result = calculator.shown(calculator(target))
     else:
         spectrum = write_eigenvalues(sheet, name, given.rows)
+        if first > 1:
+            _write_early_powers(sheet, name, given.rows, when, first)
         if isinstance(n, Sym) and spectrum.head:
             result = _by_projectors(sheet, target, spectrum, n, vector)
         else:
             result = _by_form(sheet, target, spectrum, n, vector)
-    sheet.answer(None, chain(target, result))
+    sheet.answer(say("power.answer-from", when=when) if first > 1 else None, chain(target, result))
     question = {"matrix": given.term, "exponent": Quoted(n), "vector": vector.term if vector else None}
-    return sheet.work("spectral.power", "power.title", question, {"value": Vector(result) if vector else result})
+    answer = {"value": Vector(result) if vector else result, **({"valid_from": first} if isinstance(n, Sym) else {})}
+    return sheet.work("spectral.power", "power.title", question, answer)
 
 
 def _has_rational_roots(sheet: Worksheet, given: Given) -> bool:
