@@ -17,6 +17,14 @@ from stepsolve.syntax.vocabulary import FUNCTIONS, GREEK, PLAIN_FUNCTIONS
 
 _HEAD = re.compile(r"\s*[A-Za-z]\w*\s*(?:\([\w\s,{}\\]*\))?\s*=(?!=)")
 _TRAILING_STAR = re.compile(r"(?<=[A-Z)])\*(?=\s*(?:$|[)|+=^]))")  # A* with no factor after it is the adjugate
+_SUBJECT_TO = re.compile(r"^(?:\\text\{)?\s*(?:s\.\s?t\.|subject to)[\s:}]*")
+_NAME = r"[A-Za-z]_?\{?\d{0,2}\}?"
+_LISTED = re.compile(
+    rf"(?P<before>(?:^|[,;\n])\s*)(?P<names>{_NAME}(?:\s*,\s*{_NAME}){{1,30}})"
+    r"(?P<bound>\s*(?:[<>]=?|[≤≥⩽⩾]|\\[gl]eq?(?:slant)?)\s*-?[\d./]+)(?=\s*(?:$|[,;\n]))"
+)
+_AT_MOST = r"\s*(?:<=?|[≤⩽]|\\leq?(?:slant)?)\s*"
+_BETWEEN = re.compile(rf"\d{_AT_MOST}{_NAME}\s*,\s*{_NAME}{_AT_MOST}[\d.]+")
 _EXPONENT = re.compile(r"[\d.]e[-+]\d+")
 _MATRIX_FUNCTIONS = "det, tr, rank, adj, inv, norm, exp, ln, sqrt, abs, relu, sigmoid, sin, cos, tanh"
 _SYMPY_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -96,6 +104,11 @@ def read_relations(sources: Iterable[Any]) -> list[Chain]:
     return found
 
 
+def _one_by_one(listed: re.Match[str]) -> str:
+    """x, y >= 0 is said of each."""
+    return listed["before"] + ", ".join(name + listed["bound"] for name in listed["names"].split(","))
+
+
 def _chains(source: Any) -> list[Chain]:
     if isinstance(source, list | tuple):
         return [chain for each in source for chain in _chains(each)]
@@ -103,7 +116,10 @@ def _chains(source: Any) -> list[Chain]:
         return [relation(entry_term(source.lhs), _SYMPY_SIGNS[source.rel_op], entry_term(source.rhs))]
     if not isinstance(source, str):
         return []
-    text = source.strip().strip("$")
+    text = _SUBJECT_TO.sub("", narrow(source).strip().strip("$"))
+    if doubtful := _BETWEEN.search(text):
+        raise InputError("input.between", formula=doubtful[0])
+    text = _LISTED.sub(_one_by_one, text)
     refuse_words(text, longest=6)
     statements = read_formula(text if "\\" in text else text.replace("\n", ";"), PLAIN)
     if any(isinstance(each, Implication) for each in statements):

@@ -39,6 +39,7 @@ MESSAGES = {
     "table.summary-skipped": ("文件第 {row} 行（{name}）是汇总行，不计入数据。", "Row {row} of the file ({name}) is a summary, and is not used."),
     "input.bar": ("带竖线的增广矩阵，竖线应在最后一列之前，且不必再给常数项。", "An augmented matrix has its bar before the last column, and takes no other right side."),
     "input.bar-unused": ("本题需要不带竖线的方阵。", "This problem takes a square matrix with no bar."),
+    "input.between": ("“{formula}”有歧义：上下界可能同时针对两个变量，也可能各管一个。请分开写，用分号隔开。", "“{formula}” may bound both letters on both sides, or each on one; write each constraint apart, with semicolons."),
     "input.star-minus": ("“{formula}”中的 *- 有歧义：伴随矩阵请写 A^*，乘以负数请加括号。", "*- in “{formula}” is ambiguous: write A^* for the adjugate, or bracket a negative factor."),
     "input.unknown-function": ("不认识函数 {name}；可用的有 {names}。若是字母的乘积，请写 *。", "There is no function {name}; the functions are {names}. For a product of letters, write *."),
     "input.exponent": ("“{number}”可能是科学记数法，也可能含未知量 e；请写成 2*e+3 或 2000 这样的形式。", "“{number}” may be scientific notation or may hold the unknown e; write it as in 2*e+3, or as in 2000."),
