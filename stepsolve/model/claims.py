@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from stepsolve.model.build import Like, term
@@ -147,10 +146,6 @@ def relation(left: Like, sign: Sign, right: Like) -> Chain:
 
 def define(name: Term, *values: Like) -> Define:
     return Define(chain(name, *values))
-
-
-def add_multiple(target: int, factor: Term, source: int, axis: Axis = "row") -> Combine:
-    return Combine(target, ((term(Fraction(1)), target), (factor, source)), axis)
 
 
 def scale(target: int, factor: Term, axis: Axis = "row") -> Combine:

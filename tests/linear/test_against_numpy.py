@@ -155,3 +155,9 @@ def test_a_singular_matrix_equation_has_a_family_or_nothing():
     assert len(family.free_symbols) == 2
     assert sp.expand(sp.Matrix(A) * family - family * sp.Matrix(A)).is_zero_matrix
     assert stepsolve.calc("AX = E", let={"A": "1 2; 2 4"}).answer == {"value": None, "status": "none"}
+
+
+def test_a_typed_bar_is_drawn_through_the_elimination():
+    solution = stepsolve.rref("1 2 | 3; 2 4 | 7")
+    assert solution.answer["rank"] == 2
+    assert solution.markdown().count("begin{array}") == solution.markdown().count("|") > 3

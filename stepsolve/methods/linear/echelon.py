@@ -1,6 +1,6 @@
 """The rank and the reduced row echelon form, by cases where they depend on a parameter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stepsolve.exact.numbers import symbols
 from stepsolve.inputs.matrices import Given
@@ -17,12 +17,16 @@ from stepsolve.model.terms import Term
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    """A named matrix, and the rows that each case goes on from: its own, or those after the shared operations."""
+    """A named matrix, and the rows that each case goes on from: its own, or those after the shared operations.
+
+    Pivots are sought left of the ``bar``. A ``typed_bar`` is only drawn.
+    """
 
     name: Term
     rows: Matrix
     bar: int | None = None
     advanced: bool = False
+    typed_bar: int | None = None
 
     def shared(self, sheet: Worksheet, case: Case) -> "Start":
         """Write the elimination that is valid for every value of the parameters."""
@@ -32,8 +36,8 @@ class Start:
         work.step_towards_echelon()
         if not work.stages:
             return self
-        sheet.step("echelon.shared", work.shown(sheet, self.name, bar=self.bar))
-        return Start(self.name, work.rows, self.bar, advanced=True)
+        sheet.step("echelon.shared", work.shown(sheet, self.name, bar=self.bar or self.typed_bar))
+        return replace(self, rows=work.rows, advanced=True)
 
     def echelon(self, sheet: Worksheet, case: Case, words: Message | str) -> Elimination:
         """Write the way to echelon form in this case. Right of the bar, at most one row is left nonzero."""
@@ -48,7 +52,7 @@ class Start:
         return work
 
     def _shown(self, sheet: Worksheet, work: Elimination) -> Chain:
-        line = work.shown(sheet, self.name, bar=self.bar)
+        line = work.shown(sheet, self.name, bar=self.bar or self.typed_bar)
         return Chain(line.terms, (Link("to"), *line.links[1:])) if self.advanced else line
 
 
@@ -56,7 +60,7 @@ def _begin(sheet: Worksheet, given: Given, problem: str) -> tuple[Start, Case]:
     name, definition = sheet.introduce(given, "A")
     sheet.problem(f"{problem}.problem", definition, notes=given.notes)
     case = domain(sheet, given.rows)
-    return Start(name, given.rows).shared(sheet, case), case
+    return Start(name, given.rows, typed_bar=given.term.bar).shared(sheet, case), case
 
 
 def rank(sheet: Worksheet, given: Given) -> Work:
@@ -78,8 +82,8 @@ def rref(sheet: Worksheet, given: Given) -> Work:
         work = start.echelon(sheet, case, "echelon.forward")
         work.backward()
         if work.stages:
-            sheet.step("echelon.backward", work.shown(sheet))
-        result, count = sheet.matrix(work.rows), len(work.pivots)
+            sheet.step("echelon.backward", work.shown(sheet, bar=start.typed_bar))
+        result, count = sheet.matrix(work.rows, start.typed_bar), len(work.pivots)
         stated = [] if symbols(*given.entries) else [chain(start.name).then("to", result)]
         sheet.answer(say("rref.count", count=count), *stated, chain(b.call("rank", start.name), count))
         return {"rref": result, "rank": count}
