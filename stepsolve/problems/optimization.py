@@ -106,6 +106,7 @@ def dual(
     '"(x-2)^2+(y-1)^2" --st "y>=x^2"',
     '"y" --st "(x-1)^2+y^2<=1" --st "(x+1)^2+y^2<=1"',
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
+    '"x^2" --st "x>=2" --st "x<=1"',
 )
 def kkt(
     function: FormulaInput,
