@@ -4,15 +4,17 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 
-_ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
+_PIECE = 1 << 16
+_ENCODINGS = ["utf_8", "gb18030", "gb2312", "utf_16", "cp1252"]
 _folder: ContextVar[Path | None] = ContextVar("folder", default=Path())  # noqa: B039
 
 
@@ -47,11 +49,9 @@ def file_named(source: object) -> Path | None:
 def read_bytes(path: Path, limit: str = "file-bytes") -> bytes:
     """The file's bytes; ``-`` is standard input."""
     try:
-        if path == Path("-"):
-            data = sys.stdin.buffer.read(LIMITS[limit] + 1)
-        else:
-            with path.open("rb") as file:
-                data = file.read(LIMITS[limit] + 1)
+        with nullcontext(sys.stdin.buffer) if path == Path("-") else path.open("rb") as file:
+            pieces = iter(lambda: file.read(_PIECE), b"")  # one read would reserve the whole limit
+            data = b"".join(islice(pieces, LIMITS[limit] // _PIECE + 1))
     except FileNotFoundError:
         raise InputError("file.missing", path=path) from None
     except OSError as error:
@@ -64,9 +64,13 @@ def decode(data: bytes, path: Path) -> Decoded:
     """The text, with its line ends as they are and no byte order mark."""
     from charset_normalizer import from_bytes
 
-    # Formulas and numbers score badly as natural language, so the score only ranks what is not valid UTF-8.
+    # Formulas and numbers score badly as natural language, so UTF-8 and everyday Chinese go before the score.
     readings = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    found = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
+    found = min(
+        (each for each in readings if each.encoding != "gb2312"),  # gb18030 holds it, and reads · rightly
+        key=lambda each: (each.encoding != "utf_8", "gb2312" not in each.could_be_from_charset),
+        default=None,
+    )
     if found is None or "\0" in str(found):
         raise InputError("file.not-text", path=path)
     return Decoded(str(found).removeprefix("\ufeff"), found.encoding, found.bom)
