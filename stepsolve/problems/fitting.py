@@ -53,6 +53,7 @@ def ols(
     'bernoulli "1 1 1"',
     'poisson "2 0 3 1"',
     "exponential",
+    'geometric "1 3 2"',
     'uniform "3 1 4"',
     '"1/2 1/4 1/8" --density "theta*x^(theta-1)" --param theta --support "0<x<1"',
     '--density "2x/theta^2" --param theta --support "0<x<=theta"',
@@ -69,8 +70,8 @@ def mle(
 ) -> "Work":
     """Maximum likelihood for a named family, or for a ``density`` in x with the parameter ``param``.
 
-    The families are normal, bernoulli, poisson, exponential and uniform. With no ``data``, the sample has any size.
-    The answer has ``estimates``, by name; one that does not exist is None.
+    The families are normal, bernoulli, poisson, exponential, uniform and geometric. With no ``data``, the sample has
+    any size. The answer has ``estimates``, by name; one that does not exist is None.
     """
     from stepsolve.methods.fitting import families
 

@@ -15,6 +15,7 @@ FAMILIES = {
     "exponential": (lambda rng: rng.exponential(2, 7).round(2), lambda x: [1 / stats.expon.fit(x, floc=0)[1]]),
     "uniform": (lambda rng: rng.uniform(-3, 3, 7).round(2), lambda x: np.cumsum(stats.uniform.fit(x))),
     "poisson": (lambda rng: rng.poisson(3, 40), lambda x: [likeliest(lambda t: stats.poisson.pmf(x, t), 0, 9)]),
+    "geometric": (lambda rng: rng.geometric(0.3, 9), lambda x: [likeliest(lambda t: stats.geom.pmf(x, t), 0, 1)]),
     "bernoulli": (lambda rng: rng.integers(0, 2, 20), lambda x: [likeliest(lambda t: stats.bernoulli.pmf(x, t), 0, 1)]),
 }
 
@@ -72,6 +73,7 @@ def test_a_typed_density_agrees_with_a_numerical_maximum(density, support, sampl
         ("bernoulli", "1 1 1", [1]),
         ("bernoulli", "0", [0]),
         ("poisson", "0 0", [0]),
+        ("geometric", "1 1", [1]),
         ("exponential", "0 0", [None]),
         ("normal", "3 3", [3, None]),
         ("uniform", "2 2", [None, None]),
@@ -99,6 +101,25 @@ def test_a_maximum_at_the_end_of_the_range(density, support, sample, expected):
     assert estimates(data=sample, density=density, param="t", support=support) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("name", "family"),
+    [
+        ("正态", "normal"),
+        ("Gaussian", "normal"),
+        ("泊松分布", "poisson"),
+        ("0-1分布", "bernoulli"),
+        ("均匀", "uniform"),
+    ],
+)
+def test_other_names_of_the_families(name, family):
+    assert stepsolve.mle(name, "1 0 1").answer == stepsolve.mle(family, "1 0 1").answer
+
+
+@pytest.mark.parametrize("sample", [None, "2 2.5"])
+def test_a_flat_likelihood_has_many_estimates(sample):
+    assert "not unique" in stepsolve.mle(data=sample, density="1", param="t", support="t<=x<=t+1").markdown()
+
+
 def test_other_letters_are_known_constants():
     (found,) = estimates(density=r"\binom{m}{x}p^x(1-p)^{m-x}", param="p")
     assert str(found) == "Sum(x(i), (i, 1, n))/(m*n)"
@@ -111,6 +132,7 @@ def test_other_letters_are_known_constants():
         (("poisson", "1.5"), {}, "whole number"),
         (("bernoulli", "0 2"), {}, "0 or 1"),
         (("exponential", "-1"), {}, "never negative"),
+        (("geometric", "2 0"), {}, "positive whole number"),
         (("gamma",), {}, "choices"),
         (("normal", "1 2; 3 4"), {}, "--column"),
         (("normal",), {"density": "1/t"}, "not both"),

@@ -179,5 +179,6 @@ def family(name: str) -> Density:
         "bernoulli": ("p^x * (1-p)^(1-x)", "p", ["0 <= p <= 1"], "p"),
         "poisson": ("λ^x * e^(-λ) / x!", "λ", ["λ >= 0"], "rate"),
         "exponential": ("λ * e^(-λ*x)", "λ", ["x >= 0", "λ > 0"], "rate"),
+        "geometric": ("p * (1-p)^(x-1)", "p", ["x >= 1", "0 < p <= 1"], "p"),
     }[name]
     return replace(read_density(text, parameter, conditions), key=key, family=name)

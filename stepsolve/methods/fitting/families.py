@@ -16,7 +16,15 @@ from stepsolve.model.claims import Define, System, chain, define, relation
 from stepsolve.model.steps import Formula, Message, Work, say
 from stepsolve.model.terms import Apply, Const, Sym, Term, substitute
 
-FAMILIES = ("normal", "bernoulli", "poisson", "exponential", "uniform")
+_ALSO_CALLED = {
+    "normal": ("gaussian", "正态", "高斯"),
+    "bernoulli": ("伯努利", "0-1", "两点"),
+    "poisson": ("泊松",),
+    "exponential": ("指数",),
+    "uniform": ("均匀",),
+    "geometric": ("几何",),
+}
+FAMILIES = {each: name for name, others in _ALSO_CALLED.items() for each in (name, *others)}
 X, N, MU, SIGMA, F, L, LOG = map(Sym, "xnμσfLℓ")
 X_I, MEAN, VARIANCE = entry_of(X), b.sym("x", accent="bar"), b.power(SIGMA, 2)
 
@@ -24,16 +32,17 @@ X_I, MEAN, VARIANCE = entry_of(X), b.sym("x", accent="bar"), b.power(SIGMA, 2)
 def mle(
     sheet: Worksheet, family: Any, data: Any, density: Any, param: Any, support: Sequence[Any], column: Any
 ) -> Work:
+    name = FAMILIES.get(str(family).strip().lower().removesuffix("分布"))
     if density is not None:
-        if family is not None and (data is not None or str(family).lower() in FAMILIES):
+        if family is not None and (data is not None or name):
             raise InputError("mle.family-and-density")
         typed = densities.read_density(density, param, support)
         sample, notes = _read_sample(family if data is None else data, column)
         return Estimation(sheet, typed, sample).work(notes)
     if family is None:
-        raise InputError("mle.no-family", choices=list(FAMILIES))
-    if (name := str(family).lower()) not in FAMILIES:
-        raise InputError("option.choice", option="FAMILY", value=str(family)[:40], choices=list(FAMILIES))
+        raise InputError("mle.no-family", choices=list(_ALSO_CALLED))
+    if name is None:
+        raise InputError("mle.unknown-family", value=str(family)[:40], choices=list(_ALSO_CALLED))
     if param is not None or support:
         raise InputError("mle.needs-density")
     sample, notes = _read_sample(data, column)

@@ -160,8 +160,7 @@ class Estimation:
         sheet.note("mle.rises-then-falls")
         general = _root(value, k)
         if not self.sample:
-            words = {"bernoulli": "mle.answer-ends", "poisson": "mle.answer-zeros", "exponential": "mle.answer"}
-            sheet.answer(words.get(self.density.family or "", "mle.answer-inside"), define(hat(self.name), general))
+            sheet.answer(f"mle.answer-{self.density.family or 'inside'}", define(hat(self.name), general))
             return general
         exact = from_sympy(self._at_data(peak.value) ** to_sympy(1 / k))
         put_in = self._put_in(self.sample)
@@ -225,18 +224,23 @@ class Estimation:
             return None
         moving = any(gap(each).has(self.density.x) for each in self.limits)
         key = f"mle.{direction}-{'support' if moving else 'end'}"
+        if moving:
+            sheet.note(
+                say("mle.extremes", least=self.numbers(min(sample.values)), most=self.numbers(max(sample.values)))
+            )
         return self._finish(say(key, name=self.name, end=self.numbers(from_sympy(end.value))), end.value)
 
     def _flat(self, low: ranges.End | None, high: ranges.End | None) -> Term:
         if not (low and high and low.attained):
             raise NoAnswer("mle.no-closed-form")
         shown = [self.numbers(from_sympy(each.value)) for each in (low, high)]
-        return self._finish(say("mle.flat", name=self.name, low=shown[0], high=shown[1]), low.value)
+        why = say("mle.flat", name=self.name, low=shown[0], high=shown[1])
+        return self._finish(why, low.value, "mle.answer-many")
 
-    def _finish(self, why: Message, estimate: Expr) -> Term:
+    def _finish(self, why: Message, estimate: Expr, words: str = "mle.answer") -> Term:
         value = from_sympy(estimate)
         self.sheet.step(why)
-        self.sheet.answer("mle.answer", Define(self.numbers.ending(chain(hat(self.name)), value)))
+        self.sheet.answer(words, Define(self.numbers.ending(chain(hat(self.name)), value)))
         return self.sheet.term(value)
 
     def _from_support(self) -> Formula:
@@ -253,7 +257,7 @@ class Estimation:
             key = "mle.rising-support" if side > 0 else "mle.falling-support"
             self.sheet.note(None, relation(self._score(), ">" if side > 0 else "<", 0))
         self.sheet.step(say(key if side else "mle.flat-general", name=self.name, end=end))
-        self.sheet.answer("mle.answer", define(hat(self.name), end))
+        self.sheet.answer("mle.answer" if side else "mle.answer-many", define(hat(self.name), end))
         return Formula(end)
 
     def _extreme(self, end: ranges.End) -> Term:
@@ -261,7 +265,7 @@ class Estimation:
         least = (end.value.diff(self.density.x) * end.side).is_positive
         extreme = b.call("minover" if least else "maxover", INDEX, entry_of(self.density.variable))
         rest, own = end.value.as_independent(self.density.x, as_Add=True)
-        return b.add(term_of(rest), substitute(term_of(own), {self.density.variable: extreme}))
+        return b.add(substitute(term_of(own), {self.density.variable: extreme}), term_of(rest))
 
 
 def _root(value: Term, power: Fraction) -> Term:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from math import inf
 
 import sympy as sp
 
@@ -15,6 +16,7 @@ from stepsolve.model.claims import Chain
 
 _TRIED = tuple(map(sp.Rational, (2, 1, 3, 10, 1000, -2, -10))) + tuple(sp.Rational(k, 20) for k in (10, 1, 19, 30, -10))
 _MOST_TRIED = 4  # letters
+_COUNTS = {"bernoulli": (0, 1), "poisson": (0, inf), "geometric": (1, inf)}  # the whole numbers that each can take
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +30,9 @@ class End:
 
 def require_possible(density: Density, sample: Column) -> None:
     """Refuse a sample that no value of the parameter could give."""
-    if density.family in ("bernoulli", "poisson"):
-        top = 1 if density.family == "bernoulli" else None
-        _refuse(density, sample, [v for v in set(sample.values) if v.denominator > 1 or not 0 <= v <= (top or v)])
+    if density.family in _COUNTS:
+        low, high = _COUNTS[density.family]
+        _refuse(density, sample, [v for v in set(sample.values) if v.denominator > 1 or not low <= v <= high])
     x = density.x
     tests = [(gap(each), False) for each in density.conditions]
     tests += [(each, True) for each in density.powers if not isinstance(each, sp.factorial)]
