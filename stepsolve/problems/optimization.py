@@ -92,9 +92,9 @@ def dual(
     ``status`` and ``variables``. A value that is infinite, or was not found, is None.
     """
     from stepsolve.methods.optimization import dual
-    from stepsolve.methods.optimization.statement import read_statement
+    from stepsolve.methods.optimization.statement import read_program
 
-    return dual.dual(sheet := worksheet(options), read_statement(sheet, function, st or (), vars, maximize))
+    return dual.dual(sheet := worksheet(options), read_program(sheet, function, st or (), vars, maximize))
 
 
 @problem(
@@ -122,6 +122,6 @@ def kkt(
     is "undecided" it also has ``candidates``.
     """
     from stepsolve.methods.optimization import kkt
-    from stepsolve.methods.optimization.statement import read_statement
+    from stepsolve.methods.optimization.statement import read_program
 
-    return kkt.kkt(sheet := worksheet(options), read_statement(sheet, function, st or (), vars, maximize))
+    return kkt.kkt(sheet := worksheet(options), read_program(sheet, function, st or (), vars, maximize))

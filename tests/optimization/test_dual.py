@@ -67,3 +67,8 @@ def test_edges_of_duality(function, constraints, values, words):
 def test_with_no_closed_form_the_values_are_still_given():
     solution = solved("x^4+x^2", "x>=1")
     assert (solution.decided, solution.answer["dual_function"], solution.answer["dual_value"]) == (False, None, 2)
+
+
+def test_logarithms_in_the_dual_function_hold_one_fraction():
+    text = stepsolve.dual("-ln(1+x)-ln(2+y)", st=["x+y=3", "x>=0", "y>=0"]).markdown()
+    assert r"\ln\left(\frac{1}{\nu-\lambda_{1}}\right)" in text

@@ -6,7 +6,18 @@ from fractions import Fraction
 import pytest
 
 from stepsolve.kernel.verify import FailedCheck, verify
-from stepsolve.methods.optimization import algebra, analysis, bounds, cases, curves, duality, regions, shapes, signs
+from stepsolve.methods.optimization import (
+    algebra,
+    analysis,
+    bounds,
+    cases,
+    curves,
+    duality,
+    regions,
+    shapes,
+    signs,
+    slopes,
+)
 from stepsolve.methods.optimization.supports import Freedom
 from stepsolve.model import build
 from stepsolve.problems.commands import read_command
@@ -38,6 +49,12 @@ def test_a_skipped_active_set(monkeypatch):
 def test_forgotten_irregular_points(monkeypatch):
     monkeypatch.setattr(analysis, "irregular_points", lambda *_: [])
     refused('kkt "x" --st "y^2=x^3*(1-x)"')
+
+
+@pytest.mark.parametrize("command", ['kkt "x^2*e^(-x)" --st "x>=1"', 'kkt "x*e^(-x)" --st "x<=5"'])
+def test_false_slopes(monkeypatch, command):
+    monkeypatch.setattr(slopes, "_slope", lambda problem, name, *_: slopes.Slope(name, problem.f, [1]))
+    refused(command)
 
 
 def test_a_false_bound(monkeypatch):

@@ -11,9 +11,7 @@ from stepsolve.messages.errors import NoAnswer
 
 
 def solved(function, constraints="", **options):
-    maximize = function.startswith("max ")
-    st = [each for each in constraints.split("; ") if each]
-    return stepsolve.kkt(function.removeprefix("max "), st=st, maximize=maximize, **options)
+    return stepsolve.kkt(function, st=[each for each in constraints.split("; ") if each], **options)
 
 
 def places(answer, key="points"):
@@ -49,6 +47,13 @@ def exact(text):
         ("e^(2-x)+e^(2-y)", "x^2+y^2<=8", "2", "(2, 2),"),
         ("e^x+y^2", "x+2y>=2", "2", "(0, 1),"),
         ("1/x+4/y", "x+y=3; x>0; y>0", "3", "(1, 2),"),
+        ("max x*e^(-x)", "", "1/E", "(1,),"),
+        ("max x*e^(-x)", "x>=2", "2/E**2", "(2,),"),
+        ("max x^2*e^(-x)", "x>=0", "4/E**2", "(2,),"),
+        ("max ln(x)/x", "", "1/E", "(E,),"),
+        ("e^(2x)*(x+y^2+2y)", "", "-E/2", "(1/2, -1),"),
+        ("x^2*(2+y^2)+y*ln(y)", "", "-1/E", "(0, 1/E),"),
+        ("max 10x^0.6*y^0.4", "20x+30y=600", "60*48**(1/5)", "(18, 8),"),
         ("f^2+g^2+L^2+t^2", "f+g+L+t>=4", "4", "(1, 1, 1, 1),"),
     ],
 )
@@ -58,6 +63,27 @@ def test_optima(function, constraints, value, points):
     assert sp.simplify(answer["value"] - exact(value)) == 0
     assert places(answer) == {tuple(map(sp.expand, each)) for each in exact(points)}
     assert answer["unique"] == (len(exact(points)) == 1)
+
+
+@pytest.mark.parametrize(
+    "function",
+    ["max 3x+y", "max z=3x+y", "Maximize: f(x,y)=3x+y", r"$\max_{x,y} 3x+y$", "max(3x+y)", "ｍａｘ　3x+y"],
+)
+@pytest.mark.parametrize(("problem", "key"), [(stepsolve.kkt, "value"), (stepsolve.dual, "primal_value")])
+def test_a_leading_max_is_the_goal(function, problem, key):
+    st = ["x+y<=3", "x>=0", "y>=0"]
+    assert problem(function, st=st).answer[key] == problem("3x+y", st=st, maximize=True).answer[key] == 9
+
+
+def test_a_leading_min_is_the_goal():
+    assert solved("min -x", "x<=2").answer["value"] == -2
+    with pytest.raises(stepsolve.InputError, match="keep one"):
+        solved("min x", maximize=True)
+
+
+def test_an_equation_with_higher_roots_is_put_back_to_zero():
+    text = solved("max 100x^(3/4)*y^(1/4)", "150x+250y=50000").markdown()
+    assert text.split("Put the values back")[1].split("Step")[0].count("=0") == 3
 
 
 def test_multipliers_follow_the_order_and_signs_of_the_constraints():
@@ -136,6 +162,7 @@ def test_no_optimum(function, constraints, status):
         ("x", "x>0", set()),
         ("e^x", "x<=0", set()),
         ("x^2+(x*y-1)^2", "", {(0, 0)}),  # the only stationary point is no minimum
+        ("x^2*e^(-x)", "x>=1", {(1,), (2,)}),
         ("x^3-3x", "-3<x<=3", {(1,), (-1,)}),
     ],
 )
@@ -167,6 +194,8 @@ def test_variables_are_in_natural_order_and_as_typed():
     ("function", "constraints", "cause"),
     [
         ("|x|", "x>=1", "derivatives"),
+        ("max(x,y)", "", "derivatives"),
+        ("1+max(x^2)", "", "two or more"),
         ("x^2", "x!=1", "equation or an inequality"),
         ("x^2", "x+1", "not an equation"),
         ("3", "", "no variable"),
@@ -214,7 +243,14 @@ def test_the_picture_shades_the_feasible_region_about_the_optimum():
 @pytest.mark.parametrize("lang", ["zh", "en"])
 @pytest.mark.parametrize(
     ("function", "constraints"),
-    [("x^2+y^2+z^2", "z=x^2+y^2; x+y+z=1"), ("x^2+y^2", "x=1"), ("x*y", "x>=0; y>=0"), ("x^2", "x>=2; x<=1")],
+    [
+        ("e^(2x)*(x+y^2+2y)", ""),
+        ("max ln(x)/x", ""),
+        ("x^2+y^2+z^2", "z=x^2+y^2; x+y+z=1"),
+        ("x^2+y^2", "x=1"),
+        ("x*y", "x>=0; y>=0"),
+        ("x^2", "x>=2; x<=1"),
+    ],
 )
 def test_solutions_read_back(function, constraints, lang):
     findings = stepsolve.check(solved(function, constraints, lang=lang).markdown()).findings

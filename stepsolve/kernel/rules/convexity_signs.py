@@ -70,7 +70,11 @@ class Known:
         if not symbols(value := _value(term)):
             return frozenset([sign(value)])
         found = self._by_form(term)
-        return found if len(found) == 1 else found & possible_signs(value, Scope(), [*self.facts, *self._bounds(value)])
+        if len(found) == 1:
+            return found
+        own = generators(value)  # a fact about some other function would stop the test between roots
+        facts = [fact for fact in self.facts if all(g in own or not g.symbols - {g} for g in generators(fact[0]))]
+        return found & possible_signs(value, Scope(), [*facts, *self._bounds(value)])
 
     def _bounds(self, value: Scalar) -> Iterator[Fact]:
         """eᵘ − 1 has the sign of u; a sine or cosine is between −1 and 1, and keeps its sign for half a turn."""

@@ -17,6 +17,7 @@ from stepsolve.kernel.rules.convexity_signs import Known, fact_of, is_so, value_
 from stepsolve.kernel.rules.optimization_bounds import check_bounded
 from stepsolve.kernel.rules.optimization_cases import active_sets, critical
 from stepsolve.kernel.rules.optimization_posed import Numbers, Posed, are_distinct, dot, posed
+from stepsolve.kernel.rules.optimization_slopes import slopes_lead_to
 from stepsolve.kernel.scope import Scope
 from stepsolve.kernel.signs import ALLOWED
 from stepsolve.model.certificates import Certificate, Curve, Exhaustive, Inequality, Program, Supported
@@ -50,6 +51,8 @@ def kkt(
             kkt_point(scope, program, place, list(own))
     first = None if not multipliers or multipliers[0] is None else list(multipliers[0])
     alone = settled(scope, program, certificate, status, value, places, first)
+    if unique and isinstance(certificate, Inequality):
+        alone = slopes_lead_to(problem, places[0], certificate.lemmas)
     require(unique is (False if len(places) > 1 else alone or None), "whether it is unique")
 
 
@@ -86,7 +89,8 @@ def settled(
     require(isinstance(certificate, Inequality), "the certificate")
     assert isinstance(certificate, Inequality)
     known = Known(tuple(map(fact_of, problem.conditions)), certificate.lemmas)
-    require(known.shows(problem.f - least + problem.combination(certificate.weights), ALLOWED[">="]), "the lower bound")
+    bounded = known.shows(problem.f - least + problem.combination(certificate.weights), ALLOWED[">="])
+    require(bounded or slopes_lead_to(problem, points[0], certificate.lemmas), "the lower bound")
     return False
 
 

@@ -36,6 +36,7 @@ from stepsolve.methods.optimization.simplex import (
     rank,
     side,
 )
+from stepsolve.methods.optimization.slopes import Slope, slopes_about
 from stepsolve.methods.optimization.standard import Standard, same
 from stepsolve.methods.optimization.supports import Freedom, Support, convex_parts, convex_whole
 from stepsolve.model.certificates import Certificate, Curve, Exhaustive, Inequality
@@ -58,6 +59,7 @@ class Finding:
     support: Support | None = None
     freedom: Freedom | None = None
     lemma: Lemma | None = None
+    slopes: list[Slope] = field(default_factory=list)
     doubt: str = "unproved"
 
 
@@ -68,7 +70,7 @@ def analyse(problem: Standard) -> Finding:
     if problem.is_quadratic and (ray := curves.straight_ray(problem, t)):
         return Finding("unbounded", Curve(t.name, tuple(ray)))
     finding = _worked_cases(problem)
-    for attempt in (_by_convex_parts, _by_exhaustion, _by_convex_whole, _by_inequality, _by_another_point):
+    for attempt in (_by_convex_parts, _by_exhaustion, _by_convex_whole, _by_slopes, _by_inequality, _by_another_point):
         with suppress(Undecided):
             if finding.unique is None:
                 attempt(problem, finding)
@@ -205,6 +207,16 @@ def _by_exhaustion(problem: Standard, finding: Finding) -> None:
 def _is_irregular(problem: Standard, point: Vector) -> bool:
     active, normals = problem.active_at(point), problem.gradients_at(point)[1:]
     return not all(problem.flat[k] for k in active) and rank([normals[k] for k in active]) < len(active)
+
+
+def _by_slopes(problem: Standard, finding: Finding) -> None:
+    """f falls as one variable after another moves to the best point."""
+    if finding.status != "undecided" or len(best := _best(problem, finding.candidates)) != 1:
+        return
+    prover = Prover()
+    if slopes := slopes_about(problem, best[0].point, prover):
+        finding.status, finding.optima, finding.slopes, finding.unique = "optimal", best, slopes, True
+        finding.certificate = Inequality((ZERO,) * len(problem.gs), tuple(prover.lemmas))
 
 
 def _by_inequality(problem: Standard, finding: Finding) -> None:

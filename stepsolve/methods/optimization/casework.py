@@ -45,7 +45,8 @@ class Casework(Naming):
     def write(self, cases: list[Case], pivoted: bool) -> None:
         problem, sheet = self.problem, self.sheet
         if not problem.inequalities:
-            with sheet.inside("kkt.solve-equations" if problem.gs else "kkt.solve-gradient"):
+            kind = "equations" if problem.gs else "gradient" if problem.size > 1 else "derivative"
+            with sheet.inside(f"kkt.solve-{kind}"):
                 self._write_idle()
                 with sheet.inside(None, role="case") if self._is_linear(cases[0]) else sheet.continuing():
                     self._worked(cases[0])
@@ -297,11 +298,10 @@ class Casework(Naming):
                 System(tuple(relation(name, "=", sheet.term(v)) for name, v in zip(names, solution, strict=True)))
             )
             label = f"{self._number}.{number}" if self._number else number
-            if self._number and len(solutions) == 1:
-                sheet.note(None, values)
-                self._verdict(case, found)
-                continue
-            with sheet.inside(say("kkt.subcase", number=label, values=values), role="case"):
+            heading = say("kkt.subcase", number=label, values=values) if solutions[1:] else None
+            with sheet.continuing() if self._number and not heading else sheet.inside(heading, role="case"):
+                if not heading:
+                    sheet.note(None, values)
                 self._verdict(case, found)
 
     def _line(self, found: Found, names: Sequence[Sym], values: Vector) -> None:

@@ -14,7 +14,7 @@ from stepsolve.methods.optimization.witness import Chord, Search
 from stepsolve.methods.worksheet import Worksheet, because
 from stepsolve.model import steps
 from stepsolve.model.certificates import Program
-from stepsolve.model.claims import define
+from stepsolve.model.claims import Chain, define
 from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Apply, Sym, Term
 
@@ -48,8 +48,11 @@ def write_proof(sheet: Worksheet, program: Program, proof: Proof, name: Term) ->
 
 
 def write_domain(sheet: Worksheet, *terms: Term) -> None:
-    """The conditions for the terms to have values, less those that always hold."""
-    if needed := [each for each in domain_of(*terms) if not Prover().shows(fact_of(each))]:
+    """The conditions for the terms to have values, less those that always hold or that earlier ones give."""
+    needed: list[Chain] = []
+    for each in domain_of(*terms):
+        needed += [] if Prover(map(fact_of, needed)).shows(fact_of(each)) else [each]
+    if needed:
         sheet.problem(say("convex.defined-where", conditions=stated(*needed)))
 
 

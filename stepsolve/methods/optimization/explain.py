@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from stepsolve.exact.domains import domain_of, smooth_domain
-from stepsolve.exact.numbers import ONE, Scalar, symbols, total
+from stepsolve.exact.numbers import ONE, Scalar, parts, symbols, total
 from stepsolve.exact.polynomials import Unknowns
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.methods.arithmetic import scaled
@@ -39,9 +39,15 @@ def _is_plain(lemma: Lemma) -> bool:
     return plain is not None and plain.term == lemma.term
 
 
+def _shown(lemma: Lemma) -> Term:
+    """A lemma that is only a product of powers reads best with those of each base gathered."""
+    value = scalar_of(lemma.term)
+    return opened(value) if all(len(each) == 1 for each in parts(value)) else lemma.term
+
+
 def signed(lemma: Lemma, *before: Term) -> Chain:
     """A chain that ends in the lemma, and in its sign if that needs no condition."""
-    line = worked(*before, lemma.term)
+    line = worked(*before, _shown(lemma))
     if lemma.term == b.ZERO and line.links or not _is_plain(lemma):
         return line
     return line.then(">" if lemma.strict else ">=", 0)
@@ -60,7 +66,6 @@ def write_shape(sheet: Worksheet, proof: Proof, shape: Shape, name: Term | None 
     for each in inner:
         write_shape(sheet, proof, each)
     key: str = shape.rule
-    parts = [each.term for each in shape.parts]
     if key == "power":
         exponent = shape.numbers[0]
         key = "even" if not inner and exponent % 2 == 0 < exponent else "power" if exponent >= 1 else "root"
@@ -70,7 +75,9 @@ def write_shape(sheet: Worksheet, proof: Proof, shape: Shape, name: Term | None 
     elif key == "sum":
         negative = any(Prover().positive(-w) for w, own in zip(shape.numbers, shape.parts, strict=True) if own in inner)
         key = "difference" if negative else "sum"
-    words = say(f"convex.rule-{key}", function=shown, parts=parts, kind=kind_word(shape.kind))
+    words = say(
+        f"convex.rule-{key}", function=shown, parts=[each.term for each in shape.parts], kind=kind_word(shape.kind)
+    )
     sheet.note(words)
 
 
@@ -115,9 +122,8 @@ def _write_hessian(sheet: Worksheet, shape: Shape, found: Curvature, shown: Term
 def _second_derivative(shape: Shape, found: Curvature, shown: Term) -> Chain:
     (name,), lemma, convex = names_of(found.unknowns), found.minors[0,], shape.kind == "convex"
     style: Literal["d", "partial"] = "d" if names_in(shape.term) == [name] else "partial"
-    line = worked(
-        Deriv(shown, (name, name), style), opened(found.rows[0][0]), lemma.term if convex else b.neg(lemma.term)
-    )
+    last = _shown(lemma) if convex else b.neg(_shown(lemma))
+    line = worked(Deriv(shown, (name, name), style), opened(found.rows[0][0]), last)
     if not _is_plain(lemma):
         return line
     return line.then((">" if lemma.strict else ">=") if convex else "<" if lemma.strict else "<=", 0)

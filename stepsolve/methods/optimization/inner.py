@@ -45,9 +45,12 @@ class _Work:
     free: list[int] = field(default_factory=list)
 
     @property
+    def signs(self) -> Prover:
+        return Prover((-symbol(self.problem.multipliers[k]).value(), "<=") for k in self.problem.inequalities)
+
+    @property
     def prover(self) -> Prover:
-        signs = Prover((-symbol(self.problem.multipliers[k]).value(), "<=") for k in self.problem.inequalities)
-        return signs.given(*((-each, "<") for each in self.positive))
+        return self.signs.given(*((-each, "<") for each in self.positive))
 
     def need_positive(self, value: Scalar) -> bool:
         """Make it a condition, without the factors that are already positive. False if it cannot hold."""
@@ -63,7 +66,8 @@ class _Work:
                 rest *= 1 if prover.positive(factor) else (-1) ** abs(count)
             else:
                 rest *= factor ** abs(count)
-        self.positive.append(rest / content(rest))
+        alone = self.signs.given((-rest, "<"))
+        self.positive = [*(each for each in self.positive if not alone.positive(each)), rest / content(rest)]
         return True
 
     def quadratic(self, chosen: list[int]) -> bool:

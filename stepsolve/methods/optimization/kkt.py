@@ -64,6 +64,8 @@ def _write_work(problem: Standard, finding: Finding, descents: list[Vector | Non
         proofs.write_exhaustive(problem, finding, casework)
     elif isinstance(certificate, Curve):
         proofs.write_curve(problem, certificate)
+    elif finding.slopes:
+        proofs.write_slopes(problem, finding, casework)
     elif isinstance(certificate, Inequality) and finding.optima:
         proofs.write_inequality(problem, finding, casework)
     elif certificate:

@@ -10,15 +10,16 @@ from stepsolve.methods.optimization.naming import Naming
 from stepsolve.methods.optimization.setting import signed_name
 from stepsolve.methods.optimization.signs import Lemma
 from stepsolve.methods.optimization.simplex import Vector
+from stepsolve.methods.optimization.slopes import box
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.supports import Support
-from stepsolve.methods.optimization.writing import evaluation, opened, tuple_of
+from stepsolve.methods.optimization.writing import evaluation, gathered, opened, put, tuple_of
 from stepsolve.methods.worksheet import because, worked
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Curve, Exhaustive, Factor, Growth, Inequality, Quotient
 from stepsolve.model.claims import Assume, System, relation
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Add, Group, Mul, Term
+from stepsolve.model.terms import Add, Deriv, Group, Mul, Term
 
 
 def optimum_word(problem: Standard) -> Message:
@@ -101,8 +102,7 @@ def write_bounds(problem: Standard, certificate: Exhaustive, least: Scalar | Non
     for factor in (each for each in certificate.bounds if isinstance(each, Factor)):
         name, row = problem.variables[factor.variable], factor.sign * rows[factor.constraint]
         condition = System((relation(sheet.term(row), "<=", 0),))
-        sign = say("convex.convex-strict" if factor.side > 0 else "convex.concave-strict")
-        sheet.note(say("kkt.factor", condition=condition, variable=name, sign=sign))
+        sheet.note(say("kkt.factor", condition=condition, variable=name, sign=_sign_word(factor.side)))
     if lines := [relation(sheet.term(dot(primitive(each.weights), rows)), "<=", 0) for each in growths]:
         sheet.note("kkt.bounded", System(tuple(dict.fromkeys(lines)), len(set(lines)) > 1))
     for quotient in quotients:
@@ -161,6 +161,31 @@ def write_inequality(problem: Standard, finding: Finding, naming: Naming) -> Non
     gap = b.add(signed_name(problem), sheet.term(-least), _combined(problem, certificate))
     key = "kkt.lower-bound-weighted" if any(certificate.weights) else "kkt.lower-bound"
     sheet.step(say(key, optimum=optimum_word(problem)), signed(finding.lemma, gap))
+
+
+def write_slopes(problem: Standard, finding: Finding, naming: Naming) -> None:
+    sheet, word, point = problem.sheet, optimum_word(problem), problem.named(finding.optima[0].point)
+    with sheet.inside("kkt.compare"):
+        write_candidates(problem, finding, naming)
+    function = problem.program.objective
+    with sheet.inside(say("kkt.show-slopes", optimum=word)):
+        if ranges := box(problem):
+            sheet.note(say("kkt.convex-where", conditions=stated(*ranges)))
+        for slope in finding.slopes:
+            name, value = slope.variable, sheet.term(point[slope.variable])
+            signs = [
+                say(f"kkt.slope-{'above' if side > 0 else 'below'}", value=value, sign=_sign_word(side * problem.side))
+                for side in slope.sides
+            ]
+            line = worked(Deriv(function, (name,), "partial" if problem.size > 1 else "d"), gathered(slope.value))
+            key = "kkt.slope" if slope is finding.slopes[0] else "kkt.slope-next"
+            sheet.note(say(key, name=name, signs=signs), line)
+            function = put(function, {name: value})
+        sheet.note(say("kkt.so-slopes" if problem.size > 1 else "kkt.so-slope", function=problem.f_name, optimum=word))
+
+
+def _sign_word(side: int) -> Message:
+    return say("convex.convex-strict" if side > 0 else "convex.concave-strict")
 
 
 def write_contradiction(problem: Standard, finding: Finding) -> None:

@@ -71,7 +71,7 @@ def write_partials(problem: Standard, key: Message | str) -> list[Term]:
 
 
 def write_conditions(problem: Standard) -> None:
-    found = write_partials(problem, "kkt.differentiate")
+    found = write_partials(problem, "kkt.differentiate" if problem.size > 1 else "kkt.differentiate-one")
     if not problem.gs:
         return
     groups: list[tuple[str, list[Chain]]] = [

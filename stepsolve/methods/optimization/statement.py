@@ -1,5 +1,6 @@
 """A function and its constraints as the user gave them, read and checked."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,13 @@ from stepsolve.model.certificates import Program
 from stepsolve.model.claims import Quoted, relation
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term
+from stepsolve.syntax.tokens import narrow
+
+_GOAL = re.compile(
+    r"""[\s$]* \\? (max|min) (?:imi[sz]e)? (?![a-z]{3}) (?:\\limits)? (?: _ (\{(?:[^{}]|\{[^{}]*\})*\} | \w) )? :?
+    (?! \s* (?:\\left)? \\? [(\[{] .* , )  # not the greatest or least of a list""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +75,16 @@ class Statement:
             raise InputError("opt.kink", problem=problem)
         if any(each.links[0].sign == "!=" for each in self.program.constraints):
             raise InputError("opt.not-equal", problem=problem)
+
+
+def read_program(sheet: Worksheet, function: Any, constraints: Iterable[Any], named: Any, maximize: bool) -> Statement:
+    """The function may follow "max" or "min", whose subscript names the variables."""
+    if isinstance(function, str) and (goal := _GOAL.match(text := narrow(function))):
+        if maximize and goal[1].lower() == "min":
+            raise InputError("opt.two-goals")
+        function, maximize = text[goal.end() :], goal[1].lower() == "max"
+        named = named or goal[2] and goal[2].removeprefix("{").removesuffix("}")
+    return read_statement(sheet, function, constraints, named, maximize)
 
 
 def read_statement(
@@ -121,8 +139,8 @@ def _plain(term: Term) -> Term:
             return t.Frac(b.ONE, b.add(1, t.Pow(t.Const("e"), b.neg(_plain(body)))))
         case t.Call("max" | "min", (t.Call("set", args),)) | t.Call("max" | "min", (t.Matrix((args,)),)):
             return _plain(t.Call(term.name, args))
-        case t.Call("max" | "min", (body,)):
-            return _plain(body)
+        case t.Call("max" | "min", (_,)):
+            raise InputError("opt.lone-extreme", name=term.name)
         case t.Call(name) if name not in (*SMOOTH, *KINKED) and t.names_in(term):
             raise InputError("opt.function", name=name, known=["exp", "ln", "sqrt", *KINKED, *SMOOTH[5:]])
         case t.Call(name) if name not in (*SMOOTH, *KINKED):

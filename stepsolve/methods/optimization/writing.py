@@ -1,10 +1,13 @@
 """Terms that the optimization methods all write: points, and functions with numbers put in."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 from stepsolve.exact.generators import Symbol
-from stepsolve.exact.numbers import Scalar, denominator, generators, parts, symbols
+from stepsolve.exact.numbers import ZERO, Scalar, denominator, generators, parts, symbols
 from stepsolve.exact.written import written
+from stepsolve.messages.errors import Undecided
 from stepsolve.methods.optimization.points import has_root, value_at
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
@@ -46,8 +49,11 @@ def _is_bare(term: Term) -> bool:
 def evaluation(sheet: Worksheet, term: Term, point: Mapping[Sym, Scalar], *heads: Term) -> Chain:
     """heads = the term with the numbers put in = its value. Named roots make the middle too long to show."""
     shown = [] if has_root(point.values()) else [put(term, {name: sheet.term(each) for name, each in point.items()})]
+    value = value_at(term, point)
+    with suppress(Undecided):
+        value = value or ZERO  # higher roots can cancel without their terms doing so
     kept: dict[str, Term] = {}
-    for each in (*heads, *shown, sheet.term(value_at(term, point))):
+    for each in (*heads, *shown, sheet.term(value)):
         kept.setdefault(latex(each), each)
     kept.pop("-0", None)
     return chain(*kept.values())
@@ -62,6 +68,21 @@ def weighted(name: Term, term: Term) -> Term:
     return b.mul(term, name) if isinstance(term, Num) else b.mul(name, term)
 
 
+def gathered(value: Scalar) -> Term:
+    """A value as a product, with the powers of each base gathered."""
+    import sympy as sp
+
+    from stepsolve.exact.bridge import to_sympy
+    from stepsolve.exact.expressions import term_of
+
+    return term_of(sp.powsimp(sp.factor(to_sympy(value)), combine="exp"))
+
+
+def _one_fraction(expr: Any) -> Any:
+    top, bottom = expr.together().as_numer_denom()
+    return -top / (-bottom).expand() if top.is_negative else top / bottom
+
+
 def opened(value: Scalar) -> Term:
     """A value with symbols as a sum of simple terms, with the powers of each base gathered."""
     if all(isinstance(each, Symbol) or not each.symbols for each in generators(value)) and not symbols(
@@ -73,9 +94,11 @@ def opened(value: Scalar) -> Term:
     from stepsolve.exact.bridge import to_sympy
     from stepsolve.exact.expressions import term_of
 
-    expr = to_sympy(value)
+    expr = to_sympy(value).replace(sp.log, lambda inside: sp.log(_one_fraction(inside)))
     if len(parts(value)[1]) == 1:
-        return term_of(sp.Add(*(sp.powsimp(each, combine="exp") for each in sp.Add.make_args(sp.expand_mul(expr)))))
+        return term_of(
+            sp.Add(*(sp.powsimp(each, combine="exp") for each in sp.Add.make_args(sp.expand_mul(expr, deep=False))))
+        )
     if len(symbols(denominator(value))) == 1 and expr.is_rational_function():
         return term_of(sp.apart(expr, to_sympy(next(iter(symbols(denominator(value)))).value())))
     return term_of(sp.factor(expr))
