@@ -120,6 +120,11 @@ def test_a_flat_likelihood_has_many_estimates(sample):
     assert "not unique" in stepsolve.mle(data=sample, density="1", param="t", support="t<=x<=t+1").markdown()
 
 
+def test_a_known_mean_stays_inside_the_square():
+    text = stepsolve.mle(density="e^(-(x-m)^2/(2t))/sqrt(2pi*t)", param="t").markdown()
+    assert r"\hat{t}=\frac{\sum_{i=1}^{n}(x_{i}-m)^{2}}{n}" in text
+
+
 def test_other_letters_are_known_constants():
     (found,) = estimates(density=r"\binom{m}{x}p^x(1-p)^{m-x}", param="p")
     assert str(found) == "Sum(x(i), (i, 1, n))/(m*n)"

@@ -92,10 +92,16 @@ class Likelihood:
             if base.has(x):
                 found.append(self.summed((exponent * sp.log(base)).diff(theta)))
                 continue
-            found.append(self.summed(sp.expand(exponent.diff(theta))) * sp.log(base))
+            found.append(self.summed(self._apart(exponent.diff(theta))) * sp.log(base))
             if base.has(theta):
                 found.append(sp.Mul(self.summed(exponent), base.diff(theta), 1 / base))
         return [each for each in found if each != 0]
+
+    def _apart(self, expr: Expr) -> Expr:
+        """With only those brackets opened that hold the parameter together with x."""
+        x, theta = self.density.x, self.density.theta
+        summands = sp.Add.make_args(expr)
+        return sp.Add(*(sp.expand(e) if e.as_independent(x, as_Add=False)[1].has(theta) else e for e in summands))
 
     def peak(self, score: Expr) -> Peak | None:
         """Where the derivative is zero, if a factor that holds the data is linear in a power of the parameter."""
