@@ -39,6 +39,8 @@ def typed_cells(text: str) -> Cells:
     if called := _CONSTRUCTOR.fullmatch(text):
         text = called[1].strip().strip("'\"")
     text = re.sub(r"\\(?:left|right)\b", "", text)
+    if re.fullmatch(r"\([^(),]++,[^()]++\)(?:[,;\s]*\([^(),]++,[^()]++\))+", text):  # points, as (1,2), (2,3)
+        text = f"[{text}]".replace(")(", "),(")
     if _is_enclosed(text):
         inner = _NUMPY_COMPLEX.sub("", text[1:-1]) if _is_all_complex(text) else text[1:-1]
         groups = [each for each in _split(inner, r"[,;\s]|(?<=[\]}])(?=[\[{])") if each]
