@@ -184,5 +184,7 @@ def is_spaced(nodes: Nodes, position: int) -> bool:
         return node in RELATIONS
     before = nodes[position - 1] if position else "("
     if isinstance(before, str):
+        if before == QUAD:  # between formulas it starts a new one; at the start of a line it continues one
+            return position == 1
         return before not in "([{⟨, " and before not in RELATIONS and before not in OPERATIONS
     return not (isinstance(before, Command) and before.name in ("xrightarrow", "overset", "Bigl"))

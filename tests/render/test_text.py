@@ -23,6 +23,7 @@ from stepsolve.render.drawing import columns, draw, one_line
         (r"\mathrm{e}^{x}y", "e^(x)y"),
         (r"A^{\top}A^{-1}x_{12}", "AᵀA⁻¹x₁₂"),
         (r"a-(-b)=-c", "a - (-b) = -c"),
+        (r"a=1,\quad -2+b=0", "a = 1,   -2 + b = 0"),
         (r"2\sin x", "2 sin x"),
         (r"\left[\begin{array}{c|c}1&2\\3&4\end{array}\right]", "[1 | 2; 3 | 4]"),
     ],
