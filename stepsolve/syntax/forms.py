@@ -178,11 +178,12 @@ class Forms(Expressions):
         return replace(outer, body=replace(outer, index=second)) if isinstance(second, Sym) else outer
 
     def _integral(self) -> Term:
-        start, depth = self.advance().at, 1
-        while depth:
-            if self._differential() == "d" and self.token.kind == "letter":
+        start, depth, braces = self.advance().at, 1, 0
+        while depth or braces > 0 or self.sees("{") and self.peek(-1).text == "}":  # dx may be a numerator
+            if depth and self._differential() == "d" and self.token.kind == "letter":
                 depth -= 1
-            depth += self.advance().text == r"\int"
+            text = self.advance().text
+            depth, braces = depth + (text == r"\int"), braces + (text == "{") - (text == "}")
         return Foreign(self.source[start : self.token.at].strip())
 
     def _limit(self) -> Term:

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
-from stepsolve.model.terms import Add, Apply, Call, Const, Frac, Matrix, Mul, Num, Pow, Sym, Term, names_in
+from stepsolve.model.terms import Add, Apply, Call, Const, Deriv, Frac, Matrix, Mul, Num, Pow, Sym, Term, names_in
 from stepsolve.syntax.expressions import negated
 from stepsolve.syntax.layout import nesting, outermost
 from stepsolve.syntax.reader import Statements
@@ -14,6 +15,14 @@ from stepsolve.syntax.tokens import ReadError
 _INDICES = "ijklmnpqrstdKLMN"
 _SUMS = re.compile(r"\\(?:sum|prod)(?:\\limits)?(?:\s*[_^]\s*(?:\{[^{}]*\}|\w)){1,2}")
 _SPACED_ENTRIES = re.compile(r"(?:\s*-?\\?[A-Za-z\d]+(?:_\{?\w+\}?)?\s*(?:\\[ ;]|~)+)+\s*-?\\?[\w{}]+\s*(?:\\\w+)?")
+_DIFFERENTIALS: dict[str, Literal["d", "partial"]] = {"d": "d", r"\partial": "partial"}
+
+
+def _from_lists(term: Term) -> Term:
+    """[[1, 2], [3, 4]] is a matrix by rows, as in NumPy."""
+    lists = term.rows[0] if isinstance(term, Matrix) and term.inline else ()
+    rows = tuple(each.rows[0] for each in lists if isinstance(each, Matrix) and each.inline)
+    return Matrix(rows) if len(rows) == len(lists) and len(set(map(len, rows))) == 1 else term
 
 
 class Habits(Statements):
@@ -75,7 +84,20 @@ class Habits(Statements):
         start, found = self.token.at, super().bracketed()
         if _SPACED_ENTRIES.fullmatch(self.source, start + 1, self.peek(-1).at):
             raise ReadError("check.spaced-entries", start)
-        return found
+        return _from_lists(found) if self.source.startswith("[", start) else found
+
+    def atom(self) -> Term:
+        """d/dx and dy/dx, typed on one line."""
+        for mark, style in _DIFFERENTIALS.items():
+            for width in (0, 1):
+                before, slash, after, variable = (self.peek(k) for k in (0, width + 1, width + 2, width + 3))
+                is_shaped = (before.text, slash.text, after.text, variable.kind) == (mark, "/", mark, "letter")
+                if is_shaped and (not width or self.peek().kind == "letter"):
+                    name = Sym(self.peek().text)
+                    self.position += width + 3
+                    wrt = self.power() if width else self.special()
+                    return Deriv(name if width else self.juxtaposed(), (wrt,), style)
+        return super().atom()
 
     def loosely_raised(self, base: Term) -> Term | None:
         if self.takes(r"\circ") or self.takes_run("{", r"\circ", "}"):

@@ -1,6 +1,7 @@
 """Drop what only aligns a formula, and the line breaks across which a statement goes on."""
 
 from stepsolve.syntax.tokens import Token
+from stepsolve.syntax.vocabulary import REASONS
 
 LAYOUTS = (
     *("aligned", "align", "alignat", "alignedat", "flalign", "split", "gathered", "gather"),
@@ -99,10 +100,21 @@ def _joined(tokens: list[Token], system: bool) -> list[Token]:
         if kept and not _goes_on(kept[-1], above, line, system):
             kept.append(Token("mark", _BREAK, words[0].at))
         elif kept:
+            if is_relation(words[0]) and (remark := _remark(_without_tabs(above))):
+                del kept[-len(remark) :]
             words = words[next((k for k, each in enumerate(words) if each.text != r"\quad"), 0) :]
         kept += words
         above = line
     return kept
+
+
+def _remark(line: Line) -> Line:
+    """What is set apart at the end of a line, if it is only words, a number in brackets, or a reason."""
+    rest = line[max((k for k, each in enumerate(line) if _is_gap(each)), default=len(line)) :]
+    said = [each for each in rest[1:] if each.text not in ("(", ")", "[", "]")]
+    is_words = all(each.kind == "text" or each.kind == "letter" and len(each.text) > 1 for each in said)
+    is_tag = len(rest) == 4 and [each.kind for each in said] == ["number"]
+    return rest if is_words or is_tag or REASONS.match(said[0].text) else []
 
 
 def _lines(tokens: list[Token]) -> list[Line]:

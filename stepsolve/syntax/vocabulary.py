@@ -51,6 +51,7 @@ CONNECTIVES = re.compile(
     r"|such|s\.\s?t|i\.e)\b|[且或若当则即故得及和与]|其中|所以|因为|因此|于是|解得|可得|如果|时|$)",
     re.IGNORECASE,
 )
+REASONS = re.compile(r"[\s(（]*(?:\b(?:because|since|using)\b|\\because|∵|因为|由于|利用)", re.IGNORECASE)
 
 SIGNS: dict[Sign, str] = {
     "=": "=",
