@@ -49,6 +49,8 @@ def judge_arrow(before: Stage, arrow: Arrow, after: Stage, cues: Cues, context: 
     known = [each for each in before.relations if not any(unknown_in(x, context.scope) for x in sides([each]))]
     premises, complete = known or before.relations, arrow.sign == "iff" or cues.is_claim
     found = _roots(premises, complete, after, context) or _implied(premises, before.alternatives, after, cues, context)
+    if found.code == "lost-root" and cues.absurd:  # the words reject the others
+        return judged("holds", "solution", lines=[context.line])
     if found.is_sound and arrow.sign == "iff" and found.code != "roots" and not after.alternatives:
         back = _implied(after.relations, False, before._replace(relations=premises), cues, context)
         found = replace(back, details=(say("check.backwards"), *back.details)) if not back.is_sound else found

@@ -201,6 +201,22 @@ class Context:
             self._drop(key)
         self.slips = {term: value for term, value in self.slips.items() if name not in names_in(term)}
 
+    def renew(self, name: Sym) -> None:
+        """The words bring the name in anew, so a value from an earlier paragraph is another thing's."""
+        if name.key in self.origins and self.origins[name.key].paragraph < self.paragraph:
+            self.forget(name)
+
+    def suppositions(self) -> list[str]:
+        """The unknowns to which an "if" in this paragraph gave values."""
+        here = ((key, each) for key, each in self.origins.items() if each.paragraph == self.paragraph)
+        return [key for key, each in here if each.supposed and each.loose]
+
+    def refute(self) -> None:
+        """What "if" supposed has led to a contradiction, and is given up."""
+        self.retract()
+        for key in self.suppositions():
+            self.forget(Sym.from_key(key))
+
     def _drop(self, key: str) -> None:
         name = Sym.from_key(key)
         del self.origins[key]

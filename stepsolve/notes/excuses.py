@@ -10,10 +10,11 @@ from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.context import Context, is_indexed, names_of, sides
 from stepsolve.notes.explain import one_edit
-from stepsolve.notes.judgement import Judgement, Site, judged
+from stepsolve.notes.judgement import Judgement, Site, judged, undecided
 from stepsolve.notes.readings import Outcome, Reading, attempt, by_a_matrix, guess, shaped
 
 _ORDERS = ("order2", "order3", "order4", "order5")
+_OF_DATA, _MEAN = ("normalised", "averaged"), Sym("μ")
 _PROPERTIES = ("symmetric", "orthonormal", "idempotent", "commuting", "positive", "invertible", "centred", *_ORDERS)
 
 
@@ -66,10 +67,16 @@ def _assumptions(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], list
         plain = [each for each in scalars if not is_indexed(each)]
         nonzero = [*plain, *(build.det(t.Mul((build.transpose(each), each))) for each in arrays)]
         yield [*plain, *arrays], [(each, "!=", build.ZERO) for each in nonzero]
-    elif topic == "centred" and (data := [each for each in scalars if is_indexed(each)]) and scope.counts:
+    elif topic in ("centred", *_OF_DATA) and (data := [each for each in scalars if is_indexed(each)]) and scope.counts:
         size = Sym.from_key(min(scope.counts, key=lambda key: "#" in key))
         sums = [t.Big("sum", Sym("i"), build.ONE, size, Sym(each.name, (Sym("i"),), each.accent)) for each in data]
-        yield data, [(each, "=", build.ZERO) for each in sums]
+        if topic == "centred":
+            yield data, [(each, "=", build.ZERO) for each in sums]
+        for name, total in zip(data, sums, strict=True):
+            if topic == "normalised" and name.name in "pqywαγ":
+                yield [name], [(total, "=", build.ONE)]
+            elif topic == "averaged" and name.name == "x" and _MEAN in scalars:
+                yield [_MEAN], [(total, "=", t.Mul((size, _MEAN)))]
     elif topic in _ORDERS and squares:
         yield squares, []
 
@@ -80,8 +87,10 @@ def granted(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
         return None
     if site.cues.mood == "let" and site.link.sign != "=":  # a range that is supposed must be kept as a condition
         return None
+    capitals = {each.name for each in outcome.reading.names.free if each.name.isupper()}
+    topics = context.topics | {"symmetric"} if capitals == {"Σ"} else context.topics  # a covariance
     for topic in _PROPERTIES:
-        if topic in context.topics and (found := holding_if(topic, outcome)):
+        if topic in topics and (found := holding_if(topic, outcome)):
             return judged(found[0].verdict.status, "assumed", assumption=found[1])
     return None
 
@@ -90,6 +99,8 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
     """A false claim that is only ``suspect``, because something unsaid or unread may make it true."""
     if site.cues.is_claim:
         return None
+    if site.in_chain and not isinstance(site.left, t.Deriv) and (found := _by_a_fact(site, outcome, context)):
+        return found
     own = outcome.reading.letters(site.left, site.right)
     if own & context.restricted:
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))
@@ -112,6 +123,17 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
     if site.link.sign != "=" or is_fitted and not one_edit(site, context):  # fitted values meet the normal equations
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))
     return None
+
+
+def _by_a_fact(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
+    """A link that may use what the words say, or what the letters suggest: Σpᵢ = 1, or that μ is the mean."""
+    if site.cues.appeals:
+        found = undecided(say("check.in-words"))
+    elif holding := next(filter(None, (holding_if(topic, outcome) for topic in _OF_DATA)), None):
+        found = judged("suspect", "needs-assumption", assumption=holding[1])
+    else:
+        return None
+    return None if one_edit(site, context) else found
 
 
 def _has_determinant(term: Term) -> bool:

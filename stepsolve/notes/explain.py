@@ -34,9 +34,6 @@ def explained(site: Site, outcome: Outcome, context: Context) -> Judgement:
             return judged("wrong", "undefined", *_origins(site, context), why=verdict.reason)
         is_misfit = key == "value.shapes-differ"
         return judged("suspect", "undefined", why=verdict.reason) if is_misfit else undecided(verdict.reason)
-    if verdict.failure == "operation":
-        a, b = (context.matrix(each or build.ZERO) for each in (verdict.left, verdict.right))
-        return judged("suspect", "operation-mislabelled", *(differing_entries(a, b, context) if a and b else ()))
     found = _plainly(site, outcome, context)
     with suppress(LimitError):  # the verdict stands even if naming the mistake is too much work
         if named := named_mistake(site, outcome, context) or _in_symbols(site, outcome, context):
@@ -111,7 +108,7 @@ def _worked_out(site: Site, outcome: Outcome) -> Term | None:
         if site.link.sign == "=" and not scope.shapes:
             value = Evaluator(scope)(outcome.reading.claims[0][0])
             term = term_of(value, scope)
-            return term if len(list(walk(term))) <= 60 * len(entries(value)) else None
+            return term if term != site.left and len(list(walk(term))) <= 60 * len(entries(value)) else None
     return None
 
 
@@ -125,7 +122,8 @@ def edits(term: Term) -> Iterator[tuple[Judgement, Term]]:
     """The term with one sign changed, or one square put in."""
 
     def signs(part: Term) -> Iterator[tuple[Judgement, Term]]:
-        for k, each in enumerate(part.terms if isinstance(part, t.Add) else ()):
+        summands = list(enumerate(part.terms if isinstance(part, t.Add) else ()))
+        for k, each in summands[1:] + summands[:1]:  # a sign that is written is the likelier slip
             flipped = t.Add((*t.children(part)[:k], build.neg(each), *t.children(part)[k + 1 :]))
             yield judged("wrong", "sign", term=each), flipped
 

@@ -22,9 +22,14 @@ _SIGN = (
 _GOES_ON = re.compile(rf"(?:\s|&|\\q?quad|\\displaystyle|\\[,; ]|\\begin\{{\w+\*?\}})*(?:{_SIGN}|\+|\\times|\\cdot\b)")
 _LEFT_OPEN = re.compile(rf"(?:{_SIGN}|[-+])\s*\Z")
 _NO_WORDS = re.compile(r"(?:\s|<br\s*/?>|&\w+sp;|\\\\|>)*")
+_LISTING = re.compile(r"\s*(?:[,，、]\s*)?(?:(?P<either>或者?|or)|[,，、和且]|and)\s*")
+_ARROW = re.compile(r"\\(?:Rightarrow|Longrightarrow|(?:Longl|L)eftrightarrow|implies|iff)|[⇒⇔]")
+_ABOUT_A_NAME = re.compile(r"\s*(\\[a-z]+|[a-z])\s*(?:_\{?\d\}?)?\s*(?:[=<>]|\\[lg]e)")
 _SCALED = re.compile(r"\\resizebox\{[^{}]*\}\{[^{}]*\}\{\$(.*)\$\}", re.DOTALL)
 _BARE_LINE = re.compile(
-    r"^(?:[ \t]*(?:[-*] |\d+[.、)] ))?(?:[^\n$:：=]{1,30}[:：])?[ \t]*"
+    r"^(?:[ \t]*(?:[-*] |\d+[.、)] ))?"
+    r"(?:[^\n$:：=]{1,30}[:：]|(?:所以|因此|于是|[解可]?得|已知|[则故即设令]|(?:[Ss]o|Then|Thus|Hence|Therefore|Let)\b)[,，]?)?"
+    r"[ \t]*"
     r"(?P<formula>[-\w(|√\\][^\n$=¤:：\u4e00-\u9fff]{0,300}[=≈][^\n$¤:：\u4e00-\u9fff]{1,600})$|"
     r"^[ \t]*(?P<more>=[^\n$¤:：\u4e00-\u9fff]{1,600})$",
     re.MULTILINE,
@@ -51,7 +56,10 @@ def find_formulas(text: str, bare_lines: bool) -> list[Span]:
         spans = sorted([*spans, *_undelimited(text, spans)])
     runs: list[list[Span]] = []
     for span in spans:
-        if runs and _continues(runs[-1][-1], span, text):
+        if runs and (mark := _joins_a_conclusion(last := runs[-1][-1], span, text)):
+            joined = (last.text + mark).ljust(span.start - last.start) + span.text
+            runs[-1][-1] = last._replace(end=span.end, text=joined)
+        elif runs and _continues(runs[-1][-1], span, text):
             runs[-1].append(span)
         else:
             runs.append([span])
@@ -114,6 +122,17 @@ def _undelimited(text: str, spans: list[Span]) -> Iterator[Span]:
             is_whole = text[found.end() : found.end() + 1] in ("", "\n")
             if is_whole and "==" not in line and words <= _MATH_WORDS:
                 yield Span(found.start(group), found.start(group) + len(line), line, True, plain="\\" not in line)
+
+
+def _joins_a_conclusion(before: Span, span: Span, text: str) -> str:
+    """The mark that joins "x₂ = 2" or "or y = 0" to the conclusion in "… ⇒ x₁ = 1". Empty if it is no part of it."""
+    gap = _LISTING.fullmatch(text, before.end, span.start)
+    if not gap or _ARROW.search(span.text) or len(parts := _ARROW.split(before.text[-300:])) < 2:
+        return ""
+    first, other = _ABOUT_A_NAME.match(parts[-1]), _ABOUT_A_NAME.match(span.text)
+    if gap["either"] and other:
+        return "或"
+    return "," if first and other and first[1] == other[1] else ""
 
 
 def _continues(before: Span, span: Span, text: str) -> bool:

@@ -5,14 +5,16 @@ from contextlib import suppress
 from stepsolve.kernel.compare import term_of
 from stepsolve.kernel.evaluate import Evaluator
 from stepsolve.messages.errors import Undecided, Undefined
-from stepsolve.model.terms import Deriv, Foreign, walk
+from stepsolve.model.terms import Add, Deriv, Foreign, Sym, walk
 from stepsolve.notes.context import Context
 from stepsolve.notes.judgement import Judgement, Site, evidence, judged
-from stepsolve.notes.readings import Outcome, guess, shaped
+from stepsolve.notes.readings import Outcome, attempt, guess, shaped
 
 
 def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
     """None if the relation is not of the form ∫f dx = F, or cannot be decided."""
+    if site.link.sign == "=" and site.in_chain and _differ_by_a_constant(site, context):
+        return judged("tested", "antiderivative")
     if not isinstance(site.left, Foreign) or site.link.sign != "=":
         return None
     from stepsolve.exact.foreign import antiderivative_parts
@@ -31,3 +33,15 @@ def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
         if verdict.status == "wrong" and same_letters and not site.cues.denied:
             return judged("wrong", "not-an-antiderivative", evidence(Outcome(verdict, reading)))
     return None
+
+
+def _differ_by_a_constant(site: Site, context: Context) -> bool:
+    """In F(x) + C = G(x) + C, the constant of integration takes up any other."""
+    both, constant = (site.left, site.right), Sym("C")
+    if not all(isinstance(each, Add) and each.terms[-1] == constant for each in both):
+        return False
+    free = context.names(*both).free
+    variables = tuple(each for each in free if each.key in ("x", "t", "u"))
+    if constant not in free or len(variables) != 1:
+        return False
+    return attempt([(Deriv(site.left, variables, "d"), "=", Deriv(site.right, variables, "d"))], context).is_sound

@@ -115,9 +115,13 @@ def _of_sums(term: Term) -> Iterator[Law]:
     match term:
         case Pow(Add(terms), exponent) if isinstance(exponent, t.Num | Sym):
             code = "inverse-of-sum" if exponent == b.MINUS_ONE else "power-of-sum"
-            cross = b.mul(2, *terms) if exponent == _TWO and len(terms) == 2 and not _is_matrix(term) else None
+            factors = sorted(terms, key=lambda each: not isinstance(each, t.Num))
+            cross = b.mul(2, *factors) if exponent == _TWO and len(terms) == 2 and not _is_matrix(term) else None
             plain = [b.power(b.neg(each) if b.is_negative(each) else each, exponent) for each in terms]
-            opened = cross and b.add(plain[0], cross, plain[1])
+            squares = [
+                b.term(x.value**2) if isinstance(x, t.Num) else each for x, each in zip(terms, plain, strict=True)
+            ]
+            opened = cross and b.add(squares[0], cross, squares[1])
             yield Law(code, Add(tuple(_signed(lambda each: b.power(each, exponent), x) for x in terms)), opened)
             yield Law(code, Add(tuple(plain)), opened)
         case Pow(base, Add(terms)) if names_in(*terms):

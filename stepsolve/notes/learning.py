@@ -35,6 +35,11 @@ def learn(chain: Chain, found: list[Judged], cues: Cues, context: Context) -> No
     if run := _leading_run(found):
         _bind(run, cues, context)
         _bind_entries(run, context)
+        _bind_likelihood(run, context)
+    last, judgement = found[-1]
+    names_result = found[-1] not in run and judgement is DEFINITION and context.is_new(last.right)
+    if names_result and isinstance(last.left, t.Matrix):  # A → […] = U
+        _define(last.right, last.left, frozenset(), True, cues, context)
     state(conditions_in(found), cues, found, context)
     for site, judgement in found:
         if judgement.verdict == "unchecked" and not site.in_chain:
@@ -181,6 +186,8 @@ def _define(head: Term, body: Term | None, sources: frozenset[str], bare: bool, 
     is_unknown = (not name.sub or name.name in "xyz") and not name.name.isupper()
     supposed = is_scalar and cues.mood == "if"
     loose = is_scalar and bare and not names_in(body) and is_unknown or supposed and not name.sub
+    if cues.governed and name.name.isupper() and not name.sub:  # "when a = 1, A = …" ends with that value of a
+        sources |= frozenset(context.suppositions())
     context.define(head, body, sources, loose, supposed)
 
 
@@ -192,6 +199,17 @@ def _can_stand_for(name: Sym, body: Term, context: Context) -> bool:
     return not is_circular and (
         is_indexed(name) or not any(isinstance(x, Sym) and is_indexed(x) for x in outside_sums(body))
     )
+
+
+def _bind_likelihood(run: list[Judged], context: Context) -> None:
+    """ln L = … says what L is, if nothing else has."""
+    match run[0].site.left:
+        case t.Call("ln" | "log", (Sym("L") | t.Apply(Sym("L")) as head,)) if (
+            is_name(head) and "L" not in context.origins
+        ):
+            value = run[-1].site.right
+            if is_computable(value, context.scope) and context.letters(value) and "L" not in context.letters(value):
+                context.define(head, build.call("exp", value), context.names(value).used)
 
 
 def _bind_entries(run: list[Judged], context: Context) -> None:

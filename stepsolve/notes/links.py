@@ -9,6 +9,7 @@ from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes import excuses, integrals, laws, reductions, rounding, steps
 from stepsolve.notes.context import Context
+from stepsolve.notes.determinants import from_determinants
 from stepsolve.notes.explain import explained, one_edit
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.readings import Outcome, attempt
@@ -33,6 +34,8 @@ def judge_link(site: Site, context: Context) -> Judgement:
         if all(each.is_sound for each in outcomes):
             return accepted(max(outcomes, key=lambda each: each.verdict.status))
     outcome = attempt([site.relation], context, link=site.link)
+    if outcome.verdict.failure == "operation":  # the values agree, but the label does not lead from one to the other
+        return reductions.judge_label(site, outcome, context)
     if outcome.is_sound and not _is_only_a_bound(site, outcome):
         return accepted(outcome)
     if outcome.is_refuted and follows_from_slips(site, context):
@@ -140,7 +143,7 @@ def _is_about_the_example(site: Site, context: Context) -> bool:
     if cues.governed or supposes or cues.for_all is not None or cues.general:
         return False
     age = min((context.paragraph - context.origins[key].paragraph for key in used if key in context.origins), default=0)
-    return cues.mood == "so" and age <= 3 or cues.is_wordless or age == 0 and not cues.mood
+    return cues.mood == "so" and age <= 3 or cues.is_wordless or age == 0 and cues.mood in ("", "let")
 
 
 def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
@@ -152,6 +155,8 @@ def _with_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return found
     if cues.denied or cues.other_arithmetic:
         return CONDITION
+    if found := from_determinants(site, context):
+        return found
     if not outcome.is_refuted:
         is_claim = (
             cues.for_all is not None
@@ -194,7 +199,7 @@ def _is_rewriting(site: Site, outcome: Outcome) -> bool:
         return False
     if outcome.reading.unknown:
         return site.link.sign == "=" and not any(isinstance(each, t.Apply) for each in (site.left, site.right))
-    if _shifts_an_index(site):
+    if _shifts_an_index(site) or _uses_a_convention(site):
         return False
     if _is_word(site.left) and _is_word(site.right) or site.cues.mood == "if" and site.cues.direct:
         return False
@@ -210,6 +215,16 @@ def _shifts_an_index(site: Site) -> bool:
     """From aₙ₋₁ to aₙ₋₂: the step uses a recurrence."""
     left, right = ({each for each in names_in(side) if each.sub} for side in (site.left, site.right))
     return any(isinstance(index, t.Add) for each in left ^ right for index in each.sub)
+
+
+def _uses_a_convention(site: Site) -> bool:
+    """Kronecker's δᵢⱼ is summed away, or a bias becomes term 0 of a sum."""
+    gone = set(names_in(site.left)) - set(names_in(site.right))
+    left, right = (
+        any(isinstance(each, t.Big) and each.lower == build.ZERO for each in walk(side))
+        for side in (site.left, site.right)
+    )
+    return any(each.name == "δ" and len(each.sub) == 2 or each.key == "b" and right and not left for each in gone)
 
 
 def _is_word(term: Term) -> bool:
@@ -244,6 +259,8 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
         return False
     if unknown_in(site.left, context.scope) or unknown_in(site.right, context.scope):
         return False
+    if cues.sets_a_problem and not site.in_chain:
+        return False
     left, right = reading.letters(site.left), reading.letters(site.right)
     is_constant = not context.names(site.right).free and (outcome.verdict.point or site.right == build.ZERO)
     if not right <= left or is_constant and not _is_constant_claim(site):
@@ -268,7 +285,9 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
         if isinstance(site.right, t.Mul) and not context.matrix(site.right.factors[0])
         else site.right
     )
-    is_result = isinstance(shown, t.Matrix) and len(shown.rows[0]) > 1 or isinstance(site.right, t.Add)
+    has_arrays = any(each.key in reading.scope.shapes or context.matrix(each) for each in names_in(site.right))
+    is_polynomial = isinstance(site.right, t.Add) and not has_arrays  # AX = A + X is an equation
+    is_result = isinstance(shown, t.Matrix) and len(shown.rows[0]) > 1 or is_polynomial
     is_operation = (
         not isinstance(site.left, t.Matrix | Sym | t.Add)
         or isinstance(site.left, t.Add)

@@ -14,7 +14,8 @@ from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
 from stepsolve.notes.context import Context
 from stepsolve.notes.ellipses import without_dots
 
-_E, _I, _BLANK = Sym("e"), Sym("i"), t.Text("")
+_E, _I, _D, _BLANK = Sym("e"), Sym("i"), Sym("d"), t.Text("")
+_WEIGHT, _SIGMA = Sym("π"), Sym("σ")
 
 
 class Notation:
@@ -36,10 +37,20 @@ class Notation:
             and all(link.sign in ("=", "to") for each in chains for link in each.links)
         ):
             self.constants[_I] = t.Const("i")
+        self.heads = {each.head for each in self.parts if isinstance(each, t.Apply) and context.is_new(each.head)}
+        leading = sum(each.factors[:-1].count(_D) for each in self.parts if isinstance(each, t.Mul))
+        self.has_differentials = 1 < leading == self.parts.count(_D) and "d" not in self.scope.names
 
     def chain(self, chain: Chain) -> Chain:
         """A name at the head of a chain is left as it is, since it may be getting a new meaning."""
         first, *rest = chain.terms
+        match first, rest:
+            case t.Const("pi"), [t.Num(value)] if 0 <= value <= 1:  # a probability, named π
+                first = _WEIGHT
+            case t.Apply(head, args), _:
+                first = t.Apply(head, self._parameters(head, args))
+            case Sym("D", ()), [t.Call("abs" | "det", (t.Matrix() as matrix,)), *_]:
+                self.context.focus = matrix
         is_head = isinstance(first, Sym) or isinstance(first, t.Apply) and all(isinstance(x, Sym) for x in first.args)
         return replace(chain, terms=(first if is_head and chain.links else self(first), *map(self, rest)))
 
@@ -50,9 +61,18 @@ class Notation:
             case Sym():
                 return self._name(term)
             case t.Apply(head, args):
-                return self._applied(head, tuple(map(self, args)))
+                return self._applied(head, tuple(map(self, self._parameters(head, args))))
+            case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
+                return self(build.mul(*before, t.Apply(head, (inside,))))  # beside D(X), D(2X + 1) is no product
+            case t.Const("pi") if _WEIGHT.key in self.scope.names:
+                return _WEIGHT
+            case t.Mul(factors) if self.has_differentials and _D in factors[:-1]:
+                k = factors.index(_D)
+                return self(build.mul(*factors[:k], build.call("differential", factors[k + 1]), *factors[k + 2 :]))
             case t.Call("det" | "abs" | "adj", (Sym() as name,)) if name.name.isupper():
                 self.context.focus = name
+            case t.Call("abs", (body,)) if self._has_matrix_power(body):
+                return build.call("det", self(body))
             case t.Call("prime", (body,)):
                 return self._primed(self(body))
             case t.Call("between", (body, low, high)):
@@ -78,6 +98,18 @@ class Notation:
                 self.context.count = upper if isinstance(upper, Sym) and index.name == "i" else self.context.count
                 return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body))
         return without_dots(rebuild(term, self))
+
+    def _has_matrix_power(self, term: Term) -> bool:
+        """The bars of |kA⁻¹| are a determinant's, even where A has order 1 and its power is only a number."""
+        bases = [each.base for each in walk(term) if isinstance(each, t.Pow) and isinstance(each.base, Sym)]
+        has_no_vector = all(each.name.isupper() or each.key in ("k", "λ", "m", "n") for each in names_in(term))
+        return has_no_vector and any(each.name.isupper() and self.context.is_new(each) for each in bases)
+
+    def _parameters(self, head: Sym, args: tuple[Term, ...]) -> tuple[Term, ...]:
+        """L(μ, σ²) is a function of μ and σ."""
+        if head.key in self.scope.functions and _SIGMA not in self.scope.functions[head.key].parameters:
+            return args
+        return tuple(_SIGMA if each == build.power(_SIGMA, 2) else each for each in args)
 
     def _is_at_a_point(self, head: Sym, point: tuple[Term, ...], wrt: tuple[Term, ...]) -> bool:
         """∇f(1, 2) is the gradient at that point, not the gradient of a number."""
@@ -166,7 +198,8 @@ def implied_meanings(name: Term, context: Context) -> Iterator[tuple[Term, bool]
         yield term_of(list(own)[places[0]], context.scope), False
     if len(places) != 2:
         return
-    matrix = own or context.matrix(Sym(name.name.upper())) or (latest_square(context) if name.name in "CM" else None)
+    of_latest = name.name in "CM" or name.name == "A" and isinstance(context.focus, t.Matrix)  # of D = |…|
+    matrix = own or context.matrix(Sym(name.name.upper())) or (latest_square(context) if of_latest else None)
     if not matrix or not all(0 <= k < size for k, size in zip(places, matrix.shape, strict=True)):
         return
     row, column = places

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 from stepsolve.notes.formulas import Span
 from stepsolve.notes.statements import signs_in
+from stepsolve.syntax.vocabulary import REASONS
 
 Mood = Literal["", "let", "if", "solve", "so"]
 FORMULA, EXPRESSION = "\ufffc", "\ufffb"  # stand in the prose for a formula with a relation sign, and one without
@@ -46,20 +47,26 @@ _MOODS = re.compile(
     ),
     re.IGNORECASE,
 )
+# The label of one answer to a multiple choice.
+_OPTION = rf"(?:\A|\n|(?<={FORMULA}))[-*\s,;，；]*[(（]?[A-D][.．、)）](?![A-Z])[^\n{FORMULA}]{{0,20}}"
 _DENIAL = re.compile(
-    _cue(
+    rf"\A(?-i:{_OPTION})|"
+    + _cue(
         "不成立|不一定|未必|错误|错的|错在|误[写认以用]|易错|不能[写得推认说用]|并非|不对|不正确"
-        "|没有|不满足|是否|吗|[?？✗❌]|n't (?:hold|true)",
+        "|(?<![可所])以为|不然|错[解例]|(?:不[要可]|切?勿|别)[写记当认]|[(（][×错][)）]"
+        "|(?:忽略|略去|省略|去掉)(?:常数|系数)|没有|不满足|是否|吗|[?？✗✘❌]|n't (?:hold|true|so|write)",
         "(?:not|never) (?:be |always |generally |necessarily )?(?:true|hold|valid|the case|correct|right|follow"
         "|write|have|imply|say|mean|conclude|satisfied)|not (?:always|necessarily|in general)|false|wrong(?:ly)?"
-        "|mistakes?|incorrect(?:ly)?|fails?|cannot|tempting|misconception|fallacy|pitfall|common error",
+        "|mistakes?|incorrect(?:ly)?|fails?|cannot|tempting|misconception|fallacy|pitfall|common error"
+        "|believes?|(?:might|may|would) (?:expect|think|guess|hope)|naively"
+        "|(?:up to|dropping|ignoring|omitting) (?:an? |the )?(?:constant|factor)s?",
     ),
     re.IGNORECASE,
 )
 _ABSURD = re.compile(
     _cue(
-        "矛盾|不可能|无解|荒谬|舍去|不符",
-        r"contradict\w+|impossible|absurd|no solutions?|inconsistent|nonsense|reject\w*",
+        "矛盾|不可能|无解|荒谬|舍[去弃)）]|不符|不合题意|违[反背]",
+        r"contradict\w+|impossible|absurd|no solutions?|inconsistent|nonsense|reject\w*|violat\w+|discard\w*",
     ),
     re.IGNORECASE,
 )
@@ -71,11 +78,17 @@ _PROVISO = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(rf"(?:[\s{FORMULA},，、:：和与且及]|and)*")
+_NAMES = r"(?:[\s,，、和与]|\b[A-Za-z]\b|and)*"
+_INTRODUCES = re.compile(rf"(?:{_cue('设|已知', 'let|suppose|assume')})(?: that)?{_NAMES}\Z", re.IGNORECASE)
+_AS_A_KIND = re.compile(
+    rf"{_NAMES}(?:[均都]?[为是][^上该此，。]{{0,16}}(?:[矩方]阵|向量)"
+    r"|(?:be|is|are) (?!the|as)[^,.]{0,40}(?:matri|vector))"
+)
 _BOLD_TITLE = re.compile(r"\n\*\*([^*\n]{1,40})\*\*\s*\Z")
 _GENERAL = re.compile(
     _cue(
         "一般|通常|性质|定理|公式|对称|正交|奇异|幂等|交换",
-        r"general\w*|propert\w+|theorem|symmetric|orthogonal|singular|commut\w+|an? \w* ?matrix",
+        r"general\w*|propert\w+|theorem|symmetric|orthogonal|singular|commut\w+|an? \w* ?matrix|an? \w+ has",
     ),
     re.IGNORECASE,
 )
@@ -95,8 +108,16 @@ _UNQUALIFIED = re.compile(
 )
 _OTHER_ARITHMETIC = re.compile(
     _cue(
-        "进制|模 ?\\d|同余|布尔|异或|有限域|二元域",
-        r"modulo|mod|binary (?:arith|add|num)\w+|in binary|boolean|xor|finite field|GF|base \d+",
+        "进制|模 ?\\d|(?<![其剩多冗])余(?![子弦项下切])|整数除法|取整|布尔|异或|有限域|二元域",
+        r"remainder|integer division|modulo|mod|binary (?:arith|add|num)\w+"
+        r"|in binary|boolean|xor|finite field|GF|base \d+",
+    ),
+    re.IGNORECASE,
+)
+_APPEAL = re.compile(
+    _cue(
+        "交叉项|项.{0,4}(?:为|等于) ?[零0]|高阶|忽略|最后一[步个行]|用到",
+        r"vanish\w*|cross[- ]terms?|higher[- ]order|negl\w+|the fact that|last (?:step|equality|line)",
     ),
     re.IGNORECASE,
 )
@@ -134,6 +155,7 @@ class Cues:
     absurd: bool = False
     for_all: frozenset[str] | None = None
     other_arithmetic: bool = False
+    appeals: bool = False  # the words give a fact by which terms are dropped or changed
     stacked: bool = False  # the statement has a line of its own
     continued: bool = False  # its chain goes on from one formula to the next
     answers: bool = False  # it stands under the label "Answer"
@@ -152,6 +174,18 @@ class Cues:
     @property
     def solves(self) -> bool:
         return bool(re.search("的解|根[为是]|特征值[为是]|solutions?|roots?|eigenvalues? (?:is|are)", self.before))
+
+    @property
+    def is_justified_after(self) -> bool:
+        """The next formula is the reason for this one: "…, since a + b = 1"."""
+        return bool(
+            re.match(rf"\W*(?:其中|这里|因为|由于|利用了?|where|since|because|as|using)\s*{FORMULA}", self.after)
+        )
+
+    @property
+    def sets_a_problem(self) -> bool:
+        """The sentence gives data and goes on to ask for something, so its relations are among the data."""
+        return self.mood == "let" and bool(re.search(r"求|\b(?:find|determine|solve)\b", self.after))
 
     @property
     def is_wordless(self) -> bool:
@@ -200,12 +234,19 @@ class Prose:
         start = self.places[number - 1][1] - 1 if number else 0
         return self.text[start : self.places[number][0]]
 
+    def introduced(self, number: int) -> list[str]:
+        """The letters of this formula, if the words bring them in anew: "let A be a square matrix"."""
+        start, end = self.places[number]
+        is_new = _INTRODUCES.search(self.text, max(0, start - 30), start) and _AS_A_KIND.match(self.text, end)
+        return re.findall("[A-Za-z]", self.text[start:end]) if is_new else []
+
     def sentence(self, number: int) -> tuple[str, str, str]:
         """The formula's sentence before it and after it, and the start of the next sentence."""
         start, end = self.places[number]
         lead = self.text[max(0, start - _REACH) : start]
         title = _BOLD_TITLE.search(lead)
         before = title[1] if title and _GENERAL.search(title[1]) else _SENTENCE_END.split(lead)[-1]
+        before = option[0] if (option := re.search(rf"{_OPTION}\Z", lead[-40:])) else before
         rest = self.text[end : end + _REACH]
         stop = _SENTENCE_END.search(rest)
         cut = len(rest) if not stop else stop.end() if stop[0] in "?？" else stop.start()
@@ -230,17 +271,18 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
     since = before[found[-1].end() :] if found else ""
     clause = re.split(r"[;；]", after)[0]
     governed = "if" in moods or bool(_PROVISO.search(clause))
-    refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It)", following, re.IGNORECASE)
+    refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It|What|Why)", following, re.IGNORECASE)
     sentence = f"{before} {clause} {following if refuted else ''}"
     return Cues(
         mood,
         direct=bool(found) and (FORMULA not in since or mood == "solve" and bool(_LISTED.fullmatch(since))),
         general=bool(_GENERAL.search(before if mood == "so" else before + clause)),
         governed=governed,
-        denied=bool(_DENIAL.search(sentence)),
+        denied=bool(_DENIAL.search(sentence) or re.search("反例|counter-?example", clause)),
         absurd=bool(_ABSURD.search(f"{sentence} {following}")),
         for_all=None if governed else _quantified(before, clause),
         other_arithmetic=bool(_OTHER_ARITHMETIC.search(sentence)),
+        appeals=bool(_APPEAL.search(f"{sentence} {following}") or REASONS.search(clause)),
         before=before,
         after=after,
     )

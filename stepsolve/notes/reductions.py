@@ -19,6 +19,7 @@ from stepsolve.model.terms import Call, Matrix, Neg, Sym, Term, walk
 from stepsolve.notes.context import Context
 from stepsolve.notes.explain import differing_entries
 from stepsolve.notes.judgement import CONDITION, Judgement, Site, judged, undecided
+from stepsolve.notes.readings import Outcome
 
 _EXACT = judged("holds", "exact")
 
@@ -203,3 +204,20 @@ def written_as_equal(site: Site, context: Context) -> Judgement | None:
         if arrow.verdict == "holds" and is_step and matrices.reduce(before)[0].equals(matrices.reduce(after)[0]):
             return judged("suspect", "reduction-with-equals")
     return None
+
+
+def judge_label(site: Site, outcome: Outcome, context: Context) -> Judgement:
+    """Two equal determinants. After the labelled operations, a writer may also take out factors or expand."""
+    made, shown = (context.matrix(each or build.ZERO) for each in (outcome.verdict.left, outcome.verdict.right))
+    if not made or not shown:
+        return judged("suspect", "operation-mislabelled")
+    scales = any(isinstance(each, Combine) and len(each.parts) == 1 for each in site.link.operations)
+    if made.shape != shown.shape or not scales and (_are_multiples(made, shown) or _are_multiples(made.T, shown.T)):
+        return judged("holds", "exact")
+    return judged("suspect", "operation-mislabelled", *differing_entries(made, shown, context))
+
+
+def _are_multiples(first: Mat, second: Mat) -> bool:
+    """Whether each row of one is a multiple of that row of the other."""
+    rows = (list(zip(*pair, strict=True)) for pair in zip(first.rows, second.rows, strict=True))
+    return not any(a * d - b * c for row in rows for a, b in row for c, d in row)

@@ -92,11 +92,17 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
         unsigned = all(sign(each) <= 0 for each in missing) and all(is_real(each) and sign(each) > 0 for each in listed)
         if unsigned and context.topics & {"positive"} or not any(missing) and "invertible" in context.topics:
             return judged("holds", "assumed", assumption=say("check.is-positive", names=[unknown]))
+        if unknown.name in "pθ" and all(each in (0, 1) for each in missing) and all(map(_is_a_chance, listed)):
+            return judged("holds", "solution", lines=[context.line])  # a likelihood is zero at the ends
         is_doubtful = unsigned and all(missing) and not complete and not names
         return judged("suspect" if is_doubtful else "wrong", "lost-root", values=lost)
     if len(listed) == sum(actual.values()) and any(listed.count(each) != count for each, count in actual.items()):
         return judged("wrong", "multiplicity", truth)
     return judged("holds", "roots")
+
+
+def _is_a_chance(value: Scalar) -> bool:
+    return is_real(value) and sign(value) > 0 > sign(value - 1)
 
 
 def _is_allowed(root: Scalar, unknown: Sym, context: Context) -> bool:

@@ -138,7 +138,8 @@ def _nudged(term: Term, least: int) -> Iterator[Term]:
     def is_rounded(each: Term) -> bool:
         if not isinstance(each, Num) or not each.places or each.places < least:
             return False
-        return least == 1 or each.places > 2 or each.value * 20 % 1 != 0  # 0.25 is likely exact
+        is_round = abs(each.value) * 10**each.places in (1, 5) or each.places == 2 and each.value * 20 % 1 == 0
+        return least == 1 or not is_round  # 0.001 and 0.25 are likely exact
 
     def moved(each: Term, target: int, serial: Iterator[int]) -> Term:
         if isinstance(each, Num) and is_rounded(each) and next(serial) == target:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from stepsolve.kernel import claims
 from stepsolve.kernel.matrices import Mat
 from stepsolve.model import build
-from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, substitute
+from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, names_in, substitute
 from stepsolve.notes.context import Context
 from stepsolve.notes.judgement import Site
 from stepsolve.notes.readings import attempt
 
 
 def follows_from_slips(site: Site, context: Context) -> bool:
-    if not context.slips or not context.names(site.left, site.right).used and site.left not in context.slips:
+    is_touched = any(each in context.slips for each in (site.left, *names_in(site.left, site.right)))
+    if not context.slips or not is_touched and not context.names(site.left, site.right).used:
         return False
     site, writer = as_written(site, context)
     return attempt([site.relation], writer).is_sound

@@ -8,10 +8,10 @@ from stepsolve.kernel.compare import places_of, rounds_to, term_of
 from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.values import as_scalar, eigenvalues, is_vector
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Sym
+from stepsolve.model.terms import Sym, Term, names_in, substitute
 from stepsolve.notes.context import Context
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, judged
-from stepsolve.notes.prose import EXPRESSION
+from stepsolve.notes.prose import EXPRESSION, FORMULA
 
 _VALUES = re.compile(r"特征值|特征根|eigenvalue", re.IGNORECASE)
 _VECTORS = re.compile(r"特征向量|eigenvector", re.IGNORECASE)
@@ -40,7 +40,8 @@ def eigenpair(site: Site, context: Context) -> Judgement | None:
     if not found or found.verdict != "wrong":
         return found
     named = re.findall(r"(?<![A-Za-z])[B-HJ-Z](?![A-Za-z])", cues.before)
-    if _ANOTHER.search(cues.before) or any(each not in context.scope.names for each in named):
+    subject = next((each for each in cues.before.split(FORMULA)[::-1] if re.search("特征|[Ee]igen", each)), "")
+    if _ANOTHER.search(subject) or any(each not in context.scope.names for each in named):
         return None
     is_certain = len(squares) == 1 and not context.slips
     return found if is_certain else Judgement("suspect", found.code, found.message, found.details)
@@ -50,6 +51,10 @@ def _value(value: Scalar, places: int | None, squares: list[Mat], context: Conte
     spectra = [[each for each, _ in eigenvalues(matrix)] for matrix in squares]
     if any(each == value or rounds_to(each, value, places) for spectrum in spectra for each in spectrum):
         return judged("holds", "eigenvalue")
+    root: dict[Term, Term] = {Sym("λ"): term_of(value, context.scope)}
+    polynomials = (each for each in context.slips.values() if names_in(each) == list(root))
+    if any(context.value(substitute(each, root)) == 0 for each in polynomials):
+        return FOLLOWS
     true = [term_of(each, context.scope) for each in spectra[0]]
     return judged("wrong", "not-an-eigenvalue", say("check.eigenvalues", values=true))
 

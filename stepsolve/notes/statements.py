@@ -16,6 +16,7 @@ from stepsolve.syntax.reader import Statement
 from stepsolve.syntax.tokens import ReadError
 
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
+_AS_WORDS = (r"\forall", r"\because", "∵")
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,)\d{3})+)(?![\d)\]]|,\d)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
@@ -31,7 +32,7 @@ class Reader(Habits):
         source = _ANGLES.sub(r"⟨\1⟩", source)
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
         self.troubles: dict[Term | int, Message] = {}
-        self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text == r"\forall"]
+        self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text in _AS_WORDS]
 
     def statements(self) -> list[Statement]:
         if _MODULAR.search(self.source):

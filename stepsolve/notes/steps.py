@@ -129,6 +129,9 @@ def false_step(site: Site, context: Context) -> Judgement | None:
         return replace(named, details=(*details, *named.details))
     if in_one_unknown and (is_told or last.derived or is_solved):
         return judged("wrong", "does-not-follow", *details)
+    is_alone = is_told and is_solved and len(list(_bearing(own, context))) == len(last.relations) == 1
+    if is_alone and with_data and not last.slipped:
+        return judged("wrong", "does-not-follow", *details)
     return judged("suspect", "does-not-follow", *details) if last.derived and next_line else None
 
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from stepsolve.exact.numbers import symbols
 from stepsolve.kernel.compare import term_of
+from stepsolve.kernel.matrices import Mat
 from stepsolve.kernel.scope import Relation
-from stepsolve.kernel.values import is_vector
+from stepsolve.kernel.values import as_matrix, is_vector
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, rebuild, walk
@@ -52,8 +54,14 @@ def _spectral_norm(term: Term, context: Context) -> Term | None:
 
 def _logarithm(base: int) -> Rule:
     def rule(term: Term, context: Context) -> Term | None:
-        is_bare = isinstance(term, t.Call) and term.name == "log" and len(term.args) == 1
-        return build.call("log", *t.children(term), base) if is_bare and not context.names(term).free else None
+        if isinstance(term, t.Apply) and (definition := context.scope.functions.get(term.head.key)):
+            term = t.substitute(definition.term, dict(zip(definition.parameters, term.args, strict=False)))
+        elif not isinstance(term, t.Call):
+            return None
+        bare = [each for each in walk(term) if isinstance(each, t.Call) and each.name == "log" and len(each.args) == 1]
+        if not bare or context.names(term).free:
+            return None
+        return t.substitute(term, {each: build.call("log", *each.args, base) for each in bare})
 
     return rule
 
@@ -96,6 +104,35 @@ def _asterisk_as_entrywise(term: Term, context: Context) -> Term | None:
     return None
 
 
+def _asterisk_as_convolution(term: Term, context: Context) -> Term | None:
+    """As in neural networks: the kernel slides over the image, and is not flipped."""
+    product = _asterisk_as_entrywise(term, context)
+    image, kernel = map(context.matrix, t.children(product)) if product else (None, None)
+    if not image or not kernel or any(a < b for a, b in zip(image.shape, kernel.shape, strict=True)):
+        return None
+
+    def at(top: int, left: int) -> Term:
+        products = (x * image.rows[top + i][left + j] for i, row in enumerate(kernel.rows) for j, x in enumerate(row))
+        return term_of(sum(products, Fraction(0)), context.scope)
+
+    height, width = (a - b + 1 for a, b in zip(image.shape, kernel.shape, strict=True))
+    return build.matrix([at(i, j) for j in range(width)] for i in range(height))
+
+
+def _broadcast(term: Term, context: Context) -> Term | None:
+    """A number, a row or a column that is added to a matrix is repeated to fill it."""
+    values = [context.value(each) for each in term.terms] if isinstance(term, t.Add) else []
+    parts = [as_matrix(each) for each in values if isinstance(each, Mat | Fraction)]
+    shapes = {each.shape for each in parts}
+    if len(parts) < len(values) or len(shapes) < 2 or symbols(*(x for each in parts for x in each)):
+        return None
+    height, width = max(shapes)
+    if any(rows not in (1, height) or columns not in (1, width) for rows, columns in shapes):
+        return None
+    filled = (Mat(tuple(row * (width // len(row)) for row in each.rows) * (height // each.shape[0])) for each in parts)
+    return t.Add(tuple(term_of(each, context.scope) for each in filled))
+
+
 def _opened(term: Term, context: Context) -> list[Term]:
     names = context.scope.names
     return [
@@ -116,6 +153,8 @@ _RULES: tuple[Rule, ...] = (
     _cross_product,
     _pair_as_inner_product,
     _asterisk_as_entrywise,
+    _asterisk_as_convolution,
+    _broadcast,
 )
 
 

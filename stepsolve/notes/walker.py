@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.steps import Message
+from stepsolve.model.terms import Sym
 from stepsolve.notes import prose
 from stepsolve.notes.chains import Chains
 from stepsolve.notes.context import Context
@@ -61,14 +62,33 @@ class Walker:
                 silenced = waiting.pop().argument
             before, after, following = words.sentence(number)
             self.context.topics.update(prose.topics(after))
+            for letter in words.introduced(number):
+                self.context.renew(Sym(letter))
             cues = replace(
                 prose.cues_of(before, after, following),
                 stacked=span.display,
                 continued=span.continued,
                 answers=self.answering,
             )
-            marked = self.formula(span, cues)
+            if cues.is_justified_after and number + 1 < len(spans):
+                marked = self._with_reason(span, cues, spans[number + 1])
+            else:
+                marked = self.formula(span, cues)
+            if cues.absurd and cues.governed and prose.FORMULA not in after:
+                self.context.refute()
             yield marked._replace(marks=[(at, _silenced(each, silenced)) for at, each in marked.marks])
+
+    def _with_reason(self, span: Span, cues: Cues, reason: Span) -> Marked:
+        """A formula that fails as it stands is tried again, with the reason that follows it taken in first."""
+        earlier = self.context.copy()
+        marked = self.formula(span, cues)
+        if _alarms(marked):
+            plainly, self.context = self.context, earlier
+            self.formula(reason._replace(start=span.start), Cues("let", direct=True))
+            if _alarms(again := self.formula(span, cues)) < _alarms(marked):
+                return again
+            self.context = plainly
+        return marked
 
     def _read_words(self, gap: str) -> None:
         breaks = list(prose.breaks(gap))
@@ -157,6 +177,7 @@ class Walker:
         context = self.context
         reader = Reader(latex, _Functions(context), span.plain)
         statements = reader.statements()
+        context.topics.update(prose.topics(" ".join(text for _, text in reader.words)))
         ors = [at for at, text in reader.words if text.strip(" ,") in ("or", "或", "或者")]
         found: Marks = []
         for number, statement in enumerate(statements):
@@ -176,6 +197,10 @@ class Walker:
         return found
 
 
+def _alarms(marked: Marked) -> int:
+    return sum(each.verdict in ("wrong", "suspect") for _, each in marked.marks)
+
+
 def _chains_in(statement: Statement) -> list[Chain]:
     if isinstance(statement, Implication):
         return [chain for system in statement.systems for chain in system.chains]
@@ -193,6 +218,7 @@ def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, s
             continued=cues.continued,
             answers=cues.answers,
             absurd=cues.absurd or inner.absurd,
+            appeals=cues.appeals or inner.appeals,
         )
     keeps = is_first or cues.mood in ("let", "solve") and not stacked
     return cues if keeps else replace(cues, direct=False, stacked=cues.stacked and stacked)

@@ -36,3 +36,15 @@ def test_every_code_is_documented():
     manual = (HERE.parents[1] / "docs" / "check.md").read_text("utf-8")
     codes = [key.removeprefix("finding.") for key in templates() if key.startswith("finding.")]
     assert [code for code in codes if f"`{code}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        (r"For all $x$, $x=\min\{x-1,\sqrt{x-1}\}$.", None),
+        ("$(x+3)^2=x^2+3^2$", "x^{2}+6x+9"),
+        ("$a^2-2ab+b^2=(a+b)^2=(b+a)^2$", "(a-b)^{2}"),
+    ],
+)
+def test_a_fix_is_what_the_writer_would_write(text, fix):
+    assert [each.fix for each in stepsolve.check(text).findings if each.verdict == "wrong"] == [fix]
