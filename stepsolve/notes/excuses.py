@@ -99,8 +99,8 @@ def doubted(site: Site, outcome: Outcome, context: Context, law: Judgement | Non
     """A false claim that is only ``suspect``, because something unsaid or unread may make it true."""
     if site.cues.is_claim:
         return None
-    if site.in_chain and not isinstance(site.left, t.Deriv) and (found := _by_a_fact(site, outcome, context)):
-        return found
+    if site.in_chain and not isinstance(site.left, t.Deriv) and (excused := _by_a_fact(site, outcome, context)):
+        return excused
     own = outcome.reading.letters(site.left, site.right)
     if own & context.restricted:
         return judged("suspect", "needs-assumption", assumption=say("check.is-restricted"))

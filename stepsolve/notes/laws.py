@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from math import prod
 from typing import NamedTuple
 
 from stepsolve.model import build as b
@@ -102,6 +103,16 @@ def _of_multiples(term: Term) -> Iterator[Law]:
             yield Law("inverse-of-multiple", b.mul(number, b.inverse(rest)), b.mul(b.frac(1, number), b.inverse(rest)))
 
 
+def _squared(terms: tuple[Term, ...]) -> Term:
+    """a² + 2ab + b², with the numbers multiplied out."""
+    first, second = (
+        b.term(each.value**2) if isinstance(each, t.Num) else b.power(b.neg(each) if b.is_negative(each) else each, 2)
+        for each in terms
+    )
+    number = 2 * prod(each.value for each in terms if isinstance(each, t.Num))
+    return b.add(first, b.mul(number, *(each for each in terms if not isinstance(each, t.Num))), second)
+
+
 def _of_sums(term: Term) -> Iterator[Law]:
     match term:
         case Pow(Add((first, second)), exponent) if exponent == _TWO and _is_matrix(first) and _is_matrix(second):
@@ -115,13 +126,8 @@ def _of_sums(term: Term) -> Iterator[Law]:
     match term:
         case Pow(Add(terms), exponent) if isinstance(exponent, t.Num | Sym):
             code = "inverse-of-sum" if exponent == b.MINUS_ONE else "power-of-sum"
-            factors = sorted(terms, key=lambda each: not isinstance(each, t.Num))
-            cross = b.mul(2, *factors) if exponent == _TWO and len(terms) == 2 and not _is_matrix(term) else None
             plain = [b.power(b.neg(each) if b.is_negative(each) else each, exponent) for each in terms]
-            squares = [
-                b.term(x.value**2) if isinstance(x, t.Num) else each for x, each in zip(terms, plain, strict=True)
-            ]
-            opened = cross and b.add(squares[0], cross, squares[1])
+            opened = _squared(terms) if exponent == _TWO and len(terms) == 2 and not _is_matrix(term) else None
             yield Law(code, Add(tuple(_signed(lambda each: b.power(each, exponent), x) for x in terms)), opened)
             yield Law(code, Add(tuple(plain)), opened)
         case Pow(base, Add(terms)) if names_in(*terms):
