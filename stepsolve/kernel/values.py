@@ -103,7 +103,8 @@ def power(base: Value, exponent: Scalar) -> Value:
     if isinstance(base, Multiple):
         return Multiple(scalar_power(base.factor, exponent))
     if not isinstance(base, Mat) or base.shape == (1, 1):
-        return scalar_power(as_scalar(base), exponent)
+        found = scalar_power(as_scalar(base), exponent)
+        return Mat(((found,),)) if isinstance(base, Mat) else found
     size = base.order
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         within("exponent", abs(int(exponent)))

@@ -71,8 +71,6 @@ class Notation:
                 return self(build.mul(*factors[:k], build.call("differential", factors[k + 1]), *factors[k + 2 :]))
             case t.Call("det" | "abs" | "adj", (Sym() as name,)) if name.name.isupper():
                 self.context.focus = name
-            case t.Call("abs", (body,)) if self._has_matrix_power(body):
-                return build.call("det", self(body))
             case t.Call("prime", (body,)):
                 return self._primed(self(body))
             case t.Call("between", (body, low, high)):
@@ -98,12 +96,6 @@ class Notation:
                 self.context.count = upper if isinstance(upper, Sym) and index.name == "i" else self.context.count
                 return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body))
         return without_dots(rebuild(term, self))
-
-    def _has_matrix_power(self, term: Term) -> bool:
-        """The bars of |kA⁻¹| are a determinant's, even where A has order 1 and its power is only a number."""
-        bases = [each.base for each in walk(term) if isinstance(each, t.Pow) and isinstance(each.base, Sym)]
-        has_no_vector = all(each.name.isupper() or each.key in ("k", "λ", "m", "n") for each in names_in(term))
-        return has_no_vector and any(each.name.isupper() and self.context.is_new(each) for each in bases)
 
     def _parameters(self, head: Sym, args: tuple[Term, ...]) -> tuple[Term, ...]:
         """L(μ, σ²) is a function of μ and σ."""
