@@ -12,6 +12,8 @@ from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS, NAMES
 
 _MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix", "Vmatrix", "array")
 
+_ARITIES = {"log": (1, 2), "norm": (1, 2), "binom": (2,)}
+
 
 class Forms(Expressions):
     def __init__(self, source: str, dialect: Dialect) -> None:
@@ -71,7 +73,7 @@ class Forms(Expressions):
             args = (self.power() if self.sees("{") else self.juxtaposed(stop_at_function=True),)
         if name in ("det", "rank") and len(args) > 1:
             args = (Matrix((args,), inline=True),)
-        if len(args) > 1 and name not in ("max", "min", "diag") and (name not in ("log", "norm") or len(args) > 2):
+        if name not in ("max", "min", "diag") and len(args) not in _ARITIES.get(name, (1,)):
             raise ReadError("read.arguments", self.token.at, name=name)
         args = (*args, under) if under else args
         if name == "inv":

@@ -39,6 +39,7 @@ PLAIN_FUNCTIONS = {
     "inv": "inv",
     "transpose": "transpose",
     "factorial": "factorial",
+    "binom": "binom",
 }
 
 # Names of several letters that notes write with no command, and the words that only join statements.
