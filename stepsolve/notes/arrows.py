@@ -23,7 +23,7 @@ from stepsolve.notes.judgement import (
     undecided,
 )
 from stepsolve.notes.prose import Cues
-from stepsolve.notes.readings import Outcome, are_consistent, attempt
+from stepsolve.notes.readings import Outcome, are_consistent, attempt, plain_reading
 from stepsolve.notes.slips import as_written
 from stepsolve.notes.unknowns import is_readable, unknown_in
 
@@ -101,7 +101,7 @@ def _implied(premises: list[Relation], either: bool, after: Stage, cues: Cues, c
         premises, claims = [*premises, *((a, _NEGATED[sign], b) for a, sign, b in claims[:-1])], claims[-1:]
     outcome = attempt(claims, context, premises)
     if outcome.is_sound:
-        return accepted(outcome)
+        return undecided(say("check.no-shapes")) if _shrinks_a_matrix(outcome, premises, context) else accepted(outcome)
     match claims:
         case [(t.Pow(matrix, build.MINUS_ONE), "=", inverse)] if not outcome.is_refuted:  # M⁻¹ = N says MN = I
             if (product := attempt([(t.Mul((matrix, inverse)), "=", build.IDENTITY)], context, premises)).is_sound:
@@ -118,6 +118,17 @@ def _implied(premises: list[Relation], either: bool, after: Stage, cues: Cues, c
     if not outcome.is_refuted:
         return undecided(outcome.verdict.reason)
     return _refuted(premises, claims, outcome, cues, context)
+
+
+def _shrinks_a_matrix(outcome: Outcome, premises: list[Relation], context: Context) -> bool:
+    """Whether the conclusion inverts what the premises make of a matrix, and fits only if that matrix is a vector."""
+    parts = (each for side in sides(outcome.reading.claims) for each in walk(side))
+    inverted = [each.base for each in parts if isinstance(each, t.Pow) and each.exponent == build.MINUS_ONE]
+    if not premises or not inverted:
+        return False
+    before, after = plain_reading((), tuple(premises), context).scope.shapes, outcome.reading.scope.shapes
+    keys = (each.key for each in names_in(*inverted) if each.key in before)
+    return any(build.ONE not in before[key] and build.ONE in after.get(key, (build.ONE,)) for key in keys)
 
 
 def _refuted(

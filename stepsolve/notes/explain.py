@@ -148,6 +148,20 @@ def one_edit(site: Site, context: Context) -> Judgement | None:
     return None
 
 
+def term_factor(site: Site, context: Context) -> Judgement | None:
+    """One term on the right lacks a 2, as a cross term may, or the number of terms of a sum on the left."""
+    summands = site.right.terms if isinstance(site.right, t.Add) else ()
+    counts = [each.upper for each in walk(site.left) if isinstance(each, t.Big) and each.upper]
+    for factor in (*counts[:1], build.term(2)):
+        for k, each in enumerate(summands[:_MOST_EDITS]):
+            body = each.body if isinstance(each, t.Neg) else each
+            scaled = build.mul(factor, *(body.factors if isinstance(body, t.Mul) else (body,)))
+            fix = t.Add((*summands[:k], scaled if body is each else t.Neg(scaled), *summands[k + 1 :]))
+            if names_in(body) and attempt([(site.left, "=", fix)], context, most=2).is_sound:
+                return judged("wrong", "missing-factor", fix=fix, term=body, factor=factor)
+    return None
+
+
 def _constant_factor(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     a, b = (context.value(each) if each else None for each in (outcome.verdict.left, outcome.verdict.right))
     if a is None or b is None or not outcome.verdict.point:

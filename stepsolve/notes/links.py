@@ -10,7 +10,7 @@ from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes import excuses, integrals, laws, reductions, rounding, steps
 from stepsolve.notes.context import Context
 from stepsolve.notes.determinants import from_determinants
-from stepsolve.notes.explain import explained, one_edit
+from stepsolve.notes.explain import explained, one_edit, term_factor
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.readings import Outcome, attempt
 from stepsolve.notes.rewriting import alternatives
@@ -110,6 +110,8 @@ def _without_unknowns(site: Site, outcome: Outcome, context: Context) -> Judgeme
             return accepted(general)
         if not _is_about_the_example(site, context):
             return CONDITION
+        if cues.alters and not site.in_chain and isinstance(site.right, t.Num):
+            return undecided(say("check.altered"))
     elif cues.mood == "if" and cues.direct and not site.in_chain and isinstance(site.left, t.Num):
         return CONDITION
     return explained(site, outcome, context)
@@ -311,5 +313,5 @@ def _near_miss(site: Site, outcome: Outcome, context: Context) -> Judgement | No
     )
     if site.link.sign != "=" or not opens or letters(site.left) != letters(site.right):
         return None
-    found = one_edit(site, context)
+    found = one_edit(site, context) or term_factor(site, context)
     return found and replace(found, verdict="suspect", details=(*found.details, say("check.if-identity")))

@@ -121,6 +121,14 @@ _APPEAL = re.compile(
     ),
     re.IGNORECASE,
 )
+_ALTERATION = re.compile(
+    _cue(
+        "(?:交换|互换|对换|对调).{0,8}[行列]|[行列](?:交换|互换|对换|对调|乘)|(?:单位|归一|标准|中心)化|缩放",
+        r"(?:swapp|exchang|interchang|scal|multiply|doubl)ing [^,.]{0,20}(?:row|column)s?"
+        r"|after (?:\w+ ){0,2}(?:swap|(?:normal|standard|regular)i[sz]|cent[er]|(?:re)?scal|remov|replac)\w*",
+    ),
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
 _BREAK = re.compile(
     r"^[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|\\(?P<subs>(?:sub)*)(?:section|chapter)\*?\{)(?P<title>.*)"
@@ -170,6 +178,11 @@ class Cues:
     @property
     def rewrites(self) -> bool:
         return bool(re.search("形式|同解|等价|form|equivalent|written|writing", self.before[-40:]))
+
+    @property
+    def alters(self) -> bool:
+        """The words have just changed what a name stands for: "swapping two rows gives", "after normalizing"."""
+        return bool(_ALTERATION.search(self.before.rpartition(FORMULA)[2]))
 
     @property
     def solves(self) -> bool:

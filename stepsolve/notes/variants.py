@@ -67,8 +67,11 @@ def _logarithm(base: int) -> Rule:
 
 
 def _degrees(term: Term, context: Context) -> Term | None:
-    if isinstance(term, t.Call) and term.name in TRIGONOMETRY[:6] and isinstance(term.args[0], t.Num):
-        return build.call(term.name, t.Frac(t.Mul((term.args[0], t.Const("pi"))), build.term(180)))
+    if not isinstance(term, t.Call) or term.name not in TRIGONOMETRY[:6]:
+        return None
+    angle = term.args[0]
+    if not context.names(angle).free and isinstance(context.value(angle), Fraction):
+        return build.call(term.name, t.Frac(t.Mul((angle, t.Const("pi"))), build.term(180)))
     return None
 
 

@@ -45,6 +45,7 @@ _FINDINGS = {
     "not-row-equivalent": ("初等行变换得不到这个矩阵", "no row operations give this matrix"),
     # named mistakes
     "sign": ("{term} 这一项的符号反了", "the term {term} has the wrong sign"),
+    "missing-factor": ("{term} 这一项少乘了 {factor}", "the term {term} lacks a factor of {factor}"),
     "missing-square": ("{term} 少了平方", "{term} should be squared"),
     "constant-factor": ("差了一个因子 {factor}", "a factor of {factor} is missing"),
     "moved-without-sign": ("{term} 移项时没有变号", "{term} was moved across without changing its sign"),

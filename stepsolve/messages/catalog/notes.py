@@ -70,6 +70,10 @@ MESSAGES = {
     "check.is-scalar": ("大写字母表示数", "the capital letters as numbers"),
     "check.is-restricted": ("字母的取值另有限制", "some restriction on its letters"),
     "check.is-nonzero-factor": ("所乘、所除的式子不为零", "nonzero factors and pivots"),
+    "check.altered": (
+        "这个值可能是指文字所述变换之后的结果",
+        "the value may be meant after the change that the words describe",
+    ),
     "check.in-words": (
         "一般不成立，但可能用到了旁边所说的理由",
         "false in general, but it may rest on the reason that is given beside it",
