@@ -98,6 +98,7 @@ MESSAGES = {
     "choice.mle.family.poisson": ("泊松分布", "Poisson"),
     "choice.mle.family.exponential": ("指数分布", "Exponential"),
     "choice.mle.family.uniform": ("均匀分布", "Uniform"),
+    "choice.mle.family.geometric": ("几何分布", "Geometric"),
     "choice.mle.family.": ("自定义密度（见“更多选项”）", "Your own density (under More options)"),
     "choice.ols": ("最小二乘直线", "The least-squares line"),
     "choice.normal-equations": ("正规方程", "The normal equations"),
