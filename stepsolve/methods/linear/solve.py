@@ -158,14 +158,13 @@ def _conclude(sheet: Worksheet, problem: _Problem, found: Solutions | None) -> A
         return {"status": "none", "particular": None, "basis": None}
     particular, (basis, scales) = sheet.column(found.particular), whole_basis(found.basis)
 
-    def put_back(label: Term, vector: Term, right: Term | None) -> Chain:
-        result = sheet.column(problem.right if right else [ZERO] * len(problem.rows))
-        return chain(Mul((name, label)), Mul((sheet.matrix(problem.rows), vector)), result, *([right] if right else []))
+    def put_back(label: Term, value: Term, *results: Term) -> Chain:
+        return chain(Mul((name, label)), Mul((sheet.matrix(problem.rows), value)), *results)
 
     if not basis:
         sheet.answer("solve.unique" if equations.right else "solve.only-zero", define(problem.solution, particular))
         if equations.right:
-            sheet.check(None, put_back(problem.solution, particular, equations.right))
+            sheet.check(None, put_back(problem.solution, particular, sheet.column(problem.right), equations.right))
         return {"status": "unique", "particular": Vector(particular), "basis": []}
     eta, letter = sheet.fresh("η", "γ") if equations.right else None, sheet.fresh("ξ", "ζ")
     names = [letter] if len(basis) == 1 else [b.sym(letter.name, k + 1) for k in range(len(basis))]
@@ -179,6 +178,10 @@ def _conclude(sheet: Worksheet, problem: _Problem, found: Solutions | None) -> A
     )
     general = _combination(eta, names, weights), _combination(particular, vectors, weights)
     sheet.answer(say("solve.general", weights=weights), define(problem.solution, *general))
-    checks = [put_back(eta, particular, equations.right)] if eta else []
-    sheet.check(None, *checks, *(put_back(*pair, None) for pair in zip(names, vectors, strict=True)))
+    checks = (
+        [put_back(eta, particular, sheet.column(problem.right), equations.right)] if eta and equations.right else []
+    )
+    together = b.side_by_side(*names) if names[1:] else names[0]
+    columns = sheet.matrix(list(zip(*basis, strict=True)))
+    sheet.check(None, *checks, put_back(together, columns, sheet.matrix([[ZERO] * len(basis)] * len(problem.rows))))
     return {"status": "infinite", "particular": Vector(particular), "basis": list(map(Vector, vectors))}
