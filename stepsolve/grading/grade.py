@@ -11,9 +11,9 @@ from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need, need_
 from stepsolve.grading.near import Near
 from stepsolve.inputs.entries import read_letters
 from stepsolve.inputs.formulas import read_expression
-from stepsolve.kernel.claims import evaluated
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.verify import verify
+from stepsolve.kernel.core.claims import evaluated
+from stepsolve.kernel.core.verify import verify
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.model.results import Result

@@ -17,8 +17,8 @@ from stepsolve.grading.marking import (
     need_zero_where,
 )
 from stepsolve.grading.near import Near
-from stepsolve.kernel import matrices, values
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices, values
+from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.messages.errors import InputError
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from stepsolve.grading.near import Near
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.values import as_matrix, operate
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import as_matrix, operate
 from stepsolve.messages.errors import InputError, StepsolveError
 from stepsolve.model.results import Result
 from stepsolve.model.steps import say

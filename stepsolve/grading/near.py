@@ -15,9 +15,9 @@ from stepsolve.exact.numbers import ZERO, Scalar, symbols
 from stepsolve.inputs.entries import is_sympy
 from stepsolve.inputs.files import file_named
 from stepsolve.inputs.matrices import cells_of, read_matrix
-from stepsolve.kernel import matrices
-from stepsolve.kernel.compare import places_of
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.decide.compare import places_of
 from stepsolve.messages.errors import Undecided
 from stepsolve.model.terms import Term
 from stepsolve.syntax.tokens import narrow

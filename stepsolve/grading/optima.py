@@ -7,7 +7,7 @@ from stepsolve.exact.decide import sign
 from stepsolve.exact.numbers import ONE, Scalar
 from stepsolve.grading.marking import Paper, Wrong, as_near, judges, need, need_equal
 from stepsolve.grading.near import Near
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.rules.optimization_posed import Posed
 from stepsolve.messages.errors import Undefined
 

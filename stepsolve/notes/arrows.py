@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t

@@ -5,14 +5,15 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from stepsolve.kernel import claims
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Definition, Relation, Scope
-from stepsolve.kernel.values import Value
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Value
+from stepsolve.kernel.core import claims
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, without
+from stepsolve.kernel.evaluation.scope import sides as sides
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.terms import Apply, Big, Call, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
 
@@ -104,10 +105,6 @@ def letters(names: Iterable[Sym]) -> frozenset[str]:
     return frozenset(f"{each.stem}_" if is_indexed(each) else each.key for each in names)
 
 
-def sides(relations: Iterable[Relation]) -> list[Term]:
-    return [side for left, _, right in relations for side in (left, right)]
-
-
 @dataclass
 class Context:
     scope: Scope = field(default_factory=Scope)
@@ -161,12 +158,10 @@ class Context:
         solved = bool(letters([name]) & self.unknowns) and (loose or bool(self.names(body).free))
         self.forget(name)
         if loose:
-            self.scope.assumptions = [
-                each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key}
-            ]
-            claims.assume((head, "=", body), self.scope)
+            others = (each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key})
+            self.scope = claims.assume([(head, "=", body)], replace(self.scope, assumptions=tuple(others)))
         else:
-            claims.define(head, body, self.scope)
+            self.scope = claims.define(head, body, self.scope)
         self.record(
             name,
             Origin(
@@ -183,7 +178,7 @@ class Context:
         self.note_unknowns(body)
         if isinstance(head, Apply) and len(head.args) == 1 and not name.accent:
             slope = Apply(Sym(name.name, name.sub, "prime"), head.args)
-            claims.define(slope, Deriv(head, head.args, "d"), self.scope)
+            self.scope = claims.define(slope, Deriv(head, head.args, "d"), self.scope)
 
     def record(self, name: Sym, origin: Origin) -> None:
         self.origins[name.key] = origin
@@ -220,12 +215,14 @@ class Context:
     def _drop(self, key: str) -> None:
         name = Sym.from_key(key)
         del self.origins[key]
-        self.scope.names.pop(key, None)
-        self.scope.functions.pop(key, None)
-        self.scope.functions.pop(Sym(name.name, name.sub, "prime").key, None)
         self.slips.pop(name, None)
-        if is_indexed(name):
-            self.scope.families.pop((name.stem, len(name.sub)), None)
+        scope = self.scope
+        self.scope = replace(
+            scope,
+            names=without(scope.names, key),
+            functions=without(scope.functions, key, Sym(name.name, name.sub, "prime").key),
+            families=without(scope.families, (name.stem, len(name.sub))) if is_indexed(name) else scope.families,
+        )
 
     def slip(self, term: Term, value: Term) -> None:
         if term not in walk(value):
@@ -238,12 +235,13 @@ class Context:
             del self.conditions[:-MOST_CONDITIONS]
 
     def assume(self, relation: Relation, supposed: bool = False) -> None:
-        claims.assume(relation, self.scope)
-        self.supposed += [relation] * supposed
-        del self.scope.assumptions[:-MOST_ASSUMPTIONS], self.supposed[:-MOST_ASSUMPTIONS]
+        scope = claims.assume([relation], self.scope)
+        self.scope = replace(scope, assumptions=scope.assumptions[-MOST_ASSUMPTIONS:])
+        self.supposed = [*self.supposed, *[relation] * supposed][-MOST_ASSUMPTIONS:]
 
     def retract(self) -> None:
         """End what the last "if" assumed."""
-        self.scope.assumptions = [each for each in self.scope.assumptions if each not in self.supposed]
-        self.scope.positive -= {name.key for name in names_in(*sides(self.supposed))}
+        kept = tuple(each for each in self.scope.assumptions if each not in self.supposed)
+        positive = self.scope.positive - {name.key for name in names_in(*sides(self.supposed))}
+        self.scope = replace(self.scope, assumptions=kept, positive=positive)
         self.supposed = []

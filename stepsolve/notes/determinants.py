@@ -1,11 +1,12 @@
 """Exercises in which only the order and the determinant of a matrix are given: |A| = 2, so |2A| = 16."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from stepsolve.kernel import claims
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.core import claims
+from stepsolve.kernel.decide.compare import term_of
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
 from stepsolve.notes.context import Context
@@ -60,7 +61,9 @@ def _with_matrices(stated: dict[Sym, Fraction], order: int, random: Random, cont
         return Mat(tuple(map(tuple, rows)))
 
     trial = context.copy()
-    trial.scope.assumptions = []
+    trial.scope = replace(trial.scope, assumptions=())
     for name, value in stated.items():
-        claims.define(name, term_of(triangular(value) @ triangular(Fraction(1)).T, trial.scope), trial.scope)
+        trial.scope = claims.define(
+            name, term_of(triangular(value) @ triangular(Fraction(1)).T, trial.scope), trial.scope
+        )
     return trial

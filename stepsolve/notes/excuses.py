@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stepsolve.kernel.scope import Definition, Relation
+from stepsolve.kernel.evaluation.scope import Definition, Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
@@ -22,12 +22,14 @@ def holding_if(topic: str, outcome: Outcome) -> tuple[Outcome, Message] | None:
     """The outcome and the assumption in words, if the relation holds when some names have the property."""
     reading = outcome.reading
     for names, assumed in _assumptions(topic, reading):
-        scope = reading.scope.copy()
+        scope = reading.scope.plus(assumptions=assumed)
         if topic in _ORDERS:
-            scope.names |= {key: Definition(build.term(int(topic[-1]))) for key in scope.counts if "#" in key}
+            scope = scope.plus(
+                names={key: Definition(build.term(int(topic[-1]))) for key in scope.counts if "#" in key}
+            )
         elif topic == "positive":
-            scope.positive |= {name.key for name in names} | {f"{name.stem}_i" for name in names if is_indexed(name)}
-        scope.assumptions += assumed
+            families = [f"{name.stem}_i" for name in names if is_indexed(name)]
+            scope = scope.plus(positive=[*(name.key for name in names), *families])
         narrower = replace(reading, scope=scope)
         if (found := Outcome(guess(narrower), narrower)).is_sound:
             key = "check.is-order" if topic in _ORDERS else f"check.is-{topic}"

@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import islice
 
 from stepsolve.exact.numbers import symbols
-from stepsolve.kernel.compare import places_of, term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat, determinant
-from stepsolve.kernel.values import entries
+from stepsolve.kernel.algebra.matrices import Mat, determinant
+from stepsolve.kernel.algebra.values import entries
+from stepsolve.kernel.decide.compare import places_of, term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model import terms as t

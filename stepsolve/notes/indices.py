@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.terms import Big, Deriv, Num, Sym, Term, children, names_in, rebuild
 from stepsolve.notes.context import is_indexed, sides

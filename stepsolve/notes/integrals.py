@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.evaluate import Evaluator
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.terms import Add, Deriv, Foreign, Sym, walk
 from stepsolve.notes.context import Context

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from stepsolve.kernel.scope import Relation
-from stepsolve.kernel.trials import SPARSE, tried
+from stepsolve.kernel.decide.trials import SPARSE, tried
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model import build
 from stepsolve.model.claims import Link

@@ -1,8 +1,10 @@
 """What a judged chain tells us for later: definitions, conditions, and the writer's wrong values."""
 
+from dataclasses import replace
+
 from stepsolve.exact.numbers import symbols
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
@@ -73,7 +75,7 @@ def state(relations: list[Relation], cues: Cues, found: list[Judged], context: C
     for relation in relations:
         if cues.mood == "if" and not cues.general or cues.mood in ("let", "if") and _is_property(relation, context):
             if not are_consistent([relation], context):
-                context.scope.assumptions.clear()
+                context.scope = replace(context.scope, assumptions=())
             context.assume(relation, supposed=cues.mood == "if")
     derived = any(each.judgement.code in ("step", "solution") for each in found)
     context.state(relations, derived, slipped=any(each.judgement.is_spoiled for each in found))

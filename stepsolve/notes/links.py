@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import say

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.decide.compare import term_of
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Add, Call, Deriv, Mul, Pow, Sym, Term, names_in, walk

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Definition
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.scope import Definition, Scope
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
@@ -20,7 +20,7 @@ _WEIGHT, _SIGMA = Sym("π"), Sym("σ")
 
 class Notation:
     def __init__(self, chains: list[Chain], context: Context) -> None:
-        self.context, self.scope = context, context.scope
+        self.context = context
         self.parts = [each for chain in chains for term in chain.terms for each in walk(term)]
         self.names = {each for each in self.parts if isinstance(each, Sym)}
         self.constants: dict[Term, Term] = {Sym("I"): build.IDENTITY, Sym("O"): build.ZERO_MATRIX}
@@ -40,6 +40,10 @@ class Notation:
         self.heads = {each.head for each in self.parts if isinstance(each, t.Apply) and context.is_new(each.head)}
         leading = sum(each.factors[:-1].count(_D) for each in self.parts if isinstance(each, t.Mul))
         self.has_differentials = 1 < leading == self.parts.count(_D) and "d" not in self.scope.names
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.scope
 
     def chain(self, chain: Chain) -> Chain:
         """A name at the head of a chain is left as it is, since it may be getting a new meaning."""
@@ -113,7 +117,7 @@ class Notation:
         parameters = self.scope.functions[head.key].parameters
         general = replace(derivative, body=t.Apply(head, parameters), wrt=derivative.wrt or parameters)
         name = replace(head, accent="-".join([derivative.style, *(str(parameters.index(x)) for x in general.wrt)]))
-        self.scope.functions[name.key] = Definition(general, parameters)
+        self.context.scope = self.scope.plus(functions={name.key: Definition(general, parameters)})
         return t.Apply(name, tuple(map(self, point)))
 
     def _between(self, body: Term, low: Term, high: Term) -> Term | None:
@@ -145,7 +149,8 @@ class Notation:
         match name:
             case Sym(_, (t.Mul((rows, columns), "times"),)):
                 bare = replace(name, sub=())
-                scope.shapes |= {} if bare.key in scope.names or bare in self.constants else {bare.key: (rows, columns)}
+                if bare.key not in scope.names and bare not in self.constants:
+                    self.context.scope = scope.plus(shapes={bare.key: (rows, columns)})
                 return self(bare)
             case Sym("I" | "E", (Sym("n" | "m" | "d" | "p" | "N"),), ""):
                 return build.IDENTITY

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
-from stepsolve.kernel.equations import implies, is_contradictory, is_proved
-from stepsolve.kernel.links import decide_link
-from stepsolve.kernel.scope import Definition, Relation, Scope
-from stepsolve.kernel.trials import tried
+from stepsolve.kernel.core.implications import implies, where_defined
+from stepsolve.kernel.core.links import decide_link
+from stepsolve.kernel.decide.equations import is_contradictory, is_proved
+from stepsolve.kernel.decide.trials import tried
+from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope
 from stepsolve.limits import work_budget
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import build
@@ -131,15 +132,22 @@ def decide(reading: Reading, link: Link | None = None) -> Verdict:
         if any(map(_is_series, (each for side in sides(reading.claims) for each in walk(side)))):
             verdict = tried(list(reading.claims), scope, premises)
         elif premises or len(reading.claims) > 1:
-            verdict = implies(premises, list(reading.claims), scope)
+            verdict = _follows(reading)
         else:
             ((left, sign, right),) = reading.claims
-            verdict = decide_link(left, link or Link(sign), right, scope)
+            verdict, _ = decide_link(left, link or Link(sign), right, scope)
     except (Undecided, Undefined) as error:
         verdict = Verdict("unchecked", error.message)
     if reading.unknown and verdict.status not in ("holds", "tested"):
         return Verdict("unchecked", reading.unknown)
     return verdict
+
+
+def _follows(reading: Reading) -> Verdict:
+    """A writer who divides by a coefficient means that it is not zero. Dividing by the one unknown is never free."""
+    premises, claims = list(reading.premises), list(reading.claims)
+    has_one_unknown = len(reading.letters(*sides(premises))) == 1 and not reading.scope.shapes
+    return (implies if has_one_unknown else where_defined)(premises, claims, reading.scope)
 
 
 def _is_series(term: Term) -> bool:
@@ -214,7 +222,7 @@ def _with_implied(scope: Scope, terms: list[Term], context: Context, firm: bool)
     for name in names_of(scope, *terms).free:
         meanings = [meaning for meaning, sure in implied_meanings(name, context) if sure or not firm]
         implied |= {name.key: Definition(meanings[-1 if not firm else 0])} if meanings else {}
-    return replace(scope, names=scope.names | implied) if implied else scope
+    return scope.plus(names=implied) if implied else scope
 
 
 def shaped(
@@ -225,10 +233,8 @@ def shaped(
     claims = changed(claims, partial(at_indices, numbers=numbers)) if numbers else claims
     claims, premises = changed(claims, atoms), changed(premises, atoms)
     scope = _narrowed(scope, sides((*claims, *premises)), context)
-    scope.assumptions += [
-        (Sym.from_key(key), ">=", build.term(len(numbers))) for key in scope.counts if len(numbers) > 1
-    ]
-    scope.assumptions += _domains(claims)
+    long_enough: list[Relation] = [(Sym.from_key(key), ">=", build.term(len(numbers))) for key in sorted(scope.counts)]
+    scope = scope.plus(assumptions=[*(long_enough if len(numbers) > 1 else ()), *_domains(claims)])
     relations = (*claims, *premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     pairs = [(left, right) for left, sign, right in relations]
@@ -237,10 +243,10 @@ def shaped(
     for fit in found:
         each = sized(fit, scope)
         sizes = list(dict.fromkeys(names_in(*(size for shape in each.shapes.values() for size in shape))))
-        each.counts |= {size.key for size in sizes}
+        each = each.plus(counts=[size.key for size in sizes])
         if Sym("n") in free and Sym("n") not in sizes and not _bounds(relations, scope):
             for size in sizes[:3]:  # n is the order of the matrices, or one of their sizes
-                named = replace(each, names=each.names | {"n": Definition(size)})
+                named = each.plus(names={"n": Definition(size)})
                 yield Reading(claims, premises, named, unknown)
         yield Reading(claims, premises, each, unknown)
     if not found:
@@ -289,10 +295,10 @@ def _narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
     stems |= {each.upper() for each in stems}
     names = {key: each for key, each in scope.names.items() if key in used or key.partition("_")[0] in stems}
     functions = {key: each for key, each in scope.functions.items() if f"{key}()" in used}
-    narrow = replace(scope, names=names, functions=functions, assumptions=assumptions, counts=set())
+    narrow = replace(scope, names=names, functions=functions, assumptions=tuple(assumptions), counts=frozenset())
     bounds = _bounds([(each, "=", each) for each in terms], narrow)
-    narrow.counts |= {each.key for each in names_in(*bounds)}
-    narrow.positive = scope.positive | {each.key for each in free if each.name == "σ" and not each.sub}
+    counts = {each.key for each in names_in(*bounds)}
+    positive = {each.key for each in free if each.name == "σ" and not each.sub}
     families = {
         each.name
         for term in (*terms, *(d.term for d in (*names.values(), *functions.values())))
@@ -309,5 +315,5 @@ def _narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
             size = bounds[0] if bounds else context.count
             member = Sym(name.name, (Sym("i"),), bold=name.bold)
             names[name.key] = Definition(t.Frac(t.Big("sum", Sym("i"), build.ONE, size, member), size))
-            narrow.counts |= {each.key for each in names_in(size)}
-    return narrow
+            counts |= {each.key for each in names_in(size)}
+    return narrow.plus(names=names, counts=counts, positive=positive)

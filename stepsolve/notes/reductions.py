@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import permutations
 
 from stepsolve.exact.numbers import symbols
-from stepsolve.kernel import matrices, rows
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.links import decide_link
-from stepsolve.kernel.matrices import Mat, Row
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat, Row
+from stepsolve.kernel.core.links import decide_link
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.decide.operations import performed
+from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.claims import Combine, Link, Operation
@@ -38,7 +39,7 @@ def judge_reduction(site: Site, context: Context) -> Judgement:
 
 def _labelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgement:
     scope, operations = context.scope, site.link.operations
-    verdict = decide_link(site.left, Link("to", operations), site.right, scope)
+    verdict, context.scope = decide_link(site.left, Link("to", operations), site.right, scope)
     if verdict.status == "holds":
         return _EXACT
     if verdict.failure in ("shape", "undefined"):
@@ -61,14 +62,11 @@ def _labelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgemen
 
 def _made(matrix: Mat, operations: tuple[Operation, ...], context: Context) -> Mat | None:
     """The matrix after the operations, taking it that no factor is zero."""
-    scope = context.scope.copy()
     factors = [factor for each in operations if isinstance(each, Combine) for factor, _ in each.parts]
-    for each in factors:
-        scope.assumptions += [
-            (side, "!=", build.ZERO) for side in (each, build.frac(1, each)) if context.names(each).free
-        ]
+    divisors = [side for each in factors for side in (each, build.frac(1, each)) if context.names(each).free]
+    scope = context.scope.plus(assumptions=[(divisor, "!=", build.ZERO) for divisor in divisors])
     with suppress(Undecided, Undefined):
-        return rows.performed(matrix, operations, Evaluator(scope))
+        return performed(matrix, operations, Evaluator(scope))
     return None
 
 
@@ -98,7 +96,9 @@ def _unlabelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgem
         after = Mat((*after.rows, *[(Fraction(0),) * after.shape[1]] * (before.shape[0] - after.shape[0])))
     if before.shape != after.shape:
         return CONDITION
-    verdict = decide_link(term_of(before, context.scope), Link("to"), term_of(after, context.scope), context.scope)
+    verdict, context.scope = decide_link(
+        term_of(before, context.scope), Link("to"), term_of(after, context.scope), context.scope
+    )
     if verdict.status == "holds":
         return _slipped_row(site, before, after, context, "suspect") or _EXACT
     (form, pivots), (other, others) = matrices.reduce(before), matrices.reduce(after)

@@ -6,10 +6,10 @@ from stepsolve.exact.decide import is_real, sign
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import Scalar, numerator
 from stepsolve.exact.radicals import roots_of
-from stepsolve.kernel.compare import is_rounding, places_of, term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.roots import decide_roots
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.decide.compare import is_rounding, places_of, term_of
+from stepsolve.kernel.decide.roots import decide_roots
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.messages.errors import Undecided
 from stepsolve.model.claims import Chain, Link, Roots
 from stepsolve.model.steps import say
@@ -60,7 +60,9 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
     ]
     for name in names:
         context.forget(name)
-    verdict = decide_roots(Roots(Chain((left, right), (Link("="),)), unknown, tuple(roots)), context.scope)
+    verdict, context.scope = decide_roots(
+        Roots(Chain((left, right), (Link("="),)), unknown, tuple(roots)), context.scope
+    )
     for name in names:
         context.record(name, Origin(context.line, context.paragraph, context.formula))
     if verdict.status == "holds":
@@ -110,7 +112,7 @@ def _is_allowed(root: Scalar, unknown: Sym, context: Context) -> bool:
     if unknown.name == "σ" and sign(root) < 0:
         return False
     tried = context.copy()
-    tried.scope.assumptions = []
+    tried.scope = replace(tried.scope, assumptions=())
     tried.define(unknown, term_of(root, context.scope))
     stated = [*context.scope.assumptions, *(each for condition in context.conditions for each in condition.relations)]
     bounds = [each for each in stated if each[1] != "=" and context.letters(*sides([each])) == {unknown.key}]

@@ -9,10 +9,10 @@ from itertools import count
 from stepsolve.exact.decide import approximate
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.written import decimal
-from stepsolve.kernel.compare import is_rounding, places_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.values import Value, as_matrix, entries
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Value, as_matrix, entries
+from stepsolve.kernel.decide.compare import is_rounding, places_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say

@@ -5,12 +5,13 @@ Convention suggests a kind for each name. The fewest changes to those that make 
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, count, islice
 from typing import Literal
 
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Definition, Scope
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.evaluation.scope import Definition, Scope
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, children, walk
@@ -295,9 +296,6 @@ def sized(fit: Fit, scope: Scope) -> Scope:
         size = fit.size(size)
         return build.term(size) if isinstance(size, int) else Sym.from_key(size)
 
-    scope = scope.copy()
-    scope.entries |= fit.entries
-    scope.shapes = {letter: (term(shape[0]), term(shape[1])) for letter, shape in fit.shapes.items() if shape}
-    for size in fit.renamed():
-        scope.names[size] = Definition(term(size))
-    return scope
+    shapes = {letter: (term(shape[0]), term(shape[1])) for letter, shape in fit.shapes.items() if shape}
+    scope = replace(scope, entries={**scope.entries, **fit.entries}, shapes=shapes)
+    return scope.plus(names={size: Definition(term(size)) for size in fit.renamed()})

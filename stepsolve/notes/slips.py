@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from stepsolve.kernel import claims
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.core import claims
 from stepsolve.model import build
 from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, names_in, substitute
 from stepsolve.notes.context import Context
@@ -24,10 +24,11 @@ def as_written(site: Site, context: Context) -> tuple[Site, Context]:
     writer, stated = context.copy(), _stated(context)
     for key, definition in writer.scope.names.items():
         if definition.uses:
-            writer.scope.names[key] = replace(definition, term=substitute(definition.term, stated), value=None)
+            slipped = replace(definition, term=substitute(definition.term, stated), value=None)
+            writer.scope = writer.scope.plus(names={key: slipped})
     for term, value in context.slips.items():
         if isinstance(term, Sym) or isinstance(term, Apply) and all(isinstance(each, Sym) for each in term.args):
-            claims.define(term, value, writer.scope)
+            writer.scope = claims.define(term, value, writer.scope)
     return replace(site, left=substitute(site.left, stated), right=substitute(site.right, stated)), writer
 
 

@@ -3,10 +3,10 @@
 import re
 
 from stepsolve.exact.numbers import Scalar, symbols
-from stepsolve.kernel import matrices
-from stepsolve.kernel.compare import places_of, rounds_to, term_of
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.values import as_scalar, eigenvalues, is_vector
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import as_scalar, eigenvalues, is_vector
+from stepsolve.kernel.decide.compare import places_of, rounds_to, term_of
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in, substitute
 from stepsolve.notes.context import Context

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from stepsolve.kernel.scope import Relation
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in

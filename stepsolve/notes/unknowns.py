@@ -1,6 +1,6 @@
 """Parts of a formula that have no value we can compute: undefined functions, optima, words."""
 
-from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from stepsolve.exact.numbers import symbols
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Relation
-from stepsolve.kernel.values import as_matrix, is_vector
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import as_matrix, is_vector
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, rebuild, walk

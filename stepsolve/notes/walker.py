@@ -35,10 +35,11 @@ class _Functions:
     """The names that take arguments: those defined so, and f, g and h unless they have values."""
 
     def __init__(self, context: Context) -> None:
-        self.scope = context.scope
+        self.context = context
 
     def __contains__(self, key: object) -> bool:
-        return key in self.scope.functions or key in ("f", "g", "h") and key not in self.scope.names
+        scope = self.context.scope
+        return key in scope.functions or key in ("f", "g", "h") and key not in scope.names
 
 
 class Walker:

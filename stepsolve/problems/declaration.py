@@ -119,7 +119,7 @@ class Problem:
         return self.write(*bound.args, **bound.kwargs)
 
     def solve(self, *args: Any, **keywords: Any) -> Solution:
-        from stepsolve.kernel.verify import verify
+        from stepsolve.kernel.core.verify import verify
         from stepsolve.solution import Solution
         from stepsolve.syntax.latex import Style
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from stepsolve.kernel.verify import verify
+from stepsolve.kernel.core.verify import verify
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model import build
 from stepsolve.model.claims import Chain, Define

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import stepsolve
-from stepsolve.kernel.verify import verify
+from stepsolve.kernel.core.verify import verify
 from stepsolve.model.build import add
 from stepsolve.model.claims import Chain
 from stepsolve.problems import all_problems

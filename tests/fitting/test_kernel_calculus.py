@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from stepsolve.kernel.claims import decide
-from stepsolve.kernel.equations import implies
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.trials import tried
+from stepsolve.kernel.core.claims import decide
+from stepsolve.kernel.core.implications import where_defined
+from stepsolve.kernel.decide.trials import tried
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model.claims import Assume, Define, System
 from stepsolve.model.verdicts import weakest
 from stepsolve.syntax.reader import read_formula, read_term
@@ -18,15 +18,15 @@ SHAPES = [r"A\in\mathbb{R}^{n\times n}", r"B\in\mathbb{R}^{n\times n}", r"x\in\m
 def scope_of(assumed=(), defined=()):
     scope = Scope()
     for each in assumed:
-        decide(Assume(System(tuple(read_formula(each)))), scope)
+        _, scope = decide(Assume(System(tuple(read_formula(each)))), scope)
     for each in defined:
-        decide(Define(*read_formula(each)), scope)
+        _, scope = decide(Define(*read_formula(each)), scope)
     return scope
 
 
 def verdict(formula, assumed=(), defined=()):
     (claim,) = read_formula(formula)
-    return weakest(decide(claim, scope_of(assumed, defined))).status
+    return weakest(decide(claim, scope_of(assumed, defined))[0]).status
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,8 @@ def test_the_laws_of_logarithms_need_positive_factors(formula, assumed):
         (r"\frac{\partial}{\partial x}(Ax)=A^\top", "holds"),
         (r"\mathrm{d}(x^\top Ax)=x^\top(A+A^\top)\mathrm{d}x", "holds"),
         (r"Ax=y\Rightarrow x^\top Ax=x^\top y", "holds"),
-        (r"A^\top Ax=A^\top y\iff x=(A^\top A)^{-1}A^\top y", "holds"),
+        (r"A^\top Ax=A^\top y\iff x=(A^\top A)^{-1}A^\top y", "unchecked"),  # A may be singular
+        (r"x=(A^\top A)^{-1}A^\top y\Rightarrow A^\top Ax=A^\top y", "holds"),
         (r"AB=BA", "wrong"),
         (r"x^\top Ay=y^\top Ax", "wrong"),
         (r"\operatorname{tr}(AABB)=\operatorname{tr}(ABAB)", "wrong"),
@@ -106,7 +107,7 @@ def test_what_is_proved_at_any_size_passes_the_trials():
     for _ in range(40):
         chosen, form = rng.sample(pieces, 2), rng.choice(["{}", r"\nabla_x({})", r"\nabla_A({})"])
         left, right = (read_term(form.format(scalar(chosen))) for _ in range(2))
-        status = implies([], [(left, "=", right)], scope).status
+        status = where_defined([], [(left, "=", right)], scope).status
         if status == "holds":
             proved += 1
             assert tried([(left, "=", right)], scope).status == "tested"

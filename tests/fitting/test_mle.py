@@ -6,7 +6,7 @@ import sympy as sp
 from scipy import optimize, stats
 
 import stepsolve
-from stepsolve.kernel.verify import verify
+from stepsolve.kernel.core.verify import verify
 from stepsolve.model.build import term
 from stepsolve.problems import all_problems
 

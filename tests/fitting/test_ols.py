@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import stepsolve
-from stepsolve.kernel.verify import verify
+from stepsolve.kernel.core.verify import verify
 from stepsolve.methods.fitting import regression
 from stepsolve.model.build import column
 from stepsolve.model.steps import Vector

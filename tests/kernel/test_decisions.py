@@ -1,19 +1,23 @@
+import copy
+
 import pytest
 
-from stepsolve.kernel.claims import decide
-from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.core.claims import decide
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model.claims import Assume, Conclusion, Roots, System
 from stepsolve.model.terms import Sym
+from stepsolve.model.verdicts import weakest
 from stepsolve.syntax.reader import read_formula
 
 SQUARE = r"A\in\mathbb{R}^{n\times n},B\in\mathbb{R}^{n\times n}"
+SYSTEM = r"A\in\mathbb{R}^{n\times n},x\in\mathbb{R}^{n},b\in\mathbb{R}^{n}"
+SHEAR = r"\begin{bmatrix}2&1\\0&2\end{bmatrix}"
 WITH_A = r"\begin{bmatrix}a&1\\0&1\end{bmatrix}"
 
 
 def verdict(formula, assuming=""):
-    scope = Scope()
-    decide(Assume(System(tuple(read_formula(assuming)))), scope)
-    return decide(read_formula(formula)[0], scope)[-1]
+    _, scope = decide(Assume(System(tuple(read_formula(assuming)))), Scope())
+    return weakest(decide(read_formula(formula)[0], scope)[0])
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,18 @@ def verdict(formula, assuming=""):
         (r"\det(-A)=\det A", SQUARE, "wrong"),
         (r"r(AB)=r(A)", SQUARE, "wrong"),
         (r"x^2=4\Rightarrow x=2", "", "wrong"),
+        (r"x^2=x\Rightarrow\frac{x^2}{x}=\frac{x}{x}\Rightarrow x=1", "", "unchecked"),
+        (r"x^2=x\Rightarrow\frac{x^2}{x}=\frac{x}{x}\Rightarrow x=1", "x>0", "holds"),
+        (r"ax=b\Rightarrow x=\frac{b}{a}", "", "unchecked"),
+        (r"ax=1\Rightarrow x=\frac{1}{a}", "", "holds"),
+        (r"x=y\Rightarrow\ln x=\ln y", "", "unchecked"),
+        (r"Ax=b\Rightarrow x=A^{-1}b", SYSTEM, "unchecked"),
+        (r"Ax=b\Rightarrow x=A^{-1}b", SYSTEM + r",\det A\neq0", "holds"),
+        (SHEAR + r"^n=\begin{bmatrix}2^n&n2^{n-1}\\0&2^n\end{bmatrix}", "", "holds"),
+        (SHEAR + r"^n=\begin{bmatrix}2^n&n2^{n-1}+(n-1)(n-2)\\0&2^n\end{bmatrix}", "", "wrong"),
+        (r"x^2<100", "", "wrong"),
+        (r"x^2+y^2<1000", "", "wrong"),
+        (r"(x-y)^2+|x|\geq0", "", "holds"),
         (WITH_A + r"\xrightarrow{r_1\div a}\begin{bmatrix}1&\frac1a\\0&1\end{bmatrix}", "", "unchecked"),
         (WITH_A + r"\xrightarrow{r_1\div a}\begin{bmatrix}1&\frac1a\\0&1\end{bmatrix}", r"a\neq0", "holds"),
         (WITH_A + r"\xrightarrow{r_1\times0}\begin{bmatrix}0&0\\0&1\end{bmatrix}", "", "wrong"),
@@ -40,6 +56,20 @@ def verdict(formula, assuming=""):
 )
 def test_verdict(formula, assuming, status):
     assert verdict(formula, assuming).status == status
+
+
+def test_a_verdict_carries_its_provisos_and_its_reason():
+    found = verdict(r"\frac{x^2-1}{x-1}=x+1")
+    assert (found.status, found.by) == ("holds", "arithmetic")
+    assert found.provisos == tuple(read_formula(r"x-1\neq0"))
+
+
+def test_deciding_leaves_the_scope_as_it_was():
+    _, scope = decide(Assume(System(tuple(read_formula(SQUARE)))), Scope())
+    before = copy.deepcopy(vars(scope))
+    (power,), after = decide(read_formula("A^kA=A^{k+1}")[0], scope)
+    assert power.status == "tested" and vars(scope) == vars(after) == before
+    assert weakest(decide(read_formula("k>0")[0], after)[0]).status == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -54,7 +84,7 @@ def test_verdict(formula, assuming, status):
 )
 def test_a_list_of_roots_must_be_complete(listed, status):
     claim = Roots(read_formula("(x-2)(x-1)^2=0")[0], Sym("x"), tuple(read_formula(listed)))
-    assert decide(claim, Scope())[0].status == status
+    assert decide(claim, Scope())[0][0].status == status
 
 
 @pytest.mark.parametrize(
@@ -71,4 +101,4 @@ def test_a_list_of_roots_must_be_complete(listed, status):
 )
 def test_cases_must_be_exhaustive_and_disjoint(cases, status):
     claim = Conclusion("cases.partition", {"cases": [System(tuple(read_formula(each))) for each in cases]})
-    assert decide(claim, Scope())[0].status == status
+    assert decide(claim, Scope())[0][0].status == status

@@ -3,7 +3,7 @@
 import pytest
 
 import stepsolve
-from stepsolve.kernel.verify import FailedCheck
+from stepsolve.kernel.core.verify import FailedCheck
 from stepsolve.methods import arithmetic, case
 from stepsolve.methods.linear import adjugate, cofactors, elimination
 from stepsolve.methods.spectral import eigenspaces, pca, svd

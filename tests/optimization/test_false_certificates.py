@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from stepsolve.kernel.verify import FailedCheck, verify
+from stepsolve.kernel.core.verify import FailedCheck, verify
 from stepsolve.methods.optimization import (
     algebra,
     analysis,

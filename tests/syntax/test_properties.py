@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.scope import Scope
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import LimitError, StepsolveError
 from stepsolve.model import build
 from stepsolve.model import terms as t

@@ -6,9 +6,9 @@ from latex2sympy2 import LatexCalculator
 
 from stepsolve.exact.bridge import to_sympy
 from stepsolve.exact.foreign import foreign_value
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.values import as_matrix
+from stepsolve.kernel.algebra.values import as_matrix
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import terms as t
 from stepsolve.model.build import is_negative

@@ -4,13 +4,13 @@ import itertools
 from typing import cast
 
 from stepsolve.exact.numbers import Scalar, denominator, numerator
-from stepsolve.kernel.claims import relations
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.equations import is_contradictory, is_proved
-from stepsolve.kernel.evaluate import Evaluator
+from stepsolve.kernel.algebra.signs import ALLOWED, ANY, Fact
+from stepsolve.kernel.core.claims import relations
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.decide.equations import is_contradictory, is_proved
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.kernel.rules import require
-from stepsolve.kernel.scope import Relation, Scope
-from stepsolve.kernel.signs import ALLOWED, ANY, Fact
 from stepsolve.messages.errors import Undefined
 from stepsolve.model.build import ZERO
 from stepsolve.model.claims import Sign, System

@@ -6,11 +6,11 @@ from typing import Any
 from stepsolve.exact.domains import standard
 from stepsolve.exact.numbers import Scalar, total
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_shapes import check_convexity
 from stepsolve.kernel.rules.convexity_signs import holds_at, is_so, value_at, with_domain
-from stepsolve.kernel.scope import Scope
 from stepsolve.model.certificates import Convexity, Program
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym, substitute

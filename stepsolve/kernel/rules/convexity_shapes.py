@@ -12,11 +12,11 @@ from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
 from stepsolve.exact.polynomials import Unknowns, affine_row, gradient, has_degree
 from stepsolve.exact.radicals import absolute, sqrt
 from stepsolve.exact.scalars import function, power, scalar_of
-from stepsolve.kernel import matrices
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Fact, Known, sample_points, sign_at
 from stepsolve.kernel.rules import require
-from stepsolve.kernel.rules.convexity_signs import Known, fact_of, holds_at, is_so, value_at
-from stepsolve.kernel.signs import ALLOWED, Fact, sample_points, sign_at
+from stepsolve.kernel.rules.convexity_signs import fact_of, holds_at, is_so, value_at
 from stepsolve.model.certificates import Convexity, Piece, Shape
 from stepsolve.model.claims import Chain, relation
 from stepsolve.model.terms import Sym, Term, substitute

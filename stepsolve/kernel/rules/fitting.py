@@ -5,14 +5,14 @@ from typing import Any, cast
 
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, Scalar
-from stepsolve.kernel import matrices
-from stepsolve.kernel.claims import decide
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Value
+from stepsolve.kernel.core.claims import decide
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.values import Value
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Claim, Implication, relation
 from stepsolve.model.steps import Formula
@@ -66,7 +66,7 @@ def same_model(scope: Scope, shown: Term, model: Term, names: list[Sym]) -> None
 
 def _is_derivative(scope: Scope, derivative: Term, found: Value | Formula) -> Verdict:
     shown = found.shown if isinstance(found, Formula) else term_of(found, scope)
-    return weakest(decide(relation(derivative, "=", cast(Term, shown)), scope))
+    return weakest(decide(relation(derivative, "=", cast(Term, shown)), scope)[0])
 
 
 def _require_point(scope: Scope, wrt: list[Sym], point: Point) -> None:
@@ -102,4 +102,4 @@ def matrix_gradient(
 def general_result(scope: Scope, result: Formula) -> Verdict:
     """The result is itself a claim."""
     require(isinstance(result.shown, Chain | Implication), "a claim")
-    return weakest(decide(cast(Claim, result.shown), scope))
+    return weakest(decide(cast(Claim, result.shown), scope)[0])

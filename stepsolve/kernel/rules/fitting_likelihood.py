@@ -1,6 +1,7 @@
 """Estimates of maximum likelihood. ``sample`` is None for a sample of any size."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, cast
 
@@ -10,13 +11,13 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar, symbols
 from stepsolve.exact.scalars import function
 from stepsolve.exact.scalars import power as raised
-from stepsolve.kernel.claims import relations
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Fact, Known
+from stepsolve.kernel.core.claims import relations
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope, without
 from stepsolve.kernel.rules import require
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import ALLOWED, Fact, facts, possible_signs
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.claims import System
@@ -82,7 +83,8 @@ def likeliest(
         _has_peak(scope, score, count, peak, theta, power)
         require(estimate is not None and not estimate - raised(value(peak), 1 / power), "the zero of the derivative")
         require(
-            all(possible_signs(gap, Scope()) <= signs for gap, signs in facts(scope) if not symbols(gap)), "provisos"
+            all(Known().signs(gap) <= signs for gap, signs in Evaluator(scope).known.facts if not symbols(gap)),
+            "provisos",
         )
         gaps = (side * (end - estimate) for end, side, _ in ends)
         require(all(sign(each) > 0 for each in gaps if sample and not symbols(each)), "the range")
@@ -90,7 +92,7 @@ def likeliest(
         _by_signs(value(score), theta, ends, estimate)
     else:
         named = dict(zip(_extreme_terms(entry), _EXTREMES, strict=True))
-        (side,) = possible_signs(value(score), scope)
+        (side,) = Evaluator(scope).known.signs(value(score))
         gap = extremes[1] - extremes[0]
         own = {
             end for end, where, attained in ends if where == (side or -1) and attained and symbols(end) & symbols(gap)
@@ -105,16 +107,17 @@ def _is_past(end: Scalar, other: Scalar, side: int, spread: Scalar) -> bool:
 
 
 def _has_peak(scope: Scope, score: Term, count: Sym, peak: Term, theta: Generator, power: Fraction) -> None:
-    general = scope.copy()
-    general.names.pop(count.key, None)
+    general = replace(scope, names=without(scope.names, count.key))
     slope, zero = map(Evaluator(general).scalar, (score, peak))
     moving: Scalar = theta.value()
     if power != 1:
-        require(all(possible_signs(each, general) == {1} for each in (zero, moving)), "the root")
+        require(all(Evaluator(general).known.signs(each) == {1} for each in (zero, moving)), "the root")
     if power < 1:
         moving = symbol(Sym("root"), positive=True).value()
         slope = substitute(slope, {theta: raised(moving, 1 / power)})
-    require(possible_signs(slope / (zero - raised(moving, max(power, ONE))), general) == {1}, "the derivative's sign")
+    require(
+        Evaluator(general).known.signs(slope / (zero - raised(moving, max(power, ONE)))) == {1}, "the derivative's sign"
+    )
 
 
 def _ends(scope: Scope, limits: System, entry: Sym, theta: Generator, extremes: list[Scalar]) -> list[End]:
@@ -132,7 +135,7 @@ def _ends(scope: Scope, limits: System, entry: Sym, theta: Generator, extremes: 
 def _by_signs(score: Scalar, theta: Generator, ends: list[End], estimate: Scalar | None) -> None:
     def signs(*also: tuple[Scalar, int, bool]) -> frozenset[int]:
         known: list[Fact] = [(end - theta.value(), frozenset([side])) for end, side, _ in (*ends, *also)]
-        return possible_signs(score, Scope(), known)
+        return Known(tuple(known)).signs(score)
 
     if len(whole := signs()) > 1:
         require(estimate is not None, "an estimate")

@@ -2,14 +2,14 @@
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.numbers import ZERO, Scalar, symbols
-from stepsolve.kernel import matrices, rows, values
-from stepsolve.kernel.compare import compare
-from stepsolve.kernel.evaluate import Evaluator, unknowns
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices, values
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Value
+from stepsolve.kernel.decide.compare import compare
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.names import unknowns
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import is_defined, is_nonzero, is_zero
-from stepsolve.kernel.values import Value
 from stepsolve.model.terms import Sym, Term
 
 
@@ -29,7 +29,10 @@ def adjugate(scope: Scope, matrix: Mat, adjugate: Mat) -> None:
 def invertibility(scope: Scope, matrix: Mat, invertible: bool) -> None:
     """A square matrix is invertible just when its determinant is not zero."""
     determinant = matrices.determinant(matrix)
-    require(is_nonzero(determinant, scope) if invertible else is_zero(determinant, scope), "whether it is invertible")
+    require(
+        Evaluator(scope).known.is_nonzero(determinant) if invertible else Evaluator(scope).known.is_zero(determinant),
+        "whether it is invertible",
+    )
 
 
 def inverse(scope: Scope, matrix: Mat, invertible: bool, inverse: Mat | None) -> None:
@@ -39,40 +42,46 @@ def inverse(scope: Scope, matrix: Mat, invertible: bool, inverse: Mat | None) ->
         invertibility(scope, matrix, False)
     else:
         require((matrix @ inverse).equals(Mat.identity(matrix.order)), "A times its inverse")
-        require(all(is_defined(each, scope) for each in inverse), "a denominator")
+        require(all(Evaluator(scope).known.is_defined(each) for each in inverse), "a denominator")
 
 
 def rank(scope: Scope, matrix: Mat, rank: int) -> None:
-    require(rows.rank(matrix, scope) == rank, "the rank")
+    require(Evaluator(scope).rank(matrix) == rank, "the rank")
 
 
 def rref(scope: Scope, matrix: Mat, rref: Mat, rank: int) -> None:
     """A matrix has just one reduced row echelon form."""
-    form, pivots = rows.reduced(matrix, scope)
+    form, pivots = Evaluator(scope).reduced(matrix)
     require(form.equals(rref) and len(pivots) == rank, "the reduced form")
 
 
 def consistency(scope: Scope, matrix: Mat, right: Mat, status: str) -> None:
     """Ax = b is solvable just when r(A) = r(A|b), and uniquely when that is the number of unknowns."""
-    own = rows.rank(matrix, scope)
-    augmented = own if right.is_zero else rows.rank(Mat.beside((matrix, right)), scope)
+    own = Evaluator(scope).rank(matrix)
+    augmented = own if right.is_zero else Evaluator(scope).rank(Mat.beside((matrix, right)))
     require(status == ("none" if own < augmented else "unique" if own == matrix.shape[1] else "infinite"), "status")
 
 
 def null_basis(scope: Scope, matrix: Mat, basis: list[Mat]) -> None:
     """n − r independent solutions of Ax = 0 are a basis of them all."""
-    require(len(basis) == matrix.shape[1] - rows.rank(matrix, scope), "the number of basis vectors")
+    require(len(basis) == matrix.shape[1] - Evaluator(scope).rank(matrix), "the number of basis vectors")
     if basis:
         together = Mat.beside(basis)
-        require((matrix @ together).is_zero and all(is_defined(each, scope) for each in together), "Aξ = 0")
+        require(
+            (matrix @ together).is_zero and all(Evaluator(scope).known.is_defined(each) for each in together), "Aξ = 0"
+        )
         require(are_independent(together, scope), "independence")
 
 
 def are_independent(columns: Mat, scope: Scope) -> bool:
     """Columns that each have a row of their own are independent; otherwise the rank tells."""
     alone = [[j for j, each in enumerate(row) if each != 0] for row in columns.rows]
-    own = {js[0] for js, row in zip(alone, columns.rows, strict=True) if len(js) == 1 and is_nonzero(row[js[0]], scope)}
-    return len(own) == columns.shape[1] or rows.rank(columns, scope) == columns.shape[1]
+    own = {
+        js[0]
+        for js, row in zip(alone, columns.rows, strict=True)
+        if len(js) == 1 and Evaluator(scope).known.is_nonzero(row[js[0]])
+    }
+    return len(own) == columns.shape[1] or Evaluator(scope).rank(columns) == columns.shape[1]
 
 
 def solve(
@@ -82,7 +91,10 @@ def solve(
     consistency(scope, matrix, right, status)
     require((status == "none") == (particular is None) == (basis is None), "whether there is a solution")
     if particular is not None and basis is not None:
-        require((matrix @ particular).equals(right) and all(is_defined(each, scope) for each in particular), "Ax = b")
+        require(
+            (matrix @ particular).equals(right) and all(Evaluator(scope).known.is_defined(each) for each in particular),
+            "Ax = b",
+        )
         null_basis(scope, matrix, basis)
 
 

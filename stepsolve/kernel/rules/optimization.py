@@ -10,16 +10,16 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, denominator, numerator, symbols
 from stepsolve.exact.polynomials import has_degree, is_rational_polynomial, monomials
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Known
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_shapes import SIDES, check_convexity, hessian_of, is_semidefinite, rank
-from stepsolve.kernel.rules.convexity_signs import Known, fact_of, is_so, value_at
+from stepsolve.kernel.rules.convexity_signs import fact_of, is_so, value_at
 from stepsolve.kernel.rules.optimization_bounds import check_bounded
 from stepsolve.kernel.rules.optimization_cases import active_sets, critical
 from stepsolve.kernel.rules.optimization_posed import Numbers, Posed, are_distinct, dot, posed
 from stepsolve.kernel.rules.optimization_slopes import slopes_lead_to
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import ALLOWED
 from stepsolve.model.certificates import Certificate, Curve, Exhaustive, Inequality, Program, Supported
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym

@@ -6,12 +6,12 @@ from fractions import Fraction
 from stepsolve.exact.decide import sign
 from stepsolve.exact.numbers import ZERO, Scalar
 from stepsolve.exact.polynomials import Monomials, Unknowns, affine_row, has_degree, monomial, monomials
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Known
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_shapes import is_definite
-from stepsolve.kernel.rules.convexity_signs import Known, is_so
+from stepsolve.kernel.rules.convexity_signs import is_so
 from stepsolve.kernel.rules.optimization_posed import dot
-from stepsolve.kernel.signs import ALLOWED
 from stepsolve.model.certificates import Bound, Factor, Growth, Quotient
 
 Sides = set[tuple[int, int]]  # (j, 1): variable j is bounded above; (j, −1): below

@@ -17,13 +17,13 @@ from stepsolve.exact.polynomials import (
     is_rational_polynomial,
     monomials,
 )
-from stepsolve.kernel import matrices
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_shapes import rank
 from stepsolve.kernel.rules.convexity_signs import is_so
 from stepsolve.kernel.rules.optimization_posed import Numbers, Posed, are_distinct, dot, posed
-from stepsolve.kernel.scope import Scope
 from stepsolve.model.build import sym
 from stepsolve.model.certificates import Program
 

@@ -10,13 +10,13 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, Scalar, symbols, total
 from stepsolve.exact.polynomials import affine_row, has_degree
 from stepsolve.exact.scalars import scalar_of
+from stepsolve.kernel.algebra.signs import ALLOWED, Known
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.convexity_shapes import SIDES, check_convexity, rank
-from stepsolve.kernel.rules.convexity_signs import Known, fact_of, holds_at, is_so, value_at
+from stepsolve.kernel.rules.convexity_signs import fact_of, holds_at, is_so, value_at
 from stepsolve.kernel.rules.optimization import convex_lagrangian, falls, leading, settled, stays
 from stepsolve.kernel.rules.optimization_posed import Numbers, Posed, dot, posed
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import ALLOWED
 from stepsolve.model.certificates import Attained, Convexity, Curve, Inequality, Minimizer, Primal, Program, Supported
 from stepsolve.model.claims import Chain, relation
 from stepsolve.model.steps import Formula

@@ -9,9 +9,9 @@ from stepsolve.exact.numbers import Generator, Scalar, generators, symbols
 from stepsolve.exact.polynomials import has_degree
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import written
-from stepsolve.kernel.rules.convexity_signs import POSITIVE, Known, fact_of, is_so
+from stepsolve.kernel.algebra.signs import POSITIVE, Fact, Known
+from stepsolve.kernel.rules.convexity_signs import fact_of, is_so
 from stepsolve.kernel.rules.optimization_posed import Numbers, Posed
-from stepsolve.kernel.signs import Fact
 from stepsolve.model.terms import Call, Const, Pow, Term
 
 Values = dict[Generator, Scalar]

@@ -3,12 +3,12 @@
 from stepsolve.exact.decide import sign
 from stepsolve.exact.numbers import ONE, ZERO, Scalar
 from stepsolve.exact.scalars import constant, function
-from stepsolve.kernel import rows, values
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import values
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Value
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require, spectral
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import is_defined
-from stepsolve.kernel.values import Value
 
 
 def _is_upper(matrix: Mat) -> bool:
@@ -50,16 +50,16 @@ def span(
 ) -> None:
     """The pivot columns of a matrix are a maximal independent set of its columns."""
     together = Mat.beside(vectors)
-    pivots = rows.reduced(together, scope)[1]
+    pivots = Evaluator(scope).reduced(together)[1]
     require((independent, rank) == (len(pivots) == len(vectors), len(pivots)), "the rank")
     require(indices == [j + 1 for j in pivots] and len(basis) == rank, "the pivot columns")
     require(all(vectors[j].equals(each) for j, each in zip(pivots, basis, strict=True)), "the basis")
     if target is None or coefficients is None:
-        outside = target is None or rows.rank(Mat.beside((together, target)), scope) > rank
+        outside = target is None or Evaluator(scope).rank(Mat.beside((together, target))) > rank
         require(coefficients is None and outside, "whether the target is in the span")
     elif isinstance(coefficients, Mat):
         require((Mat.beside(basis) @ coefficients).equals(target), "the coefficients")
-        require(all(is_defined(each, scope) for each in coefficients), "a denominator")
+        require(all(Evaluator(scope).known.is_defined(each) for each in coefficients), "a denominator")
     else:
         require(target.is_zero and not rank, "the coefficients")
 
@@ -78,7 +78,7 @@ def quadratic(
     if orthogonal:
         spectral.diagonalize(scope, A, True, True, C, D)
     else:
-        require(_is_upper(D) and _is_upper(D.T) and rows.rank(C, scope) == A.order, "an invertible change")
+        require(_is_upper(D) and _is_upper(D.T) and Evaluator(scope).rank(C) == A.order, "an invertible change")
         require((C.T @ A @ C).equals(D), "CᵀAC = D")
     signs = list(map(sign, D.diagonal))
     require((counts["positive"], counts["negative"]) == (signs.count(1), signs.count(-1)), "the inertia")

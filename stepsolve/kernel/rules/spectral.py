@@ -13,12 +13,12 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, divide, parts, product, symbols, total
 from stepsolve.exact.projected import Projected
 from stepsolve.exact.radicals import sqrt
-from stepsolve.kernel import matrices, rows, values
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices, values
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.rules import require
 from stepsolve.kernel.rules.linear import null_basis
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import possible_signs
 from stepsolve.model.terms import Num, Sym
 
 
@@ -112,7 +112,7 @@ def jordan(scope: Scope, matrix: Mat, P: Mat, J: Mat) -> None:
     require((matrix @ P).equals(P @ J), "AP = PJ")
     for group in _groups(J.diagonal):
         own = P.part(range(size), group)
-        require(not own.is_zero if len(group) == 1 else rows.rank(own, scope) == len(group), "independent columns")
+        require(not own.is_zero if len(group) == 1 else Evaluator(scope).rank(own) == len(group), "independent columns")
 
 
 def diagonalize(
@@ -139,7 +139,7 @@ def power(scope: Scope, matrix: Mat, exponent: Num | Sym, vector: Mat | None, va
         return
     n = symbol(exponent)
     powers = list(itertools.accumulate([matrix] * (valid_from + 1), Mat.__matmul__))
-    ranks = [rows.rank(each, scope) for each in powers]
+    ranks = [Evaluator(scope).rank(each) for each in powers]
     require(ranks.index(ranks[-1]) == valid_from - 1, "the first power that the formula covers")
 
     def at(place: Scalar) -> Mat:
@@ -221,7 +221,7 @@ def definite(scope: Scope, matrix: Mat, kind: str, **_: object) -> None:
         minors = [(each, matrices.determinant(part.part(each, each))) for each in subsets]
     else:
         minors = [(tuple(range(k)), (-1) ** k * each) for k, each in enumerate(matrices.characteristic(part)) if k]
-    found = [(each, possible_signs(value, scope)) for each, value in minors]
+    found = [(each, Evaluator(scope).known.signs(value)) for each, value in minors]
     singular, regular = found[-1][1] == {0}, 0 not in found[-1][1]
     possible = {"zero"} if part.is_zero else set()
     excluded = 0

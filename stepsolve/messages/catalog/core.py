@@ -65,6 +65,7 @@ MESSAGES = {
     "kernel.irreversible": ("这不是初等变换：该行（列）被乘以了零", "this is not an elementary operation: it multiplies the line by zero"),
     "kernel.no-such-line": ("没有第 {number} 行（列）", "there is no row or column {number}"),
     "kernel.needs-trials": ("无法一般地判定", "it could not be decided in general"),
+    "kernel.provided": ("前面的条件不保证后面的式子有意义，例如除数可能为零", "what comes before does not ensure that this is defined: a divisor may be zero, for one"),
     "kernel.no-trials": ("找不到足够多满足条件的取值来试验", "too few values that meet the conditions were found to try"),
     "kernel.arguments": ("{name} 的自变量个数与定义不符", "{name} has a different number of arguments in its definition"),
     "kernel.no-bounds": ("求和或连乘没有写上下限", "the sum or product has no bounds"),

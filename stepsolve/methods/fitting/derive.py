@@ -126,7 +126,9 @@ def _regression(sheet: Worksheet, ridge: bool) -> Result:
     shifted = chain(objective(b.add(W, H)), b.add(J, b.mul(T(H), gradient), gain))
     sheet.step(say("derive.shift", step=assumed(shaped(H, N))), shifted)
     sheet.note("derive.least")
-    sheet.step(f"derive.{key}-invertible", chain(b.mul(T(H), matrix, H), gain))
+    sheet.step(
+        f"derive.{key}-invertible", chain(b.mul(T(H), matrix, H), gain), assumed(relation(b.det(matrix), "!=", 0))
+    )
     result = iff(zero(nabla(J)), equations, relation(W, "=", b.mul(b.inverse(matrix), right)))
     sheet.answer(f"derive.{key}-answer", result)
     return result

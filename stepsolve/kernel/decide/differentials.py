@@ -3,7 +3,9 @@
 The names that vary are those whose own differentials stand in the relation; the others are constant.
 """
 
-from stepsolve.kernel.scope import Definition, Relation, Scope
+from collections.abc import Mapping
+
+from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model.build import ZERO
 from stepsolve.model.terms import Add, Apply, Call, Deriv, Mul, Sym, Term, names_in, rebuild, substitute, walk
@@ -20,10 +22,10 @@ def varying(relations: list[Relation], scope: Scope) -> frozenset[Sym]:
 
 def as_derivatives(relation: Relation, scope: Scope) -> tuple[Relation, Scope, bool]:
     """The relation without differentials, its scope, and whether this is its only reading: one declared variable."""
-    names, inner = varying([relation], scope), scope.copy()
-    inner.names[_ALONG.key] = Definition(ZERO)
+    names = varying([relation], scope)
     directions = {name: Sym(f"d{name.name}", name.sub, name.accent) for name in names}
-    inner.shapes |= {d.key: scope.shapes[name.key] for name, d in directions.items() if name.key in scope.shapes}
+    shapes = {d.key: scope.shapes[name.key] for name, d in directions.items() if name.key in scope.shapes}
+    inner = scope.plus(names={_ALONG.key: Definition(ZERO)}, shapes=shapes)
     moved: dict[Term, Term] = {name: Add((name, Mul((_ALONG, d)))) for name, d in directions.items()}
 
     def rewritten(term: Term) -> Term:
@@ -35,7 +37,7 @@ def as_derivatives(relation: Relation, scope: Scope) -> tuple[Relation, Scope, b
     return (rewritten(relation[0]), relation[1], rewritten(relation[2])), inner, certain
 
 
-def _opened(term: Term, names: dict[str, Definition]) -> Term:
+def _opened(term: Term, names: Mapping[str, Definition]) -> Term:
     """The term with its definitions written out, so that every place where a variable stands can be seen."""
     if isinstance(term, Apply | Deriv) or isinstance(term, Sym) and names_in(*term.sub):
         raise Undecided("kernel.no-variable")

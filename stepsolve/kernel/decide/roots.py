@@ -1,21 +1,26 @@
 """A list of all the roots of a polynomial, and the names that it gives them."""
 
+from dataclasses import replace
+
 from stepsolve.exact.generators import Root, symbol
 from stepsolve.exact.numbers import Scalar, generators, symbols
 from stepsolve.exact.radicals import roots_of
-from stepsolve.kernel.compare import is_rounding, term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.scope import Definition, Scope
+from stepsolve.kernel.decide.compare import is_rounding, term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Definition, Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model.claims import Chain, Roots
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym
-from stepsolve.model.verdicts import HOLDS, Verdict
+from stepsolve.model.verdicts import Verdict
 
 
-def decide_roots(claim: Roots, scope: Scope) -> Verdict:
-    """Every root must be listed. A root that has several names must have just as many as its multiplicity."""
+def decide_roots(claim: Roots, scope: Scope) -> tuple[Verdict, Scope]:
+    """Every root must be listed. A root that has several names must have just as many as its multiplicity.
+
+    In the scope that is returned, the names stand for the roots.
+    """
     unknown = symbol(claim.unknown)
     evaluator = Evaluator(scope).binding({claim.unknown.key: unknown.value()})
     polynomial = evaluator.scalar(claim.equation.terms[-2]) - evaluator.scalar(claim.equation.terms[-1])
@@ -30,16 +35,15 @@ def decide_roots(claim: Roots, scope: Scope) -> Verdict:
         sound = sound and len(found) == 1
         value = found[0] if len(found) == 1 else Evaluator(scope).scalar(chain.terms[len(names)])
         listed[value] = listed.get(value, 0) + len(names)
-        for name in names:
-            if name != claim.unknown:
-                scope.names[name.key] = Definition(chain.terms[len(names)], value=value)
-        for each in generators(value):
-            if isinstance(each, Root) and each.value() == value and each not in scope.root_names:
-                scope.root_names[each] = names[0]
+        root = Definition(chain.terms[len(names)], value=value)
+        scope = scope.plus(names={name.key: root for name in names if name != claim.unknown})
+        for part in generators(value):
+            if isinstance(part, Root) and part.value() == value and part not in scope.root_names:
+                scope = replace(scope, root_names={**scope.root_names, part: names[0]})
     if sound and (listed == actual or listed == dict.fromkeys(actual, 1)):
-        return HOLDS
+        return Verdict("holds", by="roots"), scope
     truth = build.side_by_side(*(term_of(each, scope) for each, count in actual.items() for _ in range(count)))
-    return Verdict("wrong", say("kernel.wrong-solutions"), "solutions", truth)
+    return Verdict("wrong", say("kernel.wrong-solutions"), "solutions", truth), scope
 
 
 def _matching(chain: Chain, start: int, actual: list[Scalar], evaluator: Evaluator) -> list[Scalar]:

@@ -9,8 +9,8 @@ from stepsolve.exact.numbers import ONE, ZERO, Scalar, horner, reciprocal, symbo
 from stepsolve.exact.radicals import absolute, roots_of, sqrt
 from stepsolve.exact.scalars import function
 from stepsolve.exact.scalars import power as scalar_power
-from stepsolve.kernel import matrices
-from stepsolve.kernel.matrices import Mat
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.limits import within
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.terms import Sym

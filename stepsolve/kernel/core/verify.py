@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from stepsolve.kernel.claims import decide, evaluated, relations
-from stepsolve.kernel.compare import term_of
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.values import as_matrix
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import as_matrix
+from stepsolve.kernel.core.claims import decide, evaluated, relations
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Quoted, System
 from stepsolve.model.results import Checked, Condition, Result
@@ -31,7 +31,7 @@ Worked = list[tuple[System, Scope]]
 
 def verify(problem: str, work: Work) -> Checked:
     scope, worked = Scope(), Worked()
-    steps = tuple(_checked(step, scope, worked) for step in work.steps)
+    steps, scope = _all_checked(work.steps, scope, worked)
     if "cases" in work.answer:
         answer = {**work.answer, "cases": _by_cases(work, scope, worked)}
     else:
@@ -63,21 +63,27 @@ def _by_cases(work: Work, scope: Scope, worked: Worked) -> list[dict[str, Any]]:
     ]
 
 
-def _accepted(where: str, claim: Claim, scope: Scope) -> Verdict:
-    verdict = weakest(decide(claim, scope))
-    if verdict.status not in SOUND:
+def _accepted(where: str, claim: Claim, scope: Scope) -> tuple[Verdict, Scope]:
+    verdicts, scope = decide(claim, scope)
+    if (verdict := weakest(verdicts)).status not in SOUND:
         raise FailedCheck(where, claim, verdict)
-    return verdict
+    return verdict, scope
 
 
-def _checked(step: Step, scope: Scope, worked: Worked) -> Step:
-    scope = scope.copy() if step.role == "case" else scope
-    where, claims = step.text.key if step.text else step.role, (*_inline(step.text), *step.claims)
-    verdicts = [_accepted(where, claim, scope) for claim in claims]
-    if step.role == "case" and claims and isinstance(claims[0], Assume):
-        worked.append((claims[0].system, scope))
-    inner = tuple(_checked(each, scope, worked) for each in step.steps)
-    return replace(step, steps=inner, verdict=weakest(verdicts).status if verdicts else None)
+def _all_checked(steps: tuple[Step, ...], scope: Scope, worked: Worked) -> tuple[tuple[Step, ...], Scope]:
+    checked = []
+    for step in steps:
+        where, claims = step.text.key if step.text else step.role, (*_inline(step.text), *step.claims)
+        verdicts, inside = [], scope
+        for claim in claims:
+            verdict, inside = _accepted(where, claim, inside)
+            verdicts.append(verdict)
+        inner, inside = _all_checked(step.steps, inside, worked)
+        if step.role == "case" and claims and isinstance(claims[0], Assume):
+            worked.append((claims[0].system, inside))
+        scope = scope if step.role == "case" else inside
+        checked.append(replace(step, steps=inner, verdict=weakest(verdicts).status if verdicts else None))
+    return tuple(checked), scope
 
 
 def _inline(item: Any) -> Iterator[Claim]:

@@ -6,11 +6,12 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar, reciprocal
 from stepsolve.exact.radicals import sqrt
 from stepsolve.exact.scalars import function, power
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.scope import Relation, Scope
-from stepsolve.kernel.signs import ALLOWED, Fact
-from stepsolve.kernel.values import Value
-from stepsolve.kernel.words import SCALAR, UNIT, Algebra, Letter, Word, Words, added, number
+from stepsolve.kernel.algebra.signs import ALLOWED, Fact
+from stepsolve.kernel.algebra.values import Value
+from stepsolve.kernel.algebra.words import SCALAR, UNIT, Algebra, Letter, Word, Words, added, number
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.names import Names
+from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -161,7 +162,7 @@ class AnySize:
         return self.algebra.gradient(change, step) if step else change
 
 
-def _only_scalars(evaluator: Evaluator, name: Sym) -> Value:
+def _only_scalars(evaluator: Names, name: Sym) -> Value:
     if evaluator.shape_of(name) is not None:
         raise Undecided("kernel.needs-trials")
     return symbol(name, name.key in evaluator.scope.positive).value()

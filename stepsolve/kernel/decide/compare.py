@@ -6,11 +6,11 @@ from stepsolve.exact.decide import is_real, rounded
 from stepsolve.exact.generators import IMAGINARY
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.written import decimal, written
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import ALLOWED, is_nonzero, possible_signs
-from stepsolve.kernel.values import Multiple, Value, as_matrix, entries, subtract
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Known
+from stepsolve.kernel.algebra.values import Multiple, Value, as_matrix, entries, subtract
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.claims import Sign
@@ -28,9 +28,9 @@ def compare(left: Value, sign: Sign, right: Value, scope: Scope) -> bool:
     except Undefined:
         return sign == "!="  # the shapes differ
     if symbols(*gaps):
-        if sign == "=" and not any(gaps) or sign == "!=" and any(is_nonzero(each, scope) for each in gaps):
+        if sign == "=" and not any(gaps) or sign == "!=" and any(map(Evaluator(scope).known.is_nonzero, gaps)):
             return True
-        if sign not in ("=", "!=") and all(possible_signs(each, scope) <= ALLOWED[sign] for each in gaps):
+        if sign not in ("=", "!=") and all(Evaluator(scope).known.signs(gap) <= ALLOWED[sign] for gap in gaps):
             return True
         raise Undecided("kernel.needs-trials")
     if sign in ("=", "!="):
@@ -39,7 +39,7 @@ def compare(left: Value, sign: Sign, right: Value, scope: Scope) -> bool:
         raise Undecided("value.not-real")
     if len(gaps) > 1 and not any(min(as_matrix(each).shape) == 1 < len(entries(each)) for each in (left, right)):
         raise Undecided("kernel.matrix-order")
-    return all(possible_signs(each, Scope()) <= ALLOWED[sign] for each in gaps)
+    return all(Known().signs(each) <= ALLOWED[sign] for each in gaps)
 
 
 def places_of(term: Term) -> int | None:

@@ -15,14 +15,15 @@ from stepsolve.exact.decide import discs, is_real
 from stepsolve.exact.generators import Opaque, symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, coefficients, generators, numerator, parts, symbols
 from stepsolve.exact.radicals import roots_of
-from stepsolve.kernel import matrices
-from stepsolve.kernel.compare import compare, term_of
-from stepsolve.kernel.evaluate import Evaluator, unknowns
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Relation, Scope
-from stepsolve.kernel.values import Multiple, Value, entries, subtract
+from stepsolve.kernel.algebra import matrices
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import Multiple, Value, entries, subtract
+from stepsolve.kernel.decide.compare import compare, term_of
+from stepsolve.kernel.evaluation.evaluator import Evaluator
+from stepsolve.kernel.evaluation.names import Names, unknowns
+from stepsolve.kernel.evaluation.scope import Relation, Scope, sides
 from stepsolve.limits import spend
-from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Big, Call, Const, Mul, Num, Pow, Sym, Term, names_in, walk
@@ -30,6 +31,8 @@ from stepsolve.model.verdicts import TESTED, Verdict
 
 ENOUGH, FEWEST = 14, 4
 ALL, SPARSE = range(120), range(-14, 0)  # the numbers of trials; the sparse ones have sizes 1 and 2, and many zeros
+FAR = range(1000, 1012)  # these have values of very different sizes, which an inequality must survive too
+_SCALES = (Fraction(1, 1000), Fraction(1), Fraction(30), Fraction(1000))
 
 
 class Point:
@@ -38,7 +41,7 @@ class Point:
     def __init__(self, number: int, conditions: list[Relation], fixed: dict[Sym, Value] | None = None) -> None:
         self.number, self.conditions, self.fixed = number, conditions, fixed or {}
 
-    def __call__(self, evaluator: Evaluator, name: Sym) -> Value:
+    def __call__(self, evaluator: Names, name: Sym) -> Value:
         if name in self.fixed:
             return self.fixed[name]
         scope, number = evaluator.scope, self.number
@@ -52,6 +55,8 @@ class Point:
         def entry() -> Scalar:
             if number in SPARSE:
                 return Fraction(1 if positive else rng.choice((0, 0, 1, 1, 1, -1)))
+            if number in FAR:
+                return rng.choice(_SCALES) * rng.randint(1, 9) * (1 if positive else rng.choice((1, -1)))
             if number < 5:
                 return Fraction(rng.choice((1, 2) if positive else (-1, 1, 2, 0) if number else (-1, 1)))
             if positive and number % 2:
@@ -118,16 +123,28 @@ def _is_tiny(value: Scalar) -> bool:
 
 def points(scope: Scope, premises: list[Relation], claims: list[Relation], numbers: range = ALL) -> Iterator[Evaluator]:
     """Evaluators at points where the premises, and the assumptions that bear on the claims, hold."""
-    scope = scope.copy()
-    terms = [side for left, _, right in (*premises, *claims, *scope.assumptions) for side in (left, right)]
-    terms += [each.term for kind in (scope.names, scope.functions) for each in kind.values() if each.value is None]
-    bounds = [each.upper for term in terms for each in walk(term) if isinstance(each, Big) and each.upper]
-    scope.counts |= {name.key for name in names_in(*bounds, *(size for s in scope.shapes.values() for size in s))}
+    scope = _with_counts(scope, sides((*premises, *claims, *scope.assumptions)))
     for number in numbers:
         with suppress(Undefined):
             conditions = _bearing(Evaluator(scope, Point(number, [])), premises, claims)
             if evaluator := _satisfying(scope, number, conditions):
                 yield evaluator
+
+
+def _with_counts(scope: Scope, terms: list[Term]) -> Scope:
+    """Sizes, the bounds of sums and the exponents of matrices are tried at whole numbers only."""
+    definitions = (*scope.names.values(), *scope.functions.values(), *scope.families.values())
+    terms = [*terms, *(definition.term for definition in definitions if definition.value is None)]
+    parts = [part for term in terms for part in walk(term)]
+    bounds = [part.upper for part in parts if isinstance(part, Big) and part.upper]
+    sizes = [size for shape in scope.shapes.values() for size in shape]
+    scope = scope.plus(counts=[name.key for name in names_in(*bounds, *sizes)])
+    exponents: list[Term] = []
+    for part in parts:
+        with suppress(Undecided, Undefined):
+            if isinstance(part, Pow) and names_in(part.exponent):
+                exponents += [part.exponent] if isinstance(Evaluator(scope, Point(1, []))(part.base), Mat) else []
+    return scope.plus(counts=[name.key for name in names_in(*exponents)])
 
 
 def _bearing(evaluator: Evaluator, premises: list[Relation], claims: list[Relation]) -> list[Relation]:
@@ -268,7 +285,13 @@ def tried(
             continue
         if (passed := passed + 1) == ENOUGH:
             break
-    return TESTED if passed >= FEWEST else Verdict("unchecked", reason)
+    if passed < FEWEST:
+        return Verdict("unchecked", reason)
+    if numbers == ALL and any(sign in ("<", "<=", ">", ">=") for _, sign, _ in claims):
+        with suppress(Undecided, LimitError):
+            if (far := tried(claims, scope, premises, FAR)).status == "wrong":
+                return far
+    return TESTED
 
 
 def _is_complex(claim: Relation, evaluator: Evaluator) -> bool:

@@ -26,24 +26,21 @@ from stepsolve.exact.numbers import (
 )
 from stepsolve.exact.radicals import sqrt
 from stepsolve.exact.scalars import function, power
-from stepsolve.kernel import values
-from stepsolve.kernel.columns import Column, columns_in, polynomial_sum
-from stepsolve.kernel.evaluate import Evaluator, unknowns
-from stepsolve.kernel.logarithms import logarithm
-from stepsolve.kernel.matrices import Mat
-from stepsolve.kernel.scope import Scope
-from stepsolve.kernel.signs import ALLOWED, Fact, is_nonzero
-from stepsolve.kernel.values import Value, as_scalar, entries
+from stepsolve.kernel.algebra import values
+from stepsolve.kernel.algebra.logarithms import logarithm
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED, Fact
+from stepsolve.kernel.algebra.values import Value, as_scalar, entries
+from stepsolve.kernel.evaluation.columns import Column, columns_in, polynomial_sum
+from stepsolve.kernel.evaluation.names import Names, unknowns
 from stepsolve.limits import within
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.terms import Big, Deriv, Frac, Num, Pow, Sym, Term, names_in, walk
 
 
-def summed(evaluator: Evaluator, term: Big) -> Value:
+def summed(evaluator: Names, term: Big) -> Value:
     if term.lower is None or term.upper is None:
         raise Undecided("kernel.no-bounds")
-    if isinstance(term.upper, Sym):
-        evaluator.scope.counts.add(term.upper.key)
     low, high = evaluator.whole(term.lower), evaluator.whole(term.upper)
     if low is not None and high is not None:
         return _term_by_term(evaluator, term, low, high)
@@ -57,12 +54,12 @@ def summed(evaluator: Evaluator, term: Big) -> Value:
         count = bounds[1] - bounds[0] + 1
         return body * count if term.op == "sum" else power(body, count)
     if term.op == "prod":
-        logs = logarithm(body, evaluator.scope, _for_every(term.index, inner))
+        logs = logarithm(body, evaluator.known.given(*_for_every(term.index, inner)))
         return function("exp", [_symbolic_sum(logs, index, bounds)])
     return _symbolic_sum(body, index, bounds)
 
 
-def _term_by_term(evaluator: Evaluator, term: Big, low: int, high: int) -> Value:
+def _term_by_term(evaluator: Names, term: Big, low: int, high: int) -> Value:
     columns = columns_in(evaluator, term, high) if low == 1 else {}
     if columns and term.op == "sum":
         with suppress(Undecided, Undefined):
@@ -78,7 +75,7 @@ def _term_by_term(evaluator: Evaluator, term: Big, low: int, high: int) -> Value
     return reduce(values.add if term.op == "sum" else values.multiply, each, start)
 
 
-def _by_columns(evaluator: Evaluator, term: Big, columns: dict[str, Column]) -> Scalar | None:
+def _by_columns(evaluator: Names, term: Big, columns: dict[str, Column]) -> Scalar | None:
     """Work the body once, with a symbol for each column. None if the rows must be taken one by one."""
     if any(isinstance(each, Frac | Pow) and _may_divide(each, columns) for each in walk(term.body)):
         return None
@@ -99,7 +96,7 @@ def _may_divide(term: Frac | Pow, columns: dict[str, Column]) -> bool:
     return any(name.key in columns for name in names_in(term.bottom if isinstance(term, Frac) else term.base))
 
 
-def _for_every(index: Sym, evaluator: Evaluator) -> list[Fact]:
+def _for_every(index: Sym, evaluator: Names) -> list[Fact]:
     """The assumptions about a general term, such as xᵢ > 0, at the evaluator's index."""
     found: list[Fact] = []
     for left, sign, right in evaluator.scope.assumptions:
@@ -137,21 +134,7 @@ def _monomial_sum(body: Scalar, index: Generator, bounds: tuple[Scalar, Scalar])
     return from_sympy(sp.Sum(expr.xreplace({variable: dummy}), (dummy, *limits)))
 
 
-def indexed(evaluator: Evaluator, name: Sym, indices: list[Scalar]) -> Scalar:
-    """xᵢ at a symbolic index."""
-    import sympy as sp
-
-    from stepsolve.exact.bridge import from_sympy, to_sympy
-
-    scope = evaluator.scope
-    known = any(key.startswith(f"{name.stem}_") for key in (*scope.names, *evaluator.bound))
-    source = scope.entries.get(name.stem)
-    if known or f"{name.stem}_" in scope.shapes or source and source.key in evaluator.bound:
-        raise Undecided("kernel.needs-trials")
-    return from_sympy(sp.Function(name.stem, real=True)(*map(to_sympy, indices)))
-
-
-def derived(evaluator: Evaluator, term: Deriv) -> Value:
+def derived(evaluator: Names, term: Deriv) -> Value:
     wrt = list(term.wrt) or _free_names(evaluator, term.body)
     inner, variables, point = _varied(evaluator, wrt)
     if term.style in ("partial", "d"):
@@ -161,25 +144,25 @@ def derived(evaluator: Evaluator, term: Deriv) -> Value:
         found = _by(inner(term.body), variable)
         found = _by(found, variable) if term.style == "hessian" else found
     if isinstance(found, Mat):
-        return found.map(lambda entry: _off_kinks(substitute(entry, point), evaluator.scope))
-    return _off_kinks(substitute(as_scalar(found), point), evaluator.scope)
+        return found.map(lambda entry: _off_kinks(substitute(entry, point), evaluator))
+    return _off_kinks(substitute(as_scalar(found), point), evaluator)
 
 
-def _off_kinks(value: Scalar, scope: Scope) -> Scalar:
+def _off_kinks(value: Scalar, evaluator: Names) -> Scalar:
     """The derivative of sign u is zero where u is not, and the step that comes from a maximum is (1 + sign u)/2."""
     changes: dict[Generator, Scalar] = {}
     for each in generators(value):
         if isinstance(each, Opaque) and (name := each.expr.func.__name__) in ("DiracDelta", "Heaviside"):
             from stepsolve.exact.bridge import from_sympy
 
-            if is_nonzero(inner := from_sympy(each.expr.args[0]), scope):
+            if evaluator.known.is_nonzero(inner := from_sympy(each.expr.args[0])):
                 changes[each] = ZERO if name == "DiracDelta" else (1 + function("sign", [inner])) / 2
     return replace(value, changes)
 
 
-def _free_names(evaluator: Evaluator, body: Term) -> list[Term]:
+def _free_names(evaluator: Names, body: Term) -> list[Term]:
     """The names that the body depends on in the end, even if they now have values."""
-    probe = Evaluator(evaluator.scope)
+    probe = type(evaluator)(evaluator.scope)
     probe(body)
     scope = evaluator.scope
     leaves = [key for key in probe.used - set(scope.functions) if key not in scope.names or not scope.names[key].uses]
@@ -188,7 +171,7 @@ def _free_names(evaluator: Evaluator, body: Term) -> list[Term]:
     return [*sorted(map(Sym.from_key, leaves), key=lambda name: name.order)]
 
 
-def _varied(evaluator: Evaluator, wrt: list[Term]) -> tuple[Evaluator, dict[Term, Value], dict[Generator, Scalar]]:
+def _varied(evaluator: Names, wrt: list[Term]) -> tuple[Names, dict[Term, Value], dict[Generator, Scalar]]:
     """An evaluator in which the variables are fresh symbols, those symbols, and the values to put back."""
     bound: dict[str, Value] = {}
     variables: dict[Term, Value] = {}
@@ -209,7 +192,7 @@ def _varied(evaluator: Evaluator, wrt: list[Term]) -> tuple[Evaluator, dict[Term
     return evaluator.binding(bound), variables, point
 
 
-def _index(evaluator: Evaluator, index: Term) -> Term:
+def _index(evaluator: Names, index: Term) -> Term:
     value = evaluator.bound.get(index.key) if isinstance(index, Sym) else None
     return Num(value) if isinstance(value, Fraction) else index
 

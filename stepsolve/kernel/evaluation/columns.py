@@ -10,8 +10,8 @@ from math import prod
 from operator import mul
 
 from stepsolve.exact.numbers import Generator, Scalar, denominator, generators, parts, quotient, total
-from stepsolve.kernel.evaluate import Evaluator
-from stepsolve.kernel.matrices import Mat, over_one_denominator
+from stepsolve.kernel.algebra.matrices import Mat, over_one_denominator
+from stepsolve.kernel.evaluation.names import Names
 from stepsolve.limits import spend
 from stepsolve.model.build import ONE
 from stepsolve.model.terms import Big, Sym, names_in
@@ -19,7 +19,7 @@ from stepsolve.model.terms import Big, Sym, names_in
 Column = Sequence[Scalar]
 
 
-def columns_in(evaluator: Evaluator, term: Big, length: int) -> dict[str, Column]:
+def columns_in(evaluator: Names, term: Big, length: int) -> dict[str, Column]:
     """The entries that each such name of the body runs through, by its key."""
     scope, found = evaluator.scope, dict[str, Column]()
     for name in names_in(term.body):

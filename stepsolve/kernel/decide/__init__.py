@@ -1,0 +1,1 @@
+"""Decision procedures. Each shows a relation, refutes it, or raises Undecided."""

@@ -1,0 +1,1 @@
+"""The value of a term in a scope."""
