@@ -26,6 +26,7 @@ class Solution:
     checked: Checked
     style: Style
     detail: Detail = "normal"
+    time_limit: float = 30.0  # seconds for each rendering
 
     @property
     def steps(self) -> tuple[Step, ...]:
