@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stepsolve.grading.grade import grade as grade
     from stepsolve.notes.checker import check as check
     from stepsolve.notes.report import Report as Report
+    from stepsolve.problems.facts import *  # noqa: F403
     from stepsolve.problems.fitting import *  # noqa: F403
     from stepsolve.problems.linear import *  # noqa: F403
     from stepsolve.problems.optimization import *  # noqa: F403

@@ -21,9 +21,9 @@ _SUBJECT_TO = re.compile(r"^(?:\\text\{)?\s*(?:s\.\s?t\.|subject to)[\s:}]*")
 _NAME = r"[A-Za-z]_?\{?\d{0,2}\}?"
 _LISTED = re.compile(
     rf"(?P<before>(?:^|[,;\n])\s*)(?P<names>{_NAME}(?:\s*,\s*{_NAME}){{1,30}})"
-    r"(?P<bound>\s*(?:[<>]=?|[≤≥⩽⩾]|\\[gl]eq?(?:slant)?)\s*-?[\d./]+)(?=\s*(?:$|[,;\n]))"
+    r"(?P<bound>\s*(?:[<>]=?|[≤≥⩽⩾]|\\[gl](?:t|eq?(?:slant)?))\s*-?[\d./]+)(?=\s*(?:$|[,;\n]))"
 )
-_AT_MOST = r"\s*(?:<=?|[≤⩽]|\\leq?(?:slant)?)\s*"
+_AT_MOST = r"\s*(?:<=?|[≤⩽]|\\l(?:t|eq?(?:slant)?))\s*"
 _BETWEEN = re.compile(rf"\d{_AT_MOST}{_NAME}\s*,\s*{_NAME}{_AT_MOST}[\d.]+")
 _EXPONENT = re.compile(r"[\d.]e[-+]\d+")
 _MATRIX_FUNCTIONS = "det, tr, rank, adj, inv, norm, exp, ln, sqrt, abs, relu, sigmoid, sin, cos, tanh"

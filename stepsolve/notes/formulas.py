@@ -19,12 +19,14 @@ _SIGN = (
     r"=|≈|\\(?:approx|to|sim|[lg]eq?|neq?|iff|implies|x?[rR]ightarrow|Long\w+|Leftrightarrow|overset|xlongequal)"
     r"(?![a-z])"
 )
-_GOES_ON = re.compile(rf"(?:\s|&|\\q?quad|\\displaystyle|\\[,; ]|\\begin\{{\w+\*?\}})*(?:{_SIGN}|\+|\\times|\\cdot\b)")
+_GOES_ON = re.compile(
+    rf"(?:\s|&|\\q?quad|\\displaystyle|\\[,; ]|\\thinspace|\\begin\{{\w+\*?\}})*(?:{_SIGN}|\+|\\times|\\cdot\b)"
+)
 _LEFT_OPEN = re.compile(rf"(?:{_SIGN}|[-+])\s*\Z")
-_NO_WORDS = re.compile(r"(?:\s|<br\s*/?>|&\w+sp;|\\\\|>)*")
+_NO_WORDS = re.compile(r"(?:\s|<br\s*/?>|&\w+sp;|\\\\|\\cr\b|>)*")
 _LISTING = re.compile(r"\s*(?:[,，、]\s*)?(?:(?P<either>或者?|or)|[,，、和且]|and)\s*")
 _ARROW = re.compile(r"\\(?:Rightarrow|Longrightarrow|(?:Longl|L)eftrightarrow|implies|iff)|[⇒⇔]")
-_ABOUT_A_NAME = re.compile(r"\s*(\\[a-z]+|[a-z])\s*(?:_\{?\d\}?)?\s*(?:[=<>]|\\[lg]e)")
+_ABOUT_A_NAME = re.compile(r"\s*(\\[a-z]+|[a-z])\s*(?:_\{?\d\}?)?\s*(?:[=<>]|\\[lg][et])")
 _SCALED = re.compile(r"\\resizebox\{[^{}]*\}\{[^{}]*\}\{\$(.*)\$\}", re.DOTALL)
 _BARE_LINE = re.compile(
     r"^(?:[ \t]*(?:[-*] |\d+[.、)] ))?"

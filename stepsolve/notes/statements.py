@@ -18,10 +18,10 @@ from stepsolve.syntax.tokens import ReadError
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _AS_WORDS = (r"\forall", r"\because", "∵")
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
-_THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,)\d{3})+)(?![\d)\]]|,\d)")
+_THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,|\\thinspace ?)\d{3})+)(?![\d)\]]|,\d)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
 _OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|swap|pivot|\b[rcle](?![a-z])", re.IGNORECASE)
-_WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]eq?|neq?)(?![A-Za-z])")
+_WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]t|[lg]eq?|neq?)(?![A-Za-z])")
 
 
 class Reader(Habits):

@@ -8,7 +8,7 @@ from functools import cache
 
 from stepsolve.problems.declaration import DECLARED, Problem
 
-FAMILIES = ("linear", "spectral", "spaces", "fitting", "optimization")
+FAMILIES = ("facts", "linear", "spectral", "spaces", "fitting", "optimization")
 
 
 @cache

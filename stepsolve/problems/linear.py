@@ -1,12 +1,10 @@
-"""Determinants, inverses, elimination, systems, norms and matrix expressions."""
+"""Determinants, inverses, elimination, systems and norms."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from stepsolve.messages.errors import InputError
 from stepsolve.problems.declaration import (
-    FormulaInput,
-    FormulasInput,
     MatrixInput,
     Options,
     TextInput,
@@ -16,33 +14,6 @@ from stepsolve.problems.declaration import (
 
 if TYPE_CHECKING:
     from stepsolve.model.steps import Work
-
-
-@problem(
-    '"A B" --let "A=1 2; 3 4" --let "B=5 6; 7 8"',
-    '"tr(2A^T - A^{-1})" --let "A=1 2; 3 4"',
-    '"AX + B = X" --let "A=0 1; -1 3" --let "B=1 -1; 2 0"',
-    '"AX = B" --let "A=1 2; 2 4" --let "B=1 0; 2 0"',
-    '"A + b" --let "A=1 2; 3 4" --let "b=1 0"',
-    r'"A \odot A + 2" --let "A=1 -2; 3 4"',
-    '"A^3 - 2E" --let "A=a 1; 0 a"',
-    r'"x^T y + \|x\|_1" --let "x=1 -2" --let "y=3 4"',
-)
-def calc(expression: FormulaInput, *, let: FormulasInput = (), **options: Unpack[Options]) -> "Work":
-    """Work out an expression in matrices, or solve a matrix equation.
-
-    ``let`` is a dict of names to matrices, or a list of "NAME=VALUE". The answer has ``value``, and for an
-    equation ``status``.
-    """
-    from stepsolve.inputs.formulas import read_definitions, read_matrix_expression
-    from stepsolve.methods.linear import calc
-
-    sides, named = read_matrix_expression(str(expression)), read_definitions(let)
-    if sides[1:]:
-        from stepsolve.methods.linear.matrix_equation import matrix_equation
-
-        return matrix_equation(worksheet(options), sides, named)
-    return calc.calc(worksheet(options), sides[0], named)
 
 
 @problem(

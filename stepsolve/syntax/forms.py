@@ -232,8 +232,8 @@ class Forms(Expressions):
             if word and self.takes("}"):
                 if word in ("argmin", "argmax") and self.takes("_"):
                     return Call(word, (self.argument(), self.expression()))
-                if word in FUNCTIONS:
-                    return self._function(FUNCTIONS[word])
+                if word in (*FUNCTIONS, *FUNCTIONS.values()):
+                    return self._function(FUNCTIONS.get(word, word))
                 if word == "d" and self.starts_factor():
                     return Call("differential", (self.power(),))
                 return {"i": Const("i"), "e": Const("e")}.get(word) or Sym(word)

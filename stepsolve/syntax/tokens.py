@@ -113,6 +113,9 @@ _SCRIPTS = {
     **dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True)),
     **dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)),
 }
+_OPERATOR_WRAPPER = re.compile(
+    r"\\mathop\s*\{(?:\s*\\(?:mathrm|text|textrm|operatorname)\s*\{(?P<braced>[^{}]*)\}|\s*\\rm\b(?P<bare>[^{}]*))\s*\}"
+)
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -120,7 +123,7 @@ def _pattern(words: dict[str, tuple[Kind, str]], number: str, unequal: str) -> r
     return re.compile(
         r"(?P<space>\s+|\\[,;:!>\s]|[~\u200b]|\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom|(?:text)?color)\s*\{[^{}]*\}"
         r"|\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|hline|hdashline|underline|boxed"
-        r"|small|large|Large|normalsize|scriptstyle|enspace|thinspace|space|checkmark|qed|blacksquare)(?![A-Za-z]))"
+        r"|small|large|Large|normalsize|scriptstyle|enspace|(?:neg)?(?:thin|med|thick)space|space|checkmark|qed|blacksquare)(?![A-Za-z]))"
         r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z])(?:\s*\.)?)"
         r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
         r"|\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
@@ -144,12 +147,17 @@ def narrow(text: str) -> str:
     return text.translate(_NARROW)
 
 
+def upright(text: str) -> str:
+    r"""\mathop{\mathrm{tr}} as \mathrm{tr}. Offsets are kept."""
+    return _OPERATOR_WRAPPER.sub(lambda name: rf"\mathrm{{{name['braced'] or name['bare']}}}".ljust(len(name[0])), text)
+
+
 def tokenize(text: str, plain: bool = False) -> list[Token]:
     """The tokens, ending with a ``stop``. ``plain`` also admits typed words (sqrt, pi) and 1e-3."""
     within("formula", len(text))
     tokens: list[Token] = []
     spaced = False
-    for found in (_PLAIN if plain else _LATEX).finditer(narrow(text)):
+    for found in (_PLAIN if plain else _LATEX).finditer(upright(narrow(text))):
         at, written = found.start(), found["row"] or found[0]
         if found["space"] or found["size"]:
             spaced = spaced or bool(found["space"])
