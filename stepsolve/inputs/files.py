@@ -16,6 +16,7 @@ from stepsolve.messages.errors import InputError
 _PIECE = 1 << 16
 _ENCODINGS = ["utf_8", "gb18030", "gb2312", "utf_16", "cp1252"]
 _folder: ContextVar[Path | None] = ContextVar("folder", default=Path())  # noqa: B039
+_collectors: ContextVar[tuple[list[Path], ...]] = ContextVar("collectors", default=())
 
 
 class Decoded(NamedTuple):
@@ -32,6 +33,17 @@ def files_from(folder: Path | None) -> Iterator[None]:
         yield
     finally:
         _folder.reset(token)
+
+
+@contextmanager
+def files_read() -> Iterator[list[Path]]:
+    """A list that gains the path of every file read in the block. Standard input is no file."""
+    paths: list[Path] = []
+    token = _collectors.set((*_collectors.get(), paths))
+    try:
+        yield paths
+    finally:
+        _collectors.reset(token)
 
 
 def file_named(source: object) -> Path | None:
@@ -57,6 +69,9 @@ def read_bytes(path: Path, limit: str = "file-bytes") -> bytes:
     except OSError as error:
         raise InputError("file.unreadable", path=path, why=error.strerror or str(error)) from None
     within(limit, len(data))
+    if path != Path("-"):
+        for paths in _collectors.get():
+            paths.append(path)
     return data
 
 

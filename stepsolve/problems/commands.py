@@ -74,8 +74,10 @@ def read_command(words: str | Sequence[str], extra: Sequence[Parameter] = ()) ->
             options[parameter.name] = parameter.default is not True
         elif parameter.kind == "flag" or (given := value if attached else next(pending, None)) is None:
             raise InputError("command.option-value" if not attached else "command.flag-value", option=flag)
-        else:
-            options[parameter.name] = [*options.get(parameter.name, ()), given] if parameter.many else given
+        elif parameter.many:
+            options.setdefault(parameter.name, []).append(given)
+        elif options.setdefault(parameter.name, given) != given:
+            raise InputError("option.repeated", option=parameter.flag, first=options[parameter.name], second=given)
     _check_counts(problem, inputs, options)
     return Command(problem, tuple(inputs), options)
 

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from stepsolve.inputs.files import decode
+from stepsolve.inputs.data import read_data
+from stepsolve.inputs.files import decode, files_read
 
 CHINESE = [
     "设 $A=1$",
@@ -20,3 +21,13 @@ WESTERN = ["We don’t have $AB=BA$ in general. It’s false.", "$2×3=6$", "Gr�
 )
 def test_a_few_words_among_formulas_are_read_as_saved(text, encoding):
     assert decode(text.encode(encoding), Path("notes.md")).text == text
+
+
+def test_every_file_that_is_read_is_collected(tmp_path):
+    for name in ("x.csv", "y.csv"):
+        (tmp_path / name).write_text("1\n2\n4\n")
+    with files_read() as outer:
+        read_data(tmp_path / "x.csv")
+        with files_read() as inner:
+            read_data(tmp_path / "y.csv")
+    assert (outer, inner) == ([tmp_path / "x.csv", tmp_path / "y.csv"], [tmp_path / "y.csv"])

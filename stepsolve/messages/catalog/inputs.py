@@ -6,6 +6,7 @@ MESSAGES = {
     "file.not-text": ("{path} 不是文本文件；请另存为 UTF-8 文本、csv 或 xlsx。", "{path} is not a text file; save it as UTF-8 text, csv or xlsx."),
     "file.not-workbook": ("{path} 不是可读的 xlsx 工作簿。", "{path} is not a readable xlsx workbook."),
     "file.several-sheets": ("{path} 有多个非空工作表（{names}）；请只保留要用的一个。", "{path} has several sheets with data ({names}); keep only the one to use."),
+    "option.repeated": ("{option} 给了两次（“{first}”和“{second}”），而它只取一个值；请只写一次。", "{option} is given twice (“{first}” and “{second}”), but it takes one value; give it once."),
     "input.empty": ("矩阵是空的。输入示例：\"1 2; 3 4\"。", "The matrix is empty. Type one such as \"1 2; 3 4\"."),
     "input.empty-formula": ("式子是空的。", "The formula is empty."),
     "input.blank": ("该元素是空的", "it is empty"),
