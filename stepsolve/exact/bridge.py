@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
+from sympy.printing.str import StrPrinter
 
-from stepsolve.exact.decide import approximate, sign
-from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol, opaque, symbol
+from stepsolve.exact.algebraic import roots_of, sqrt
+from stepsolve.exact.core.balls import Ball, TooWide
+from stepsolve.exact.core.field import Exact, Point, by_powers, vanishes
+from stepsolve.exact.core.lowest_terms import lowest_terms
+from stepsolve.exact.core.named_roots import near, sympy_root
+from stepsolve.exact.core.registry import once
+from stepsolve.exact.decide import approximate, is_never_negative, sign
+from stepsolve.exact.export import Spellings, symbol_text
+from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol, symbol
 from stepsolve.exact.numbers import (
     Generator,
     Polynomial,
@@ -20,7 +28,6 @@ from stepsolve.exact.numbers import (
     symbols,
     total,
 )
-from stepsolve.exact.radicals import roots_of, sqrt
 from stepsolve.limits import spend, within
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.terms import Sym
@@ -29,8 +36,10 @@ FUNCTIONS: dict[str, Any] = {
     name: getattr(sp, name.replace("arc", "a"))
     for name in "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh exp sign factorial".split()  # noqa: SIM905
 } | {"ln": sp.log, "log": sp.log, "abs": sp.Abs, "max": sp.Max, "min": sp.Min, "binom": sp.binomial}
+FUNCTION_NAMES = {function: name for name, function in FUNCTIONS.items() if name != "log"} | {sp.conjugate: "conj"}
 _OTHERS: dict[str, Callable[..., Any]] = {"pi": lambda: sp.pi, "e": lambda: sp.E, "pow": sp.Pow}
-_X = sp.Symbol("x")
+_LARGEST = sp.Float(2) ** 14_000
+_PARTLY_REAL = (sp.asin, sp.acos, sp.acosh, sp.atanh, sp.acoth, sp.LambertW, sp.Ci, sp.Chi, sp.li, sp.loggamma)
 
 
 def sympy_symbol(name: Sym, positive: bool = False) -> Any:
@@ -61,7 +70,8 @@ def to_sympy(value: Scalar, names: Mapping[str, str] | None = None) -> Any:
     def expression(polynomial: Polynomial) -> Any:
         return sp.Add(*(sp.Mul(c, *(_power(each, e) for each, e in m)) for m, c in polynomial.items()))
 
-    result = expression(value.top) / expression(value.bottom)
+    top, bottom = lowest_terms(value)
+    result = expression(top) / expression(bottom)
     if names is None:
         return result
     plain = {each: sp.Symbol(names.get(each.name, each.name)) for each in result.free_symbols}
@@ -78,38 +88,6 @@ def _power(generator: Generator, exponent: int) -> Any:
         return sympy_root(generator) ** exponent
     assert isinstance(generator, Opaque)
     return generator.expr**exponent
-
-
-def sympy_root(root: Root) -> Any:
-    return sp.CRootOf(sp.Poly(root.roots.polynomial[::-1], _X), sympy_index(root))
-
-
-@lru_cache(maxsize=256)
-def sympy_index(root: Root) -> int:
-    """Its index as a CRootOf. With two or more conjugate pairs, only SymPy's own isolation tells the order."""
-    if root.real or root.degree - root.roots.real_count == 2:
-        return root.index
-    polynomial, centre = sp.Poly(root.roots.polynomial[::-1], _X), approximate(root.value())
-    margin = abs(centre) * 1e-9
-    inside = [
-        k
-        for k, (low, high) in enumerate(_rectangles(polynomial), root.roots.real_count)
-        if low.real - margin <= centre.real <= high.real + margin
-        and low.imag - margin <= centre.imag <= high.imag + margin
-    ]
-    return inside[0] if len(inside) == 1 else min(inside, key=lambda k: abs(_near(sp.CRootOf(polynomial, k)) - centre))
-
-
-@lru_cache(maxsize=16)
-def _rectangles(polynomial: Any) -> list[tuple[complex, complex]]:
-    """The corners of the rectangles by which CRootOf orders the roots that are not real."""
-    scale, first = sp.CRootOf(polynomial, 0).as_coeff_Mul()  # it may rescale the polynomial
-    return [(complex(scale * low), complex(scale * high)) for low, high in first.poly.intervals(all=True, sqf=True)[1]]
-
-
-@lru_cache(maxsize=256)
-def _near(expr: Any) -> complex:
-    return complex(expr.xreplace({each: each.eval_approx(17) for each in expr.atoms(sp.CRootOf)}))
 
 
 def from_sympy(expr: Any) -> Scalar:
@@ -133,7 +111,7 @@ def from_sympy(expr: Any) -> Scalar:
         found = [each for each, _ in roots_of(polynomial, unknown)]
         if expr.is_real:
             return found[: expr.poly.count_roots()][::-1][int(expr.index)]
-        return min(found, key=lambda each: abs(_near(expr) - approximate(each)))
+        return min(found, key=lambda each: abs(near(expr) - approximate(each)))
     if expr.is_Pow or isinstance(expr, sp.exp):
         return _from_power(*expr.as_base_exp())
     if isinstance(expr, sp.log) and (opened := _opened_log(expr)) != expr:
@@ -175,10 +153,94 @@ def _from_power(base: Any, exponent: Any) -> Scalar:
 def _atom(expr: Any) -> Scalar:
     if expr.has(sp.nan, sp.zoo):
         raise Undefined("value.no-number")
-    return opaque(expr, symbols(*map(from_sympy, expr.free_symbols))).value()
+    return once(("opaque", expr), lambda: _Function(expr)).value()
 
 
-def rewrites_to_zero(value: Scalar) -> bool:
+def _is_real(expr: Any, always: bool) -> bool:
+    """Whether its form shows it real on its real domain, or ``always``. SymPy will not say so of e^(1/x)."""
+    if isinstance(expr, sp.Abs | sp.re | sp.im) or expr.is_number and expr.is_real:
+        return True
+    if expr.is_number and not expr.args or isinstance(expr, sp.CRootOf):
+        return bool(expr.is_extended_real)
+    everywhere = always or expr.is_number
+    if isinstance(expr, sp.log) or isinstance(expr, sp.Pow) and not expr.exp.is_integer:
+        if not _is_nonnegative(expr.args[0]) if everywhere else expr.args[0].is_nonpositive:
+            return False
+    elif everywhere and isinstance(expr, _PARTLY_REAL):
+        return False
+    return all(_is_real(part, always) for part in expr.args)
+
+
+def _is_nonnegative(expr: Any) -> bool:
+    is_algebraic = not expr.has(sp.Function, sp.Sum, sp.Product)
+    return bool(expr.is_nonnegative) or is_algebraic and is_never_negative(from_sympy(expr))
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, expr: Any) -> str:
+        return symbol_text(expr.name)
+
+
+class _Function(Opaque):
+    def __init__(self, expr: Any) -> None:
+        super().__init__(expr, symbols(*map(from_sympy, expr.free_symbols)))
+
+    @cached_property
+    def real(self) -> bool:  # type: ignore[override]
+        return _is_real(self.expr, always=False)
+
+    @cached_property
+    def always_real(self) -> bool:  # type: ignore[override]
+        return _is_real(self.expr, always=True)
+
+    @cached_property
+    def positive(self) -> bool:  # type: ignore[override]
+        return bool(self.expr.is_positive)
+
+    @cached_property
+    def nonnegative(self) -> bool:  # type: ignore[override]
+        return bool(self.expr.is_nonnegative)
+
+    @cached_property
+    def may_be_zero(self) -> bool:  # type: ignore[override]
+        return not self.symbols and self.expr.is_zero is not False
+
+    def ball(self, bits: int, point: Point) -> Ball:
+        values = {to_sympy(name.value()): to_sympy(name.at(point)) for name in self.symbols if isinstance(name, Symbol)}
+        if values and self.expr.has(sp.Sum, sp.Product):  # a bound cannot be given a fractional value
+            raise Undecided("value.has-symbols")
+        try:
+            expr = self.expr.xreplace(values)
+            if not expr.is_number:
+                raise Undecided("value.has-symbols")
+            number = expr.evalf(bits // 3 + 10, strict=True)
+        except sp.PrecisionExhausted:
+            raise TooWide from None
+        except ValueError:  # from Max and Min
+            raise Undefined("value.not-real") from None
+        if not all(part.is_Number and part.is_finite for part in number.as_real_imag()) or abs(number) > _LARGEST:
+            raise Undecided("value.no-number")
+        re, im = (int(part * (1 << bits)) for part in number.as_real_imag())
+        return Ball(re, im, 3 + (abs(re) + abs(im) >> bits), bits)
+
+    def text(self, spellings: Spellings) -> str:
+        expr = to_sympy(self.value(), spellings)
+        return f"({_Printer().doprint(expr)})" if expr.is_Pow else str(_Printer().doprint(expr))
+
+    def conjugate(self) -> Scalar:
+        base, exponent = self.expr.as_base_exp()
+        if self.symbols and base.is_number and base.is_zero is False and _is_real(exponent, always=True):
+            return from_sympy(abs(base) ** (2 * exponent)) / self.value()  # z times its conjugate is |z|²
+        conjugate = self.expr.conjugate()
+        if self.symbols and (self.real or conjugate.has(sp.conjugate)):
+            return super().conjugate()
+        return from_sympy(conjugate)
+
+    def shows_zero(self, value: Exact) -> bool:
+        return _rewrites_to_zero(value) or all(map(vanishes, by_powers(value, self).values()))
+
+
+def _rewrites_to_zero(value: Scalar) -> bool:
     """Whether the laws of logarithms, powers and trigonometry show a zero. Each rewriting is an identity."""
     expr = to_sympy(value)
     size = sp.count_ops(expr)

@@ -2,52 +2,26 @@
 
 from collections.abc import Mapping
 
+from stepsolve.exact.algebraic import sqrt
+from stepsolve.exact.core.field import parts, whole
+from stepsolve.exact.decide import is_real
 from stepsolve.exact.generators import Opaque, Surd, symbol
 from stepsolve.exact.numbers import (
     ONE,
     ZERO,
-    Exact,
     Generator,
-    Polynomial,
     Scalar,
     by_powers,
-    denominator,
     generators,
-    numerator,
-    product,
-    quotient,
-    reciprocal,
     total,
 )
+from stepsolve.exact.numbers import replace as replace
+from stepsolve.messages.errors import Undecided
 from stepsolve.model.terms import Sym
-
-
-def replace(value: Scalar, changes: Mapping[Generator, Scalar]) -> Scalar:
-    """Put values in place of generators, without looking inside the others."""
-    if not isinstance(value, Exact) or value.generators.isdisjoint(changes):
-        return value
-
-    def evaluated(polynomial: Polynomial) -> Scalar:
-        groups: dict[tuple[tuple[Generator, int], ...], Polynomial] = {}
-        for monomial, coefficient in polynomial.items():
-            changed = tuple(pair for pair in monomial if pair[0] in changes)
-            groups.setdefault(changed, {})[tuple(pair for pair in monomial if pair[0] not in changes)] = coefficient
-        return total(
-            product(_power(changes[each], e) for each, e in changed) * quotient(rest, {(): 1})
-            for changed, rest in groups.items()
-        )
-
-    return evaluated(value.top) * reciprocal(evaluated(value.bottom))
-
-
-def _power(base: Scalar, exponent: int) -> Scalar:
-    return (base if exponent > 0 else reciprocal(base)) ** abs(exponent)
 
 
 def substitute(value: Scalar, values: Mapping[Generator, Scalar]) -> Scalar:
     """Put values in place of symbols, inside square roots and functions too."""
-    from stepsolve.exact.radicals import sqrt
-
     changes: dict[Generator, Scalar] = {}
     for each in generators(value):
         if each in values:
@@ -65,7 +39,7 @@ def substitute(value: Scalar, values: Mapping[Generator, Scalar]) -> Scalar:
 
 
 def derivative(value: Scalar, by: Generator) -> Scalar:
-    top, bottom = numerator(value), denominator(value)
+    top, bottom = map(whole, parts(value))
     return (_of_polynomial(top, by) - value * _of_polynomial(bottom, by)) / bottom
 
 
@@ -88,6 +62,8 @@ def _of_generator(generator: Generator, by: Generator) -> Scalar:
             from sympy import DiracDelta, sign
 
             inner = generator.expr.args[0]
+            if not is_real(from_sympy(inner)):
+                raise Undecided("value.not-real")
             outer = sign(inner) if name == "Abs" else 2 * DiracDelta(inner, evaluate=False)
             return from_sympy(outer) * derivative(from_sympy(inner), by)
         return from_sympy(generator.expr.diff(to_sympy(by.value())))

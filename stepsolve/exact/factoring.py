@@ -1,63 +1,34 @@
-"""Greatest common divisors and factors of polynomials, by SymPy's sparse polynomial rings."""
+"""Greatest common divisors and factors of polynomials."""
 
-from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from sympy import ZZ
-from sympy.polys.rings import PolyRing
-
-from stepsolve.exact.numbers import Polynomial, Scalar, parts, quotient
-from stepsolve.limits import spend
-
-
-@cache
-def _ring(size: int) -> Any:
-    return PolyRing([f"x{k}" for k in range(size)], ZZ)
-
-
-def _in_ring(*polynomials: Polynomial) -> tuple[list[Any], Callable[[Any], Polynomial]]:
-    """The polynomials in one ring, and the way back. 1/√q counts as a variable of its own."""
-    found = {(each, 1 if e > 0 else -1) for polynomial in polynomials for m in polynomial for each, e in m}
-    variables = sorted(found, key=lambda pair: (pair[0].serial, pair[1]))
-    ring = _ring(len(variables) or 1)
-    spend(50 + len(variables) * sum(map(len, polynomials)) ** 2 // 4)
-
-    def exponents(monomial: Any) -> tuple[int, ...]:
-        powers = dict(monomial)
-        return tuple(max(powers.get(each, 0) * side, 0) for each, side in variables) or (0,)
-
-    def back(element: Any) -> Polynomial:
-        return {
-            tuple((each, e * side) for (each, side), e in zip(variables, powers, strict=False) if e): int(c)
-            for powers, c in element.items()
-        }
-
-    return [ring.from_dict({exponents(m): c for m, c in each.items()}) for each in polynomials], back
-
-
-def cancel(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
-    (a, b), back = _in_ring(top, bottom)
-    _, a, b = a.cofactors(b)
-    return back(a), back(b)
+from stepsolve.exact.core import sparse
+from stepsolve.exact.core.field import whole
+from stepsolve.exact.core.lowest_terms import lowest_terms, split
+from stepsolve.exact.numbers import Scalar, symbols
 
 
 def common_factor(values: list[Scalar]) -> Scalar:
     """The greatest common divisor of the numerators, with whole coefficients."""
-    elements, back = _in_ring(*(parts(each)[0] for each in values))
-    found = elements[0]
-    for each in elements[1:]:
-        found = found.gcd(each)
-    return quotient(back(found), {(): 1})
+    return whole(sparse.gcd([lowest_terms(value)[0] for value in values]))
 
 
 @lru_cache(maxsize=512)
 def factorise(value: Scalar) -> tuple[Fraction, tuple[tuple[Scalar, int], ...]]:
-    """A constant and the irreducible factors over Q, with negative exponents for those of the denominator."""
+    """A constant and the irreducible factors over Q, with negative exponents for those of the denominator.
+
+    A factor in several symbols with square roots among its coefficients is split further, where that is cheap.
+    """
     if isinstance(value, Fraction):
         return value, ()
-    (top, bottom), back = _in_ring(value.top, value.bottom)
-    (above, upper), (below, lower) = top.factor_list(), bottom.factor_list()
-    factors = [*upper, *((each, -count) for each, count in lower)]
-    return Fraction(int(above), int(below)), tuple((quotient(back(each), {(): 1}), count) for each, count in factors)
+    (above, upper), (below, lower) = map(sparse.factors, lowest_terms(value))
+    constant, factors = Fraction(above, below), []
+    for polynomial, count in [*upper, *((polynomial, -count) for polynomial, count in lower)]:
+        factor = whole(polynomial)
+        for piece, times in split(factor) if len(symbols(factor)) > 1 else [(factor, 1)]:
+            if isinstance(piece, Fraction):
+                constant *= piece ** (times * count)
+            else:
+                factors.append((piece, times * count))
+    return constant, tuple(factors)

@@ -1,29 +1,19 @@
-"""The kinds of generator, each made once for each identity."""
+"""The kinds of generator: symbols, square roots, named roots and opaque values."""
 
-from __future__ import annotations
-
-import threading
-from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
+from math import gcd, isqrt
+from typing import Any
+from weakref import WeakSet
 
-from stepsolve.exact.balls import Ball, TooWide
-from stepsolve.exact.isolation import Isolation
-from stepsolve.exact.numbers import ONE, ZERO, Exact, Generator, Polynomial, Scalar, symbols
+from stepsolve.exact.core.balls import Ball
+from stepsolve.exact.core.field import Point, enclose, vanishes
+from stepsolve.exact.core.named_roots import Root as Root
+from stepsolve.exact.core.registry import LOCK, once
+from stepsolve.exact.decide import discs, evident_sign, is_never_negative
+from stepsolve.exact.export import Spellings, symbol_text, sympy_text
+from stepsolve.exact.numbers import ONE, ZERO, Exact, Generator, Scalar, by_powers, generators, parts, symbols
 from stepsolve.messages.errors import Undecided
 from stepsolve.model.terms import Sym
-
-_G = TypeVar("_G", bound=Generator)
-_KNOWN: WeakValueDictionary[Hashable, Generator] = WeakValueDictionary()
-_LOCK = threading.RLock()
-
-
-def _once(key: Hashable, make: Callable[[], _G]) -> _G:
-    with _LOCK:
-        if (found := _KNOWN.get(key)) is None:
-            found = _KNOWN[key] = make()
-    return cast(_G, found)
 
 
 class Symbol(Generator):
@@ -34,105 +24,107 @@ class Symbol(Generator):
         self.name, self.positive = name, positive
         self.symbols = frozenset({self})
 
-    def ball(self, bits: int) -> Ball:
-        raise Undecided("value.has-symbols")
+    def at(self, point: Point) -> Fraction:
+        if self not in point:
+            raise Undecided("value.has-symbols")
+        return abs(point[self]) if self.positive else point[self]
+
+    def ball(self, bits: int, point: Point) -> Ball:
+        return Ball.of(self.at(point), bits)
+
+    def text(self, spellings: Spellings) -> str:
+        return symbol_text(spellings.get(self.name.key, self.name.key))
 
 
 class Surd(Generator):
-    """The square root of a prime, of −1, or of another value that is positive or has symbols."""
+    """The principal square root of a whole number, of −1, or of another value that is positive or has symbols."""
 
     def __init__(self, radicand: Scalar, plain: bool) -> None:
         super().__init__((-radicand, ZERO, ONE), plain)
-        self.radicand, self.symbols, self.real = radicand, symbols(radicand), radicand != -1
+        self.radicand, self.symbols, self.precedence = radicand, symbols(radicand), 0 if plain else 3
+        if self.symbols:
+            self.real = all(each.real for each in generators(radicand))
+            self.always_real = is_never_negative(radicand)
+            self.positive = self.always_real and evident_sign(radicand) == 1
+        else:
+            self.real = self.always_real = self.positive = radicand != -1
+        self.nonnegative = self.real
         self._ball: Ball | None = None
 
-    def ball(self, bits: int) -> Ball:
+    def ball(self, bits: int, point: Point) -> Ball:
+        unit = Ball(0, 1 << bits, 0, bits)
+        if self.symbols:
+            inside = enclose(self.radicand, bits, point)
+            if inside.re < 0 and all(each.always_real for each in generators(self.radicand)):
+                return inside._replace(re=-inside.re).sqrt().times(unit)
+            return inside.complex_sqrt()
         if not self.real:
-            return Ball(0, 1 << bits, 0, bits)
+            return unit
         if self._ball is None or self._ball.bits != bits:
-            self._ball = enclose(self.radicand, bits).sqrt()
+            self._ball = enclose(self.radicand, bits, point).sqrt()
         return self._ball
 
+    def text(self, spellings: Spellings) -> str:
+        return "I" if self is IMAGINARY else f"sqrt({sympy_text(self.radicand, spellings)})"
 
-class Root(Generator):
-    """One root of an irreducible rational polynomial. The real roots come first, in increasing order."""
+    def conjugate(self) -> Scalar:
+        return -self.value() if self is IMAGINARY else super().conjugate()
 
-    def __init__(self, roots: Isolation, index: int) -> None:
-        super().__init__(tuple(Fraction(each, roots.polynomial[-1]) for each in roots.polynomial))
-        self.roots, self.index, self.real = roots, index, index < roots.real_count
-
-    def ball(self, bits: int) -> Ball:
-        return self.roots.balls(bits)[self.index]
+    def shows_zero(self, value: Exact) -> bool:
+        """a + b√q is zero when a² = b²q and the signs of a and b are opposite."""
+        if self.plain:
+            return False
+        scaled = value * self.value() if -1 in by_powers(value, self) else value
+        powers = by_powers(scaled, self)
+        a, b = powers.get(0, ZERO), powers.get(1, ZERO)
+        if vanishes(a) and vanishes(b):
+            return True
+        if symbols(scaled):
+            are_opposite = evident_sign(a * b) == -1
+        else:
+            are_opposite = any(ball.excludes_zero for ball in discs(a - b * self.value(), 16384))
+        return are_opposite and vanishes(a * a - b * b * self.radicand)
 
 
 class Opaque(Generator):
-    """A SymPy expression that is not algebraic in its parts: π, ln x, 2ⁿ, a sum to a symbolic bound."""
+    """A SymPy expression that is not algebraic in its parts: π, ln x, 2ⁿ, a sum to a symbolic bound.
+
+    ``bridge`` makes them, and gives them what SymPy knows.
+    """
+
+    precedence, most_bits = 2, 512
 
     def __init__(self, expr: Any, inside: frozenset[Generator]) -> None:
         super().__init__(plain=False)
         self.expr, self.symbols = expr, inside
-        self.real = bool(inside) or bool(expr.is_real)
-
-    @property
-    def has_bounds(self) -> bool:
-        from sympy import Product, Sum
-
-        return bool(self.expr.has(Sum, Product))
-
-    def ball(self, bits: int) -> Ball:
-        from sympy import PrecisionExhausted
-
-        if self.symbols or not self.expr.is_number:
-            raise Undecided("value.has-symbols")
-        try:
-            number = self.expr.evalf(bits // 3 + 10, strict=True)
-        except PrecisionExhausted:
-            raise TooWide from None
-        if not all(part.is_Number and part.is_finite for part in number.as_real_imag()):
-            raise Undecided("value.no-number")
-        if abs(number) > 1 << 14_000:
-            raise Undecided("value.no-number")
-        re, im = (int(part * (1 << bits)) for part in number.as_real_imag())
-        return Ball(re, im, 3 + (abs(re) + abs(im) >> bits), bits)
 
 
 def symbol(name: Sym, positive: bool = False) -> Symbol:
-    return _once(("symbol", name.key, positive), lambda: Symbol(Sym(name.name, name.sub, name.accent), positive))
+    return once(("symbol", name.key, positive), lambda: Symbol(Sym(name.name, name.sub, name.accent), positive))
 
 
 def surd(radicand: Scalar, plain: bool = False) -> Surd:
-    return _once(("surd", radicand), lambda: Surd(radicand, plain))
-
-
-def root(roots: Isolation, index: int) -> Root:
-    return _once(("root", roots.polynomial, index), lambda: Root(roots, index))
-
-
-def opaque(expr: Any, inside: frozenset[Generator]) -> Opaque:
-    return _once(("opaque", expr), lambda: Opaque(expr, inside))
+    return once(("surd", radicand), lambda: Surd(radicand, plain))
 
 
 IMAGINARY = surd(Fraction(-1), plain=True)
+_UNFACTORED: WeakSet[Surd] = WeakSet()  # their radicands are coprime, and none is a square
 
 
-def enclose(value: Scalar, bits: int) -> Ball:
-    """A disc about a number. It shrinks as ``bits`` grows; TooWide asks for more."""
-    if not isinstance(value, Exact):
-        return Ball.of(value, bits)
-    top = _enclose(value.top, bits)
-    if len(value.bottom) == 1 and () in value.bottom:
-        return top.over(value.bottom[()])
-    return top.times(_enclose(value.bottom, bits).inverse())
+def unfactored_sqrt(number: int) -> Scalar:
+    """The square root of a whole number with no small factor, in terms of those that are in use.
 
-
-def _enclose(polynomial: Polynomial, bits: int) -> Ball:
-    result = Ball(0, 0, 0, bits)
-    powers: dict[tuple[Generator, int], Ball] = {}
-    for monomial, coefficient in polynomial.items():
-        term = Ball.of(1, bits)
-        for pair in monomial:
-            if pair not in powers:
-                powers[pair] = pair[0].ball(bits).power(pair[1])
-            term = term.times(powers[pair])
-        result = result.plus(term, coefficient)
-    return result
+    Square roots of coprime numbers are independent, so the numbers need not be prime for their roots to be plain.
+    """
+    result: Scalar = ONE
+    with LOCK:
+        known = {parts(each.radicand)[0][()]: each for each in _UNFACTORED}
+        for radicand, generator in known.items():
+            while number % radicand == 0:
+                number, result = number // radicand, result * generator.value()
+        if isqrt(number) ** 2 == number:
+            return result * isqrt(number)
+        rest = surd(Fraction(number), plain=all(gcd(number, radicand) == 1 for radicand in known))
+        if rest.plain:
+            _UNFACTORED.add(rest)
+    return result * rest.value()

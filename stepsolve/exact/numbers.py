@@ -1,186 +1,66 @@
-"""Exact: a quotient of polynomials in generators, kept in a normal form.
+"""Scalars and their arithmetic, as the rest of the program sees them. ``core.field`` explains the normal form."""
 
-A generator is a symbol, a square root, a named root of a polynomial, or an opaque value such as ln 3. Powers of
-a square root or a named root are reduced by its polynomial, and neither ever stays in a denominator, so one
-class serves Q(√2, i), Q[λ]/(p) and Q(a, b). A result that is rational is always a plain Fraction.
-"""
-
-from __future__ import annotations
-
-import itertools
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from math import gcd
 
-from stepsolve.exact.balls import Ball
-from stepsolve.limits import spend, within
-from stepsolve.messages.errors import Undefined
+from stepsolve.exact.core.field import (
+    ONE,
+    ZERO,
+    Exact,
+    Generator,
+    Monomial,
+    Polynomial,
+    Scalar,
+    by_powers,
+    coefficients,
+    divide,
+    generators,
+    horner,
+    parts,
+    product,
+    quotient,
+    reciprocal,
+    symbols,
+    total,
+    trimmed,
+    whole,
+)
+from stepsolve.exact.core.lowest_terms import lowest_terms, monic
 
-_SERIALS = itertools.count()
-
-
-class Generator:
-    """``modulus`` is the monic polynomial that it satisfies, constant first; empty if there is none.
-
-    A generator is younger than every generator in its modulus. ``plain`` means that a polynomial in plain
-    generators is zero only if its normal form is.
-    """
-
-    def __init__(self, modulus: tuple[Scalar, ...] = (), plain: bool = True) -> None:
-        self.serial = next(_SERIALS)
-        self.modulus, self.plain = modulus, plain
-        self.degree = len(modulus) - 1 if modulus else 1 << 30
-        self.symbols: frozenset[Generator] = frozenset()
-        self.real = True
-        self._powers: dict[int, Scalar] = {}
-
-    def ball(self, bits: int) -> Ball:
-        raise NotImplementedError
-
-    def value(self, exponent: int = 1) -> Exact:
-        return Exact({((self, exponent),): 1}, {(): 1})
-
-    def power(self, exponent: int) -> Scalar:
-        """The reduced form of a power that is out of range."""
-        if exponent not in self._powers:
-            if exponent == self.degree:
-                found = total(-c * (self.value(k) if k else 1) for k, c in enumerate(self.modulus[:-1]))
-            elif exponent < 0:  # only a square root has these
-                found = self.power(2) ** (exponent // 2) * (self.value() if exponent % 2 else 1)
-            else:
-                found = self.power(exponent - 1) * self.value()
-            self._powers[exponent] = found
-        return self._powers[exponent]
-
-
-Monomial = tuple[tuple[Generator, int], ...]
-Polynomial = dict[Monomial, int]
-
-
-class Exact:
-    """``==`` compares normal forms. Truth is mathematical: ``not x`` means that x is identically zero."""
-
-    __slots__ = ("top", "bottom", "_generators", "_hash")
-
-    def __init__(self, top: Polynomial, bottom: Polynomial) -> None:
-        self.top, self.bottom = top, bottom
-        self._generators: frozenset[Generator] | None = None
-        self._hash: int | None = None
-
-    @property
-    def generators(self) -> frozenset[Generator]:
-        if self._generators is None:
-            self._generators = frozenset(each for part in (self.top, self.bottom) for m in part for each, _ in m)
-        return self._generators
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Exact) and self.top == other.top and self.bottom == other.bottom
-
-    def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash((frozenset(self.top.items()), frozenset(self.bottom.items())))
-        return self._hash
-
-    def __bool__(self) -> bool:
-        from stepsolve.exact.decide import is_zero
-
-        return not is_zero(self)
-
-    def __repr__(self) -> str:
-        from stepsolve.exact.export import sympy_text
-
-        return sympy_text(self)
-
-    def __neg__(self) -> Exact:
-        return Exact({m: -c for m, c in self.top.items()}, self.bottom)
-
-    def __add__(self, other: Scalar | int) -> Scalar:
-        if not isinstance(other, Exact | Fraction | int):
-            return NotImplemented
-        top, bottom = parts(other)
-        if not top:
-            return self
-        if bottom == self.bottom:
-            return quotient(_sum(self.top, top), bottom)
-        return quotient(_sum(_product(self.top, bottom), _product(top, self.bottom)), _product(self.bottom, bottom))
-
-    __radd__ = __add__
-
-    def __sub__(self, other: Scalar | int) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar | int) -> Scalar:
-        return -self + other
-
-    def __mul__(self, other: Scalar | int) -> Scalar:
-        if not isinstance(other, Exact | Fraction | int):
-            return NotImplemented
-        top, bottom = parts(other)
-        return reduced(_product(self.top, top), _product(self.bottom, bottom))
-
-    __rmul__ = __mul__
-
-    def __truediv__(self, other: Scalar | int) -> Scalar:
-        return self * reciprocal(other)
-
-    def __rtruediv__(self, other: Scalar | int) -> Scalar:
-        return reciprocal(self) * other
-
-    def __pow__(self, exponent: int) -> Scalar:
-        if exponent < 0:
-            return reciprocal(self) ** -exponent
-        if exponent < 2:
-            return self if exponent else ONE
-        within("degree" if any(each.symbols for each in self.generators) else "exponent", exponent)
-        if len(self.top) == 1 and self.bottom == {(): 1} and exponent <= 30:
-            ((monomial, coefficient),) = self.top.items()
-            return reduced({tuple((each, e * exponent) for each, e in monomial): coefficient**exponent}, self.bottom)
-        half = self ** (exponent // 2)
-        within("result-digits", max(map(abs, parts(half)[0].values())).bit_length() * 3 // 5)
-        return half * half * self if exponent % 2 else half * half
-
-
-Scalar = Fraction | Exact
-ZERO, ONE = Fraction(0), Fraction(1)
-
-
-def parts(value: Scalar | int) -> tuple[Polynomial, Polynomial]:
-    if isinstance(value, Exact):
-        return value.top, value.bottom
-    return {(): value.numerator} if value else {}, {(): value.denominator}
+__all__ = [
+    "Exact",
+    "Generator",
+    "Monomial",
+    "ONE",
+    "Polynomial",
+    "Scalar",
+    "ZERO",
+    "by_powers",
+    "coefficients",
+    "denominator",
+    "divide",
+    "generators",
+    "horner",
+    "monic",
+    "numerator",
+    "parts",
+    "plus_multiple",
+    "product",
+    "quotient",
+    "reciprocal",
+    "replace",
+    "symbols",
+    "total",
+    "trimmed",
+]
 
 
 def numerator(value: Scalar) -> Scalar:
-    return quotient(parts(value)[0], {(): 1})
+    return whole(lowest_terms(value)[0])
 
 
 def denominator(value: Scalar) -> Scalar:
-    return quotient(parts(value)[1], {(): 1})
-
-
-def generators(value: Scalar) -> frozenset[Generator]:
-    return value.generators if isinstance(value, Exact) else frozenset()
-
-
-def symbols(*values: Scalar) -> frozenset[Generator]:
-    """The free symbols, those inside square roots and functions too."""
-    return frozenset(symbol for value in values for each in generators(value) for symbol in each.symbols)
-
-
-def total(values: Iterable[Scalar]) -> Scalar:
-    result: Scalar = ZERO
-    for value in values:
-        result = result + value
-    return result
-
-
-def product(values: Iterable[Scalar]) -> Scalar:
-    result: Scalar = ONE
-    for value in values:
-        result = result * value
-    return result
+    return whole(lowest_terms(value)[1])
 
 
 def plus_multiple(value: Scalar, factor: Scalar, other: Scalar) -> Scalar:
@@ -194,160 +74,25 @@ def plus_multiple(value: Scalar, factor: Scalar, other: Scalar) -> Scalar:
     return value + factor * other
 
 
-def by_powers(value: Scalar, generator: Generator) -> dict[int, Scalar]:
-    """The coefficient of each power of a generator that is not in the denominator."""
-    top, bottom = parts(value)
-    groups: dict[int, Polynomial] = defaultdict(dict)
-    for monomial, coefficient in top.items():
-        rest = dict(monomial)
-        exponent = rest.pop(generator, 0)
-        groups[exponent][tuple(rest.items())] = coefficient
-    return {exponent: quotient(group, bottom) for exponent, group in groups.items()}
+def replace(value: Scalar, changes: Mapping[Generator, Scalar]) -> Scalar:
+    """Put values in place of generators, without looking inside the others."""
+    if not isinstance(value, Exact) or value.generators.isdisjoint(changes):
+        return value
+
+    def evaluated(polynomial: Polynomial) -> Scalar:
+        groups: dict[tuple[tuple[Generator, int], ...], Polynomial] = {}
+        for monomial, coefficient in polynomial.items():
+            changed = tuple(pair for pair in monomial if pair[0] in changes)
+            groups.setdefault(changed, {})[tuple(pair for pair in monomial if pair[0] not in changes)] = coefficient
+        return total(
+            product(_power(changes[each], e) for each, e in changed) * whole(rest) for changed, rest in groups.items()
+        )
+
+    if (bottom := evaluated(value.bottom)) != 0:
+        return evaluated(value.top) * reciprocal(bottom)
+    above, below = map(evaluated, lowest_terms(value))
+    return above * reciprocal(below)
 
 
-def coefficients(value: Scalar, generator: Generator) -> list[Scalar]:
-    """The value as a polynomial in the generator, constant first."""
-    found = by_powers(value, generator)
-    return [found.get(k, ZERO) for k in range(max(found, default=-1) + 1)]
-
-
-def horner(polynomial: Iterable[Scalar], at: Scalar) -> Scalar:
-    """A polynomial, constant first, at a value."""
-    result: Scalar = ZERO
-    for coefficient in reversed(list(polynomial)):
-        result = result * at + coefficient
-    return result
-
-
-@lru_cache(maxsize=1 << 15)
-def _monomial_product(left: Monomial, right: Monomial) -> Monomial:
-    merged = dict(left)
-    for generator, exponent in right:
-        merged[generator] = merged.get(generator, 0) + exponent
-    return tuple(sorted(((each, e) for each, e in merged.items() if e), key=lambda pair: pair[0].serial))
-
-
-def _sum(left: Polynomial, right: Polynomial) -> Polynomial:
-    spend(len(right))
-    result = dict(left)
-    for monomial, coefficient in right.items():
-        if value := result.get(monomial, 0) + coefficient:
-            result[monomial] = value
-        else:
-            del result[monomial]
-    return result
-
-
-def _product(left: Polynomial, right: Polynomial) -> Polynomial:
-    spend(len(left) * len(right))
-    if len(right) == 1 and () in right:
-        factor = right[()]
-        return left if factor == 1 else {m: c * factor for m, c in left.items()}
-    result: Polynomial = defaultdict(int)
-    for m, c in left.items():
-        for n, d in right.items():
-            result[_monomial_product(m, n)] += c * d
-    return {m: c for m, c in result.items() if c}
-
-
-def reduced(top: Polynomial, bottom: Polynomial) -> Scalar:
-    """top/bottom, with the powers that are out of range reduced."""
-    settled: Polynomial = {}
-    pending: dict[tuple[Generator, int], Polynomial] = defaultdict(dict)
-    for monomial, coefficient in top.items():
-        for position, (generator, exponent) in enumerate(monomial):
-            if not -1 <= exponent < generator.degree:
-                pending[generator, exponent][monomial[:position] + monomial[position + 1 :]] = coefficient
-                break
-        else:
-            settled[monomial] = coefficient
-    if not pending:
-        return quotient(top, bottom)
-    rest = (reduced(group, {(): 1}) * generator.power(exponent) for (generator, exponent), group in pending.items())
-    top, below = parts(quotient(settled, {(): 1}) + total(rest))
-    return quotient(top, _product(below, bottom))
-
-
-def quotient(top: Polynomial, bottom: Polynomial) -> Scalar:
-    """The normal form of a reduced polynomial over one in symbols and opaque values."""
-    if not top:
-        return ZERO
-    if len(bottom) == 1 or len(top) == 1:
-        top, bottom = _without_common_monomial(top, bottom) if () not in bottom else (top, bottom)
-    else:
-        from stepsolve.exact.factoring import cancel
-
-        top, bottom = cancel(top, bottom)
-    if len(top) == len(bottom) == 1 and () in top and () in bottom:
-        return Fraction(top[()], bottom[()])
-    common = gcd(*bottom.values(), *top.values())
-    if bottom[max(bottom, key=lambda m: [(each.serial, e) for each, e in m])] < 0:
-        common = -common
-    if common != 1:
-        top, bottom = {m: c // common for m, c in top.items()}, {m: c // common for m, c in bottom.items()}
-    return Exact(top, bottom)
-
-
-def _without_common_monomial(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
-    common = dict(next(iter(bottom)))
-    for powers in map(dict, (*top, *bottom)):
-        common = {each: min(e, powers[each]) for each, e in common.items() if each in powers}
-    divisor = tuple((each, -e) for each, e in common.items())
-    return _product(top, {divisor: 1}), _product(bottom, {divisor: 1})
-
-
-def reciprocal(value: Scalar | int) -> Scalar:
-    """A value with symbols is inverted where it is not zero; the kernel sees to that side condition."""
-    if not (isinstance(value, Exact) and symbols(value)) and not value:
-        raise Undefined("value.division-by-zero")
-    return _reciprocal(value) if isinstance(value, Exact) else 1 / Fraction(value)
-
-
-@lru_cache(maxsize=256)
-def _reciprocal(value: Exact) -> Scalar:
-    algebraic = [each for each in value.generators if each.modulus]
-    if not algebraic:
-        return quotient(value.bottom, value.top)
-    generator = max(algebraic, key=lambda each: each.serial)
-    powers = by_powers(value, generator)
-    if generator.degree == 2 and not generator.plain and len(powers) == 1:
-        ((exponent, rest),) = powers.items()  # 1/√q is kept as it is: that is shorter than √q/q
-        return reciprocal(rest) * generator.value(-exponent)
-    if -1 in powers:
-        return reciprocal(value * generator.value()) * generator.value()
-    return horner(_modular_inverse(coefficients(value, generator), list(generator.modulus)), generator.value())
-
-
-def _modular_inverse(element: list[Scalar], modulus: list[Scalar]) -> list[Scalar]:
-    """By Euclid's algorithm. A factor shared with the modulus belongs to other roots, and is divided out."""
-    before, now = modulus, trimmed(element)
-    old: list[Scalar] = []
-    new: list[Scalar] = [ONE]
-    while len(now) > 1:
-        multiple, rest = divide(before, now)
-        if not rest:
-            smaller = divide(modulus, now)[0]
-            return _modular_inverse(divide(element, smaller)[1], smaller)
-        step = [*old, *[ZERO] * (len(multiple) + len(new) - 1 - len(old))]
-        for (i, a), (j, b) in itertools.product(enumerate(multiple), enumerate(new)):
-            step[i + j] -= a * b
-        before, now, old, new = now, rest, new, step
-    scale = reciprocal(now[0])
-    return [each * scale for each in new]
-
-
-def trimmed(polynomial: list[Scalar]) -> list[Scalar]:
-    while polynomial and not polynomial[-1]:
-        polynomial = polynomial[:-1]
-    return polynomial
-
-
-def divide(dividend: list[Scalar], divisor: list[Scalar]) -> tuple[list[Scalar], list[Scalar]]:
-    """Long division of polynomials, constant first: the quotient and the remainder."""
-    rest, scale = list(dividend), reciprocal(divisor[-1])
-    result: list[Scalar] = [ZERO] * max(len(dividend) - len(divisor) + 1, 0)
-    for shift in reversed(range(len(result))):
-        result[shift] = factor = rest.pop() * scale
-        for k, coefficient in enumerate(divisor[:-1]):
-            rest[shift + k] -= factor * coefficient
-    return result, trimmed(rest)
+def _power(base: Scalar, exponent: int) -> Scalar:
+    return (base if exponent > 0 else reciprocal(base)) ** abs(exponent)

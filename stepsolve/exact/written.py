@@ -1,15 +1,19 @@
-"""Exact scalars as terms, the way a person writes them."""
+"""Exact scalars, and the SymPy expressions in them, as terms, the way a person writes them."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from math import gcd, prod
 from typing import Any
 
+from stepsolve.exact.core.lowest_terms import lowest_terms
 from stepsolve.exact.decide import is_real, rounded
+from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol
 from stepsolve.exact.numbers import Exact, Generator, Monomial, Polynomial, Scalar, by_powers
 from stepsolve.limits import within
+from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
+from stepsolve.model import terms as t
 from stepsolve.model.terms import Add, Const, Mul, Num, Term
 
 Names = Mapping[Generator, Term]
@@ -21,8 +25,9 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
     if isinstance(value, Fraction):
         within("result-digits", max(value.numerator.bit_length(), value.denominator.bit_length()) * 3 // 10)
         return Num(value)
-    below = [pair for pair in next(iter(value.top)) if pair[1] < 0 and all(pair in m for m in value.top)]
-    top = {tuple(pair for pair in m if pair not in below): c for m, c in value.top.items()}
+    dividend, under = lowest_terms(value)
+    below = [pair for pair in next(iter(dividend)) if pair[1] < 0 and all(pair in m for m in dividend)]
+    top = {tuple(pair for pair in m if pair not in below): c for m, c in dividend.items()}
     if not below and list(value.bottom) == [()]:
         divisor = value.bottom[()]
         if IMAGINARY in value.generators and len(top) > 1:
@@ -30,10 +35,10 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
             return b.add(written(powers.get(0, Fraction(0)), names), _imaginary(powers[1], names))
         if divisor == 1 or len(top) > 1 and any(isinstance(each, Symbol | Opaque) for each in value.generators):
             return b.add(*(_monomial(m, Fraction(top[m], divisor), names) for m in _in_order(top)))
-    above, bottom = _polynomial(top, names), _polynomial(value.bottom, names)
+    above, bottom = _polynomial(top, names), _polynomial(under, names)
     negative = False
     if b.is_negative(bottom.terms[0] if isinstance(bottom, Add) else bottom):
-        negative, bottom = True, _polynomial(_negated(value.bottom), names)
+        negative, bottom = True, _polynomial(_negated(under), names)
     if all(c < 0 for c in top.values()) or negative and isinstance(above, Add) and b.is_negative(above.terms[0]):
         negative, above = not negative, _polynomial(_negated(top), names)
     result = b.frac(above, b.mul(bottom, *(_generator(each, names) for each, _ in below)))
@@ -86,10 +91,8 @@ def _generator(generator: Generator, names: Names) -> Term:
     if isinstance(generator, Symbol):
         return generator.name
     if isinstance(generator, Surd):
-        return b.sqrt(written(generator.radicand, names)) if generator.real else Const("i")
+        return b.sqrt(written(generator.radicand, names)) if generator is not IMAGINARY else Const("i")
     if isinstance(generator, Opaque):
-        from stepsolve.exact.expressions import term_of
-
         return term_of(generator.expr, names)
     raise LookupError("a root must be given a name before it is written")
 
@@ -111,8 +114,6 @@ def _monomial(monomial: Monomial, coefficient: Fraction, names: Names) -> Term:
 
 def _raised(generator: Generator, exponent: int, names: Names) -> Term:
     if isinstance(generator, Opaque) and generator not in names:
-        from stepsolve.exact.expressions import term_of
-
         return term_of(generator.expr**exponent, names)
     return b.power(_generator(generator, names), exponent)
 
@@ -121,13 +122,11 @@ def factored(value: Scalar, names: Names = _NONE) -> Term:
     """The value as a product of its factors over Q."""
     if not isinstance(value, Exact) or not any(each.symbols for each in value.generators):
         return written(value, names)
-    from stepsolve.exact.factoring import factorise
-
     constant, factors = factorise(value)
     shown: list[tuple[Term, int, int]] = []
     for factor, count in factors:
         assert isinstance(factor, Exact)
-        lead = min(factor.top, key=lambda m: (-sum(e for _, e in m), sorted(_rank(each) for each, _ in m)))
+        lead = min(factor.top, key=lambda m: (-sum(e for x, e in m if x.symbols), sorted(_rank(x) for x, _ in m)))
         if factor.top[lead] < 0:
             factor, constant = -factor, constant * (-1) ** abs(count)
         shown.append((written(factor, names), count, len(factor.top)))
@@ -153,3 +152,65 @@ def content(value: Scalar) -> Fraction:
     if isinstance(value, Fraction):
         return abs(value)
     return Fraction(gcd(*value.top.values()), gcd(*value.bottom.values()))
+
+
+def term_of(expr: Any, names: Names | None = None) -> Term:
+    """A SymPy expression as a term. A polynomial that is already expanded is put in the usual order."""
+    import sympy as sp
+
+    from stepsolve.exact.bridge import FUNCTION_NAMES, from_sympy
+
+    names = names or {}
+    if expr.is_Rational or expr.is_Float:
+        return written(from_sympy(expr))
+    if expr.is_Symbol:
+        return t.Sym.from_key(expr.name)
+    if expr in (sp.pi, sp.E, sp.I, sp.oo):
+        return Const("pi" if expr is sp.pi else "e" if expr is sp.E else "i" if expr is sp.I else "inf")
+    if expr == -sp.oo:
+        return t.Neg(b.INFINITY)
+    if isinstance(expr, sp.CRootOf) or expr.is_number and not expr.has(sp.Function, sp.pi, sp.E) and _surds_only(expr):
+        return written(from_sympy(expr), names)
+    if expr.is_Add:
+        if expr.is_polynomial() and not any(each.has(sp.Add) for each in expr.args):
+            return written(from_sympy(expr), names)
+        terms = [term_of(each, names) for each in expr.as_ordered_terms()]
+        return b.add(*(terms[::-1] if len(terms) == 2 and b.is_negative(terms[0]) > b.is_negative(terms[1]) else terms))
+    if isinstance(expr, sp.exp):
+        return t.Pow(Const("e"), term_of(expr.args[0], names))
+    if expr.is_Mul or expr.is_Pow:
+        return _product(expr, names)
+    if isinstance(expr, sp.Sum | sp.Product):
+        index, lower, upper = (term_of(each, names) for each in expr.limits[-1])
+        body = expr.func(expr.function, *expr.limits[:-1]) if len(expr.limits) > 1 else expr.function
+        assert isinstance(index, t.Sym)
+        return t.Big("sum" if isinstance(expr, sp.Sum) else "prod", index, lower, upper, term_of(body, names))
+    args = tuple(term_of(each, names) for each in expr.args)
+    if isinstance(expr, sp.core.function.AppliedUndef):  # an indexed name, xᵢ
+        stem = t.Sym.from_key(expr.func.__name__)
+        return t.Sym(stem.name, args, stem.accent)
+    if expr.func in FUNCTION_NAMES:
+        return t.Call(FUNCTION_NAMES[expr.func], args)
+    raise Undecided("value.unknown-function", name=expr.func.__name__)
+
+
+def _surds_only(expr: Any) -> bool:
+    from sympy import Pow
+
+    return all(each.exp.is_Rational and each.exp.q <= 2 for each in expr.atoms(Pow))
+
+
+def _product(expr: Any, names: Names) -> Term:
+    coefficient, rest = expr.as_coeff_Mul(rational=True)
+    above: list[b.Like] = [abs(int(coefficient.p))]
+    below: list[b.Like] = [int(coefficient.q)]
+    for factor in rest.as_ordered_factors():
+        if not factor.is_Pow:
+            above.append(term_of(factor, names))
+            continue
+        base, exponent = term_of(factor.base, names), factor.exp
+        side = below if exponent.is_Rational and exponent < 0 else above
+        shown = term_of(abs(exponent) if side is below else exponent, names)
+        side.append(b.sqrt(base) if shown == Num(Fraction(1, 2)) else b.power(base, shown))
+    size = b.frac(b.mul(*above), b.mul(*below))
+    return b.neg(size) if coefficient < 0 else size

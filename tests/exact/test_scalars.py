@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stepsolve.exact.bridge import from_sympy, to_sympy
+from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import approximate, is_zero, rounded, sign
 from stepsolve.exact.export import sympy_text
+from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import horner, product, total
+from stepsolve.exact.numbers import denominator, horner, product, symbols, total
 from stepsolve.exact.radicals import roots_of, sqrt
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import factored, written
@@ -90,6 +92,32 @@ def test_zeros(text):
 @pytest.mark.parametrize("text", ["sqrt(x^2) - x", "sqrt(10^40+1) - 10^20", "exp(-2000)", "pi - 355/113"])
 def test_what_is_close_to_zero_or_sometimes_zero_is_not_zero(text):
     assert not is_zero(value(text))
+
+
+def test_roots_of_large_numbers_multiply_out_without_being_factored():
+    p, q, r = 1_000_000_007 * 1_000_000_009, 998_244_353 * 1_000_003, 1_000_003 * 1_000_033
+    a, b, c = (sqrt(Fraction(number)) for number in (p, q, r))
+    assert sqrt(Fraction(p * q)) == a * b and sqrt(Fraction(p**3)) == p * a
+    assert is_zero(b * c - 1_000_003 * sqrt(Fraction(998_244_353 * 1_000_033)))
+
+
+@pytest.mark.parametrize(
+    "below",
+    ["x+sqrt(2)", "(x-sqrt(2))^2", "x*y+sqrt(3)", "(x+sqrt(2))*(y-sqrt(3))", "x^2+sqrt(2)*y", "x-sqrt(1+sqrt(2))"],
+)
+def test_a_quotient_has_no_pole_at_the_conjugates_of_its_poles(below):
+    bottom, quotient = value(below), value(f"(x+1)/({below})")
+    assert not symbols(denominator(quotient) / bottom)
+    assert scalar_of(written(quotient)) == scalar_of(factored(quotient)) == quotient
+    for at in map(value, ("sqrt(2)", "-sqrt(2)", "-sqrt(1+sqrt(2))")):
+        if there := substitute(bottom, {X: at}):
+            assert is_zero(substitute(quotient, {X: at}) * there - at - 1)
+
+
+def test_factors_that_square_roots_hide_are_found():
+    hidden = value("3(x+sqrt(2))^2*(y+sqrt(2))")
+    assert set(factorise(hidden)[1]) == {(value("x+sqrt(2)"), 2), (value("y+sqrt(2)"), 1)}
+    assert scalar_of(factored(hidden)) == hidden
 
 
 def test_signs_and_digits_are_certain_under_cancellation():

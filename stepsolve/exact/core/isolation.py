@@ -9,7 +9,7 @@ import itertools
 from functools import lru_cache
 from math import isqrt
 
-from stepsolve.exact.balls import Ball
+from stepsolve.exact.core.balls import Ball
 from stepsolve.limits import spend
 
 Point = tuple[int, int]

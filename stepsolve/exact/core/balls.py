@@ -66,6 +66,14 @@ class Ball(NamedTuple):
         low, high = isqrt(self.re - self.radius << self.bits), isqrt(self.re + self.radius << self.bits) + 1
         return Ball((low + high) // 2, 0, (high - low) // 2 + 1, self.bits)
 
+    def complex_sqrt(self) -> "Ball":
+        """The principal square root of a number right of the imaginary axis: √((|z| + Re z)/2) is its real part."""
+        if self.re <= self.radius:
+            raise TooWide
+        size = Ball(isqrt(self.re**2 + self.im**2), 0, self.radius + 1, self.bits)
+        re = size.plus(self._replace(im=0)).over(2).sqrt()
+        return re.plus(self._replace(re=0).times(re.inverse()).over(2))
+
     def at(self, bits: int) -> "Ball":
         """The same disc, or a little more, in coarser units."""
         drop = self.bits - bits
