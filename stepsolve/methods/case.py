@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from stepsolve.exact.calculus import beyond, substitute
 from stepsolve.exact.decide import ascending, evident_sign, is_real, sign
+from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import Symbol
-from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, generators, numerator, symbols
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, generators, monic, numerator, symbols
 from stepsolve.exact.radicals import roots_of
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.methods.arithmetic import Matrix, Rows
@@ -97,6 +98,8 @@ class Case:
         if any(each.symbols and not isinstance(each, Symbol) for each in generators(factor)):
             raise NoAnswer("cases.not-polynomial", factor=repr(factor))
         name, *others = symbols(factor)
+        if others and not is_real(factor):
+            raise NoAnswer("cases.complex", factor=repr(factor))
         if others:
             return True
         return any(all(substitute(each, {name: root}) for each in self.nonzero) for root in self.roots(factor))
@@ -166,13 +169,15 @@ def _factors(value: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
     """A number, and the irreducible factors that have symbols."""
     if not symbols(value):
         return value, []
-    from stepsolve.exact.factoring import factorise
-
     constant: Scalar
     constant, factors = factorise(value)
-    for each, count in factors:
-        constant *= 1 if symbols(each) else each**count
-    return constant, [pair for pair in factors if symbols(pair[0])]
+    varying = []
+    for factor, count in factors:
+        has_radicals = any(generator.modulus and not generator.symbols for generator in generators(factor))
+        scaled = numerator(monic(factor)) if has_radicals else factor  # √2a + 2b and a + √2b are one factor
+        constant *= (factor / scaled if symbols(factor) else factor) ** count
+        varying += [(scaled, count)] if symbols(factor) else []
+    return constant, varying
 
 
 def in_order(names: frozenset[Generator]) -> list[Symbol]:

@@ -125,3 +125,25 @@ def test_a_general_matrix_has_just_two_cases_for_its_inverse():
         "Ne(a*d - b*c, 0)",
         "Eq(a*d - b*c, 0)",
     ]
+
+
+@pytest.mark.parametrize("method", ["elimination", "cofactor"])
+@pytest.mark.parametrize("corner, middle", [(a, 1 / a), (1 / (a - 1), a), (a / b, 1 / (a - b))])
+def test_a_determinant_with_parameters_in_denominators(corner, middle, method):
+    matrix = sp.Matrix([[corner, 1, 0], [1, middle, 1], [0, 1, a]])
+    assert sp.cancel(stepsolve.det(matrix, method=method).answer["det"] - matrix.det()) == 0
+
+
+def test_square_roots_beside_parameters():
+    whole = sp.Matrix([[sp.sqrt(2), -1], [a * b, a]])
+    for numbers, at, found in answers(stepsolve.rref(whole), whole):
+        assert is_zero(found["rref"].subs(at) - numbers.rref(simplify=True)[0])
+    whole, conjugate = sp.Matrix([[a, sp.sqrt(2)], [2 * a, a - 1]]), {a: 1 - 2 * sp.sqrt(2)}
+    general, _ = stepsolve.inverse(whole).answer["cases"]
+    assert general["when"] == sp.Ne(a, 0) & sp.Ne(a, 1 + 2 * sp.sqrt(2))
+    assert is_zero(whole.subs(conjugate) * general["answer"]["inverse"].subs(conjugate) - sp.eye(2))
+
+
+def test_a_complex_factor_in_several_parameters_is_refused():
+    with pytest.raises(stepsolve.NoAnswer, match="not real"):
+        stepsolve.rank([[a + sp.I * b]])

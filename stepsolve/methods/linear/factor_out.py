@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import evident_sign
 from stepsolve.exact.factoring import common_factor, factorise
-from stepsolve.exact.numbers import ONE, Generator, Scalar, by_powers, coefficients, generators, symbols, total
+from stepsolve.exact.numbers import (
+    ONE,
+    Generator,
+    Scalar,
+    by_powers,
+    coefficients,
+    denominator,
+    generators,
+    symbols,
+    total,
+)
 from stepsolve.methods.arithmetic import Matrix, Rows, is_whole, transposed
 from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, line_name, multiplied, value_of
 from stepsolve.methods.worksheet import Worksheet
@@ -106,16 +116,17 @@ class Factoring:
                         continue
                     moves = [(i, [(-each / pivot, source)]) for i, each in enumerate(line) if i != source and each != 0]
                     tidy = is_whole(parts[0][0] for _, parts in moves)
-                    if moves and (tidy or not numbers_only):
+                    has_poles = symbols(*map(denominator, line))  # an operation must be defined for every value
+                    if moves and not has_poles and (tidy or not numbers_only):
                         message = say("det.move-clear", line=line_name(crossing, k))
                         options.append(((not tidy, pivot not in (1, -1), len(moves)), (message, axis, moves)))
         yield from (option for _, option in sorted(options, key=lambda each: each[0]))
 
     def _exposures(self) -> Iterator[tuple[Message, Axis, list[Move]]]:
         """Where a factor of the determinant vanishes two lines may be proportional; subtracting shows it."""
-        options = []
+        options, denominators = [], {denominator(entry) for row in self.rows for entry in row}
         for factor, _ in factorise(value_of(self.rows))[1]:
-            if not (root := _solved(factor)):
+            if not (root := _solved(factor)) or not all(substitute(below, root) for below in denominators):
                 continue
             for axis in AXES:
                 lines = [[substitute(each, root) for each in line] for line in self._lines(axis)]
