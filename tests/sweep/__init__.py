@@ -1,0 +1,11 @@
+"""A seeded sweep of awkward but valid inputs to every problem. ``python -m tests.sweep --help`` runs it long."""
+
+from tests.sweep import fitting, linear, optimization, spectral
+from tests.sweep.draws import Draw
+
+GENERATORS = linear.GENERATORS | spectral.GENERATORS | fitting.GENERATORS | optimization.GENERATORS
+
+
+def trial_of(problem, seed, number, large=False):
+    """The same arguments always give the same trial."""
+    return GENERATORS[problem](Draw(f"{problem} {seed} {number}", large))

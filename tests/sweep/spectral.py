@@ -1,0 +1,128 @@
+"""Inputs to the eigenvalue problems and the decompositions, each with its oracle."""
+
+import numpy as np
+
+from tests.sweep.draws import ANY, NUMBERS, PARAMETERS, RATIONAL, REAL, Typed
+from tests.sweep.trials import Trial, near, rank
+
+KINDS = {(1,): "positive", (-1,): "negative", (0, 1): "positive-semi", (-1, 0): "negative-semi", (0,): "zero"}
+FUNCTIONS = {"A^2+3A+E": lambda a: a @ a + 3 * a + np.eye(len(a)), "A^3-A": lambda a: a @ a @ a - a}
+
+
+def _is_orthonormal(columns):
+    return near(columns.conj().T @ columns, np.eye(columns.shape[1]))
+
+
+def charpoly(draw):
+    def agrees(answer, a):
+        assert near(answer["coefficients"], np.poly(a))
+
+    return Trial([draw.square()], {}, agrees)
+
+
+def eigen(draw):
+    of = draw.choice([None, None, None, *FUNCTIONS, "A^-1+E", "A^*"])
+
+    def agrees(answer, a):
+        a, spaces = FUNCTIONS[of](a) if of else a, answer["eigenspaces"]
+        assert sum(space["multiplicity"] for space in spaces) == len(a)
+        size = np.abs(a).max(initial=1)
+        for space in spaces:
+            vectors = [vector / np.abs(vector).max() / size for vector in space["basis"]]
+            assert vectors and all(near(a @ vector, space["value"] * vector) for vector in vectors)
+
+    has_oracle = of is None or of in FUNCTIONS
+    return Trial([draw.square(NUMBERS)], {"of": of}, agrees if has_oracle else None, defined=has_oracle)
+
+
+def diagonalize(draw):
+    orthogonal = draw.maybe(True)
+
+    def agrees(answer, a):
+        if answer["diagonalizable"]:
+            assert near(a @ answer["P"], answer["P"] @ answer["D"]) and (not orthogonal or _is_orthonormal(answer["P"]))
+        else:
+            assert orthogonal or not near(a, a.conj().T)
+
+    return Trial([draw.square(NUMBERS, symmetric=bool(orthogonal))], {"orthogonal": orthogonal}, agrees)
+
+
+def jordan(draw):
+    def agrees(answer, a):
+        assert near(a @ answer["P"], answer["P"] @ answer["J"]) and near(answer["J"], np.triu(np.tril(answer["J"], 1)))
+
+    return Trial([draw.square(NUMBERS)], {}, agrees)
+
+
+def power(draw):
+    exponent = draw.choice(["n", "n", "k", "0", "1", "2", "5", "-1", "-2"])
+    size = draw.size()
+    whole = draw.matrix(size, size + 1, ANY if exponent.isdigit() else NUMBERS)
+    matrix, vector = whole.columns(0, -1), draw.maybe(whole.columns(-1, None))
+    power_used = Typed([[f"{exponent}"]])
+
+    def agrees(answer, a, n, *tail):
+        n = n[0, 0].real
+        if n == int(n) and n >= (answer.get("valid_from") or -2):
+            wanted = np.linalg.matrix_power(a, int(n))
+            assert near(np.ravel(answer["value"]), np.ravel(wanted @ tail[0] if tail else wanted))
+
+    matrices = [matrix, power_used, *([vector] if vector else [])]
+    return Trial([matrix], {"n": exponent, "vector": vector}, agrees, matrices, defined=exponent[0] != "-")
+
+
+def definite(draw):
+    def agrees(answer, a):
+        signs = np.sign(np.round(np.linalg.eigvalsh((a + a.conj().T) / 2), 10))
+        assert answer["kind"] == KINDS.get(tuple(sorted(set(signs))), "indefinite")
+
+    matrix = draw.square(REAL | PARAMETERS, symmetric=draw.random() < 0.8)
+    return Trial([matrix], {"method": draw.maybe("minors", "eigenvalues")}, agrees)
+
+
+def qr(draw):
+    def agrees(answer, a):
+        q, r = answer["Q"], answer["R"]
+        assert near(q @ r, a) and _is_orthonormal(q) and near(r, np.triu(r))
+
+    return Trial([draw.matrix(kinds=NUMBERS)], {}, agrees)
+
+
+def svd(draw):
+    def agrees(answer, a):
+        u, s, v = answer["U"], answer["S"], answer["V"]
+        assert near(u @ s @ v.conj().T, a) and _is_orthonormal(u) and _is_orthonormal(v)
+        assert near(np.diag(s), np.linalg.svd(a, compute_uv=False)[: min(s.shape)])
+
+    return Trial([draw.matrix(kinds=NUMBERS)], {"method": draw.maybe("both"), "thin": draw.maybe(True)}, agrees)
+
+
+def pinv(draw):
+    def agrees(answer, a):
+        assert near(answer["pinv"], np.linalg.pinv(a, rcond=1e-13))
+
+    return Trial([draw.matrix(kinds=NUMBERS)], {}, agrees)
+
+
+def pca(draw):
+    width = draw.size()
+    data = draw.matrix(draw.choice([2, 3, 5, 13]), width, RATIONAL)
+    options = {"k": draw.maybe(1, width), "ddof": draw.maybe(0, 1), "standardize": draw.maybe(True)}
+
+    def agrees(answer, x):
+        ddof = 1 if options["ddof"] is None else options["ddof"]
+        centred = x.real - x.real.mean(axis=0)
+        centred = centred / centred.std(axis=0, ddof=ddof) if options["standardize"] else centred
+        covariance, axes = centred.T @ centred / (len(x) - ddof), answer["W"]
+        variances = np.linalg.eigvalsh(covariance)[::-1]
+        assert near(answer["variances"], variances) and near(answer["scores"], centred @ axes)
+        assert _is_orthonormal(axes) and near(covariance @ axes, axes * variances[: axes.shape[1]])
+        assert rank(axes) == (options["k"] or width)
+
+    return Trial([data], options, agrees)
+
+
+GENERATORS = {
+    generator.__name__: generator
+    for generator in (charpoly, eigen, diagonalize, jordan, power, definite, qr, svd, pinv, pca)
+}
