@@ -1,13 +1,14 @@
 """The stated limits on input, and the two ways that long work is stopped."""
 
-import ctypes
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from stepsolve.messages.errors import LimitError, NoAnswer
+from stepsolve.messages.errors import LimitError
 from stepsolve.model.steps import say
+from stepsolve.timing import checkpoint, time_limit
+
+__all__ = ["LIMITS", "spend", "time_limit", "within", "work_budget"]
 
 LIMITS = {
     "elimination": 30,  # rows or columns of a matrix
@@ -40,42 +41,6 @@ def within(name: str, size: int) -> None:
         raise LimitError("limit.passed", what=say(f"limit.{name}"), limit=f"{LIMITS[name]:,}")
 
 
-class _Interrupt(BaseException):
-    """Not an Exception, so that no library swallows it."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Stop the block with NoAnswer after so long, on any platform and in any thread.
-
-    Signals reach only the main thread, so a timer raises in this one. It cannot interrupt a single arithmetic
-    operation; the limits on digits and exponents keep those short.
-    """
-    thread, lock, running = ctypes.c_ulong(threading.get_ident()), threading.Lock(), True
-
-    def interrupt() -> None:
-        with lock:
-            if running:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupt))
-                fired.set()
-
-    fired = threading.Event()
-    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), interrupt)
-    timer.daemon = True
-    try:
-        try:
-            timer.start()
-            yield
-        finally:
-            with lock:
-                running = False
-            timer.cancel()
-    except _Interrupt:
-        if not fired.is_set():
-            raise  # an enclosing limit ran out
-        raise NoAnswer("limit.time", seconds=f"{seconds:g}") from None
-
-
 _budget: ContextVar[list[int] | None] = ContextVar("budget", default=None)
 
 
@@ -91,6 +56,7 @@ def work_budget(units: int) -> Iterator[None]:
 
 def spend(units: int) -> None:
     """Count work against the budget, if there is one. A unit is about one multiplication of small numbers."""
+    checkpoint()
     if (left := _budget.get()) is not None:
         left[0] -= units
         if left[0] < 0:
