@@ -12,6 +12,7 @@ from stepsolve.limits import LIMITS
 from stepsolve.problems import all_problems
 from tests.examples import solved
 from tests.oracles import answer_of, array, close
+from tests.render import github
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -52,6 +53,11 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([\w./-]+\.[a-z]+)(?:#[\w-]+)?\)", text_of(page))
     assert [each for each in targets if not (page.parent / each).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_formulas_keep_to_githubs_rules(page):
+    assert github.faults(text_of(page)) == []
 
 
 def test_the_reference_has_every_problem_and_limit():

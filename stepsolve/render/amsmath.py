@@ -20,10 +20,11 @@ def _roomy(body: str) -> str:
     return body.replace("\\\\", "\\\\[4pt]") if "\\frac" in body else body
 
 
-def aligned(display: Display) -> str:
-    """The body of an aligned environment."""
+def aligned(display: Display, roomy: bool = True) -> str:
+    """The body of an aligned environment. If ``roomy``, rows with fractions stand further apart."""
     lines = []
     for left, right, _ in display.rows:
         guarded = f"{{{left}}}" if left.startswith("[") else left  # or TeX would take it for an option
-        lines += [spaced(f"{guarded}&{right}"), "\\\\[4pt]\n" if _TALL.search(right) else "\\\\\n"]
+        row = f"{guarded}&{right}"
+        lines += [spaced(row) if roomy else row, "\\\\[4pt]\n" if roomy and _TALL.search(right) else "\\\\\n"]
     return "".join(lines[:-1])

@@ -1,19 +1,18 @@
-"""Markdown, with formulas between dollar signs, in what GitHub, KaTeX and MathJax all render."""
+"""Markdown, with formulas between dollar signs, in what GitHub, Typora, Obsidian and Jupyter all show."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from stepsolve.model.figures import Figure
-from stepsolve.render.amsmath import aligned, spaced
+from stepsolve.render.amsmath import aligned
+from stepsolve.render.dollars import between_dollars
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space
 from stepsolve.syntax.latex import Style
 
 _MARKUP = re.compile(r"[\\`*_$<>\[\]#|~&]")
 _LIST_MARK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
-_UNDERSCORE = re.compile(r"(?<![A-Za-z\d\\])_")
-_STAR = ("^{*}", r"^{\ast}")
-_TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_MAY_PRECEDE, _MAY_FOLLOW = " (", " .,;:)"  # what GitHub allows beside the dollar signs of a formula
 
 
 def write(blocks: Iterable[Block], style: Style, fragment: bool = False, width: float | None = None) -> str:
@@ -59,24 +58,18 @@ def _prose(line: Line) -> str:
 
 
 def _line(line: Line) -> str:
-    text = ""
-    for each in line:
-        if isinstance(each, str):
-            text += _MARKUP.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", each))
+    text, after_formula = "", False
+    for piece in filter(None, line):
+        if isinstance(piece, str):
+            words = _MARKUP.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", piece))
+            text += " " * (after_formula and words[0] not in _MAY_FOLLOW) + words
         else:
-            # GitHub wants a space before the dollar, and looks for emphasis before it looks for formulas.
-            text += " " * (text[-1:] not in " (")
-            text += "$" + _inert(spaced(each.latex)).replace(*_STAR) + "$"
+            text += " " * (text[-1:] not in _MAY_PRECEDE) + f"${between_dollars(piece.latex).strip()}$"
+        after_formula = not isinstance(piece, str)
     return text.strip()
 
 
 def _display(display: Display) -> str:
     if len(display.rows) == 1:
-        return f"$$\n{_inert(spaced(display.rows[0].latex))}\n$$"
-    return f"$$\n\\begin{{aligned}}\n{_inert(aligned(display))}\n\\end{{aligned}}\n$$"
-
-
-def _inert(latex: str) -> str:
-    """With nothing that could end the formula, or that a viewer could take for a tag, a link or emphasis."""
-    latex = _UNDERSCORE.sub("_ ", latex.replace(*_STAR) if latex.count("*") > 1 else latex)
-    return _TAG.sub("< ", latex).replace(r"\$", "＄").replace("`", "ˋ").replace("](", "] (")
+        return f"$$\n{between_dollars(display.rows[0].latex)}\n$$"
+    return f"$$\n\\begin{{aligned}}\n{between_dollars(aligned(display, roomy=False))}\n\\end{{aligned}}\n$$"

@@ -84,7 +84,8 @@ def test_a_matrix_is_cut_with_no_entry_lost():
 
 
 def test_rows_of_fractions_do_not_touch():
-    assert r"\frac{1}{2}\\[4pt]\frac{1}{3}" in formulas(chain(X, matrix([[Fraction(1, 2)], [Fraction(1, 3)]])))[0]
+    column = chain(X, matrix([[Fraction(1, 2)], [Fraction(1, 3)]]))
+    assert r"\frac{1}{2}\\[4pt]\frac{1}{3}" in render([Paragraph("note", "", (), (column,))], "tex", Style())
 
 
 def test_a_table_shows_decimals_as_decimals():

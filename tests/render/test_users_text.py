@@ -15,7 +15,7 @@ from stepsolve.render.formats import render
 from stepsolve.render.mathml import mathml
 from stepsolve.render.outline import Heading, Paragraph
 from stepsolve.syntax.latex import Style
-from tests.render import tools
+from tests.render import github, tools
 
 TEXTS = [
     r"\textbf{x} 50% & $5 #1 a_b",
@@ -44,7 +44,8 @@ def shown(text, within):
 def test_markdown():
     written = render(BLOCKS, "md", Style())
     page = MarkdownIt().render(written)
-    assert set(re.findall(r"<(\w+)", page)) <= {"h2", "p", "strong", "em"}
+    assert set(re.findall(r"<(\w+)", page)) <= {"h2", "p", "strong"}
+    assert github.faults(written) == []
     assert [shown(each, html.unescape(page)) >= 3 for each in TEXTS] == [True] * len(TEXTS)
 
 
