@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
+from stepsolve.limits import time_limit
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.results import Checked, Condition, Result
 from stepsolve.model.steps import Detail, Formula, Step
@@ -15,6 +16,7 @@ from stepsolve.model.terms import Term
 from stepsolve.render.formats import format_of, render
 from stepsolve.render.outline import Block, outline
 from stepsolve.render.saving import save
+from stepsolve.render.widths import Width
 from stepsolve.syntax.latex import Style
 from stepsolve.syntax.latex_claims import ClaimPrinter
 
@@ -74,37 +76,43 @@ class Solution:
         """The solution as blocks under a heading of this level, to put into a longer document."""
         return outline(self.checked, self.style.lang, self.detail, level)
 
-    def render(self, format: str, fragment: bool = False, width: float | None = None) -> str | bytes:
-        """The solution as text, md, tex, html or json (a string), or as pdf or docx (bytes)."""
-        if format == "json":
-            from stepsolve.render.json_data import json_data
+    def render(self, format: str, fragment: bool = False, width: Width = None) -> str | bytes:
+        """The solution as text, md, tex, html or json (a string), or as pdf or docx (bytes).
 
-            return json.dumps(json_data(self.checked, self.style), ensure_ascii=False) + "\n"
-        with self._speaking():
+        ``width`` is that of a line: a number of em (of columns, for text), a length such as "10cm", "beamer" or
+        "article".
+        """
+        with self._speaking(), time_limit(self.time_limit):
+            if format == "json":
+                from stepsolve.render.json_data import json_data
+
+                return json.dumps(json_data(self.checked, self.style), ensure_ascii=False) + "\n"
             return render(self.outline(), format, self.style, fragment, width)
 
     def text(self, width: int | None = None) -> str:
         """Plain text with aligned matrices, at most ``width`` columns wide (100 by default)."""
         return cast(str, self.render("text", width=width))
 
-    def markdown(self) -> str:
-        return cast(str, self.render("md"))
+    def markdown(self, width: Width = None) -> str:
+        return cast(str, self.render("md", width=width))
 
-    def latex(self, fragment: bool = False) -> str:
+    def latex(self, fragment: bool = False, width: Width = None) -> str:
         """A whole document for xelatex, or only its body."""
-        return cast(str, self.render("tex", fragment))
+        return cast(str, self.render("tex", fragment, width))
 
-    def html(self, fragment: bool = False) -> str:
+    def html(self, fragment: bool = False, width: Width = None) -> str:
         """A page that needs no network and no script, or only its body."""
-        return cast(str, self.render("html", fragment))
+        return cast(str, self.render("html", fragment, width))
 
     def json(self) -> str:
         return cast(str, self.render("json"))
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None, fragment: bool = False) -> None:
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, fragment: bool = False, width: Width = None
+    ) -> None:
         """Write the file whole or not at all, by default in the format of its extension."""
         with self._speaking():
-            save(path, self.render(format or format_of(path), fragment))
+            save(path, self.render(format or format_of(path), fragment, width))
 
     @contextmanager
     def _speaking(self) -> Iterator[None]:
@@ -125,4 +133,5 @@ class Solution:
         """How Jupyter shows it: typeset, with its pictures."""
         from stepsolve.render.markdown import for_notebook
 
-        return for_notebook(self.outline(level=3), self.style)
+        with self._speaking(), time_limit(self.time_limit):
+            return for_notebook(self.outline(level=3), self.style)

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from stepsolve.cli.output import is_among
+from stepsolve.cli.patterns import files_matching
 from stepsolve.cli.tools import Tool, common_options
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages")
 _QUIET_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
 
 
 @click.command("check", cls=Tool)
@@ -52,8 +56,8 @@ def command(
 
     if output:
         require_writable(output)
-    names = list(dict.fromkeys(name for each in files for name in _notes_in(each)))
-    if output and any(Path(output).resolve() == Path(name).resolve() for name in names):
+    names = list(dict.fromkeys(name for each in files_matching(files) for name in _notes_in(each)))
+    if output and is_among(output, map(Path, names)):
         raise InputError("check.overwrites", path=output)
     claims = [check(each, lang=lang, claim=True) for each in formulas]
     report = Report.joined([*claims, *_checked(names, lang, jobs)], lang)
@@ -118,6 +122,15 @@ def _progress(total: int, lang: Lang) -> Iterator[Callable[[float], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(words(say("check.checking"), lang), total=total, visible=False)
-        yield lambda done: bar.update(task, completed=done, visible=(bar.tasks[0].elapsed or 0) > _QUIET_SECONDS)
+    bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)  # which would need a thread
+    task = bar.add_task(words(say("check.checking"), lang), total=total, visible=False)
+    due = time.monotonic() + _QUIET_SECONDS
+
+    def reached(done: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            bar.update(task, completed=done, visible=True, refresh=True)
+            due = time.monotonic() + _REDRAW_SECONDS
+
+    with bar:
+        yield reached

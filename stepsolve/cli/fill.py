@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stepsolve.cli.patterns import files_matching
 from stepsolve.cli.tools import Tool, common_options
 from stepsolve.messages import words
 from stepsolve.model.steps import Message, say
@@ -15,14 +16,15 @@ if TYPE_CHECKING:
 
 
 @click.command("fill", cls=Tool)
-@click.argument("notes", nargs=-1, required=True, type=Path)
+@click.argument("notes", nargs=-1, required=True)
 @click.option("--check", is_flag=True)
+@click.option("--width", metavar="WIDTH")
 @common_options("lang", "time_limit")
 @click.pass_context
-def command(context: click.Context, /, notes: tuple[Path, ...], check: bool, **options: Any) -> int:
+def command(context: click.Context, /, notes: tuple[str, ...], check: bool, **options: Any) -> int:
     from stepsolve.documents.fill import fill
 
-    files = [fill(path, **options) for path in notes]
+    files = [fill(Path(name), **options) for name in files_matching(notes)]
     for file in () if check else files:
         file.require_writable()
     for file in files:

@@ -1,10 +1,12 @@
 """Where a command's output goes, and in which format."""
 
+import os
 import shutil
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from stepsolve.messages import words
@@ -12,6 +14,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang, say
 from stepsolve.render.formats import FORMATS, format_of, require
 from stepsolve.render.saving import require_writable, save
+from stepsolve.render.widths import line_width
 
 _PATIENCE = 1.0  # seconds before progress is shown
 
@@ -20,14 +23,13 @@ class Output(NamedTuple):
     format: str
     path: str | None
     fragment: bool
+    width: float | None
 
-    @property
-    def width(self) -> int | None:
-        """The terminal's, for text that is printed."""
-        return shutil.get_terminal_size((100, 24)).columns if self.format == "text" and self.path is None else None
-
-    def write(self, content: str | bytes) -> None:
+    def write(self, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
+        """``inputs`` are the files that were read for it, none of which it may replace."""
         if self.path is not None:
+            if is_among(self.path, [*inputs, Path("-")]):
+                raise InputError("render.is-input", path=self.path)
             save(self.path, content)
             return
         if isinstance(content, str):
@@ -37,8 +39,19 @@ class Output(NamedTuple):
         sys.stdout.flush()
 
 
-def choose_output(format: str | None, path: str | None, fragment: bool, lang: Lang) -> Output:
-    """What --format, -o and --fragment ask for. All that can be refused is refused here, before any work."""
+def is_among(path: str, files: Iterable[Path]) -> bool:
+    """Whether the path leads to one of the files, by any name or link. ``-`` is the file behind standard input."""
+    if not os.path.isfile(path):
+        return False
+    for file in files:
+        with suppress(OSError, ValueError, AttributeError):  # it is gone, or standard input is no file
+            if os.path.samestat(os.stat(path), os.stat(sys.stdin.fileno() if file == Path("-") else file)):
+                return True
+    return False
+
+
+def choose_output(format: str | None, path: str | None, fragment: bool, width: str | None, lang: Lang) -> Output:
+    """What --format, -o, --fragment and --width ask for. What is wrong with them is refused here, before any work."""
     path = None if path == "-" else path
     if path is not None:
         require_writable(path)
@@ -52,12 +65,16 @@ def choose_output(format: str | None, path: str | None, fragment: bool, lang: La
     require(format, lang)
     if FORMATS[format].binary and path is None and sys.stdout.isatty():
         raise InputError("render.binary", format=format)
-    return Output(format, path, fragment)
+    if width is not None and format not in ("text", "md", "tex", "html"):
+        raise InputError("render.width-format", format=format)
+    if width is None and format == "text" and path is None:
+        return Output(format, path, fragment, shutil.get_terminal_size((100, 24)).columns)
+    return Output(format, path, fragment, line_width(width, format))
 
 
 @contextmanager
 def progress(lang: Lang) -> Iterator[None]:
-    """A spinner on a terminal, once the block has run for a while."""
+    """A spinner on a terminal, once the block has run for a while. Where there are no threads, there is none."""
     if not sys.stderr.isatty():
         yield
         return
@@ -67,11 +84,10 @@ def progress(lang: Lang) -> Iterator[None]:
 
         shown.enter_context(Console(stderr=True).status(words(say("render.working"), lang)))
 
-    timer = threading.Timer(_PATIENCE, show)
-    with ExitStack() as shown:
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
+    with ExitStack() as shown, ExitStack() as waiting:
+        with suppress(RuntimeError):
+            timer = threading.Timer(_PATIENCE, show)
+            timer.start()
+            waiting.callback(timer.join)
+            waiting.callback(timer.cancel)
+        yield

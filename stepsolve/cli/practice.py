@@ -1,6 +1,7 @@
 """``stepsolve practice PROBLEM [options]``."""
 
 import json
+import os
 import random
 import sys
 from dataclasses import asdict
@@ -9,11 +10,13 @@ from typing import Any
 
 import click
 
-from stepsolve.cli.output import choose_output, progress
+from stepsolve.cli.output import Output, choose_output, is_among, progress
 from stepsolve.cli.tools import Tool, common_options
+from stepsolve.limits import time_limit
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import say
+from stepsolve.problems.declaration import guarded
 from stepsolve.render.formats import FORMATS, render
 
 
@@ -27,7 +30,8 @@ from stepsolve.render.formats import FORMATS, render
 @click.option("--key", metavar="FILE")
 @click.option("--format", type=click.Choice(list(FORMATS)), metavar="|".join(FORMATS))
 @click.option("--fragment", is_flag=True)
-@common_options("lang", "detail", "digits", "identity")
+@click.option("--width", metavar="WIDTH")
+@common_options("lang", "detail", "digits", "identity", "time_limit")
 @click.pass_context
 def command(
     context: click.Context, /, output: str | None, key: str | None, format: str | None, fragment: bool, **options: Any
@@ -36,13 +40,15 @@ def command(
 
     lang, seed = options.pop("lang") or context.obj, options.pop("seed")
     seed = random.randrange(1_000_000) if seed is None else seed
-    sheet_to = choose_output(format, output, fragment, lang)
-    if key is None and sheet_to.path:
-        key = str(Path(sheet_to.path).with_stem(Path(sheet_to.path).stem + "-key"))
-    key_to = choose_output(format, key, fragment, lang) if key else None
-    if key_to and key_to.path and sheet_to.path and Path(key_to.path).resolve() == Path(sheet_to.path).resolve():
+    width = options.pop("width")
+    sheet_to = choose_output(format, output, fragment, width, lang)
+    key = _key_beside(sheet_to.path) if key is None and sheet_to.path else key
+    key_to = choose_output(format, key, fragment, width, lang) if key else None
+    if key_to and _same_file(sheet_to, key_to):
         raise InputError("practice.same-file")
-    with progress(lang):
+    with guarded(options) as settled:
+        seconds = settled["time_limit"] * max(options["count"], 1)
+    with progress(lang), time_limit(seconds):
         sheet = exercises.exercises(
             **{each: options.pop(each) for each in ("problem", "count", "size", "kind")}, seed=seed
         )
@@ -61,3 +67,17 @@ def command(
     if key_to and key_to.path and sheet_to.path:
         print(words(say("practice.written", questions=sheet_to.path, key=key_to.path), lang), file=sys.stderr)
     return 0
+
+
+def _key_beside(questions: str) -> str:
+    """The user has not named this file, so it must be a new one."""
+    key = str(Path(questions).with_stem(Path(questions).stem + "-key"))
+    if os.path.lexists(key):
+        raise InputError("practice.key-exists", path=key)
+    return key
+
+
+def _same_file(first: Output, second: Output) -> bool:
+    if first.path is None or second.path is None:
+        return False
+    return Path(first.path).resolve() == Path(second.path).resolve() or is_among(first.path, [Path(second.path)])

@@ -1,17 +1,20 @@
 """One document from headings, words and commands."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from stepsolve.documents.places import located
+from stepsolve.limits import time_limit
 from stepsolve.messages import default_lang, words
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import say
 from stepsolve.problems.commands import Command
 from stepsolve.render.formats import render
 from stepsolve.render.outline import Block, Heading, Paragraph
+from stepsolve.render.widths import Width
 from stepsolve.solution import Solution
 from stepsolve.syntax.latex import Style
 
@@ -44,6 +47,11 @@ class Document:
     def decided(self) -> bool:
         return all(each.decided for each in self.parts if isinstance(each, Solution))
 
+    @property
+    def time_limit(self) -> float:
+        """Seconds for rendering: those of its problems together."""
+        return sum(part.time_limit for part in self.parts if isinstance(part, Solution)) or math.inf
+
     def blocks(self) -> list[Block]:
         """The problems are numbered throughout, each one level below the heading before it."""
         blocks, level, number = list[Block](), 0, 0
@@ -59,10 +67,11 @@ class Document:
                 blocks += [replace(heading, text=(label, *heading.text)), *rest]
         return blocks
 
-    def render(self, format: str, fragment: bool = False, width: float | None = None) -> str | bytes:
-        if format == "json":
+    def render(self, format: str, fragment: bool = False, width: Width = None) -> str | bytes:
+        with time_limit(self.time_limit):
+            if format != "json":
+                return render(self.blocks(), format, self.style, fragment, width)
             return json.dumps({"format_version": 1, "items": list(map(_item, self.parts))}, ensure_ascii=False) + "\n"
-        return render(self.blocks(), format, self.style, fragment, width)
 
 
 def _item(part: Title | Prose | Solution) -> dict[str, Any]:

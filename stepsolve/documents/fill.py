@@ -6,15 +6,18 @@ from typing import Any, Literal
 
 from stepsolve.documents.markers import Marker, Markup, digest, filling, find_markers, opens_with
 from stepsolve.documents.places import LINE_END, located, written_command
-from stepsolve.documents.preamble import lacking, preamble
+from stepsolve.documents.preamble import lacking, page_of, preamble
 from stepsolve.inputs.files import decode, files_from, read_bytes
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang
+from stepsolve.problems.declaration import Parameter, guarded
 from stepsolve.render.formats import render
 from stepsolve.render.saving import require_writable, save
+from stepsolve.render.widths import Width, line_width
 
 # edited: the user changed the solution. conflict: and the command would now give another one.
 State = Literal["missing", "stale", "current", "edited", "conflict"]
+_WIDTH = Parameter("width", "text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ class Filled:
             save(self.path, self.after)
 
 
-def fill(path: Path, lang: Lang | None = None, **options: Any) -> Filled:
+def fill(path: Path, lang: Lang | None = None, width: Width = None, **options: Any) -> Filled:
     """Work out the filled file, without writing it. With no ``lang``, each solution keeps the language it has."""
     if path == Path("-") or path.suffix.lower() in (".ipynb", ".docx", ".pdf"):
         raise InputError("fill.kind", path=path)
@@ -75,9 +78,10 @@ def fill(path: Path, lang: Lang | None = None, **options: Any) -> Filled:
         with located(f"{path}:{markers[0].line}"):
             raise InputError("fill.in-preamble")
     usual = next((each.seal.lang for each in markers if each.seal), None)
+    width = width or (page_of(text) if markup == "tex" else None)
     with files_from(path.absolute().parent):
         slots = tuple(
-            _slot(each, markup, path, options | {"lang": lang or (each.seal.lang if each.seal else usual)})
+            _slot(each, markup, path, width, options | {"lang": lang or (each.seal.lang if each.seal else usual)})
             for each in markers
         )
     filled = _with_solutions(text, slots, markup, path)
@@ -88,11 +92,15 @@ def fill(path: Path, lang: Lang | None = None, **options: Any) -> Filled:
     return Filled(path, data, after, slots, lines, lacks)
 
 
-def _slot(marker: Marker, markup: Markup, path: Path, options: dict[str, Any]) -> Slot:
+def _slot(marker: Marker, markup: Markup, path: Path, width: Width, options: dict[str, Any]) -> Slot:
     with located(f"{path}:{marker.line}"):
-        solution = written_command(marker.command).solve(**options)
-        _title, *blocks = solution.outline()
-        return Slot(marker, str(render(blocks, markup, solution.style, True)), solution.style.lang, solution.decided)
+        command = written_command(marker.command, [_WIDTH])
+        width = line_width(command.options.pop("width", width), markup)
+        with guarded(options | command.options):
+            solution = command.solve(**options)
+            _title, *blocks = solution.outline()
+            written = str(render(blocks, markup, solution.style, True, width))
+    return Slot(marker, written, solution.style.lang, solution.decided)
 
 
 def _with_solutions(text: str, slots: tuple[Slot, ...], markup: Markup, path: Path) -> str:

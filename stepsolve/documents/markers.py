@@ -31,6 +31,7 @@ _COMMENTS = {
         re.S,
     ),
 }
+_SPELLING = re.compile(r"\\\\(?:\[\d+pt\])?|\\[A-Za-z]+|[\W_]")
 _MARGINS = {"md": re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*"), "tex": re.compile(r"[ \t]*")}
 
 
@@ -76,8 +77,9 @@ def digest(body: str) -> str:
 
 
 def opens_with(text: str, solution: str) -> bool:
-    """Whether the text starts as the solution does, with its statement of the problem."""
-    return _bare(text[:1000]).startswith(_bare(solution)[:60])
+    """Whether the text starts as the solution does, with its statement of the problem, however LaTeX spells it."""
+    start, statement = (_SPELLING.sub("", each[:1000]) for each in (text, solution))
+    return start.startswith(statement[:40])
 
 
 def filling(marker: Marker, body: str, lang: Lang, markup: Markup, line_end: str) -> str:

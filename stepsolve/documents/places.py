@@ -1,11 +1,12 @@
 """Lines of a user's file, and errors that name them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from stepsolve.messages.errors import InputError, NoAnswer, StepsolveError
 from stepsolve.problems.commands import Command, read_command, split_words
+from stepsolve.problems.declaration import Parameter
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _PROMPT = re.compile(r"^(?:\$\s+)?stepsolve\s+")
@@ -24,9 +25,9 @@ def located(place: str) -> Iterator[None]:
         raise kind("document.at", place=place, why=error.message) from error
 
 
-def written_command(text: str) -> Command:
+def written_command(text: str, extra: Sequence[Parameter] = ()) -> Command:
     """A command in a file. It may be pasted from a terminal or typed with a Chinese keyboard, and writes no file."""
     words = split_words(_PROMPT.sub("", text.translate(_LOOSE_SPACES).strip()))
     if output := next((each for each in words if re.match(r"-o$|--(output|format|fragment)(=|$)", each)), None):
         raise InputError("document.output-option", option=output.partition("=")[0])
-    return read_command(words)
+    return read_command(words, extra)

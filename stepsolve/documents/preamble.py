@@ -1,4 +1,4 @@
-"""What a LaTeX file's preamble lacks for the solutions in it."""
+"""What a LaTeX file's preamble lacks for the solutions in it, and how wide it makes their lines."""
 
 import re
 
@@ -13,6 +13,9 @@ _PROVIDERS = {
     "graphicx": "graphics adjustbox tikz pgfplots beamer ctexbeamer",
     "ctex": "ctexart ctexrep ctexbook ctexbeamer xeCJK luatexja CJKutf8",
 }
+_SLIDES = {"beamer", "ctexbeamer"}
+_STANDARD_CLASSES = {"article", "report", "book", "amsart", "ctexart", "ctexrep", "ctexbook"}
+_MARGIN_PACKAGES = {"geometry", "fullpage", "a4wide"}
 
 
 def preamble(text: str) -> str:
@@ -23,8 +26,23 @@ def preamble(text: str) -> str:
     return "" if r"\begin{verbatim}" in head else head
 
 
+def _loaded(head: str) -> set[str]:
+    """The class and the packages."""
+    return {name.strip() for names in _LOADED.findall(head) for name in names.split(",")}
+
+
+def page_of(text: str) -> str | None:
+    """The name of the document's width, if it has slides, or a standard class with its own margins."""
+    head = preamble(text)
+    loaded = _loaded(head)
+    if loaded & _SLIDES:
+        return "beamer"
+    sets_margins = loaded & _MARGIN_PACKAGES or r"\textwidth" in head
+    return "article" if loaded & _STANDARD_CLASSES and not sets_margins else None
+
+
 def lacking(text: str, solutions: str) -> tuple[str, ...]:
     """The lines to add."""
-    loaded = {name.strip() for names in _LOADED.findall(preamble(text)) for name in names.split(",")}
+    loaded = _loaded(preamble(text))
     missing = [name for name in packages(solutions) if not loaded & {name, *_PROVIDERS.get(name, "").split()}]
     return tuple(rf"\usepackage{'[scheme=plain]' * (name == 'ctex')}{{{name}}}" for name in missing)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import subprocess
 import zipfile
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,6 +13,7 @@ from stepsolve.render import docx_math, docx_styles
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, sections, title_of
 from stepsolve.render.pictures import picture
+from stepsolve.render.programs import MOST_TYPESET, typeset
 from stepsolve.syntax.latex import Style
 
 Element = dict[str, Any]
@@ -23,12 +23,13 @@ _NO_ATTRIBUTES = ("", (), ())
 
 
 def write(blocks: Sequence[Block], style: Style, fragment: bool = False, width: float | None = None) -> bytes:
-    layout, title = Layout(style, _PAGE, pivots=True, width=docx_math.width), title_of(blocks)
+    layout = Layout(style, _PAGE, pivots=True, width=docx_math.width, most=MOST_TYPESET)
+    title = title_of(blocks)
     body = [_styled("Title", _line(layout.line(title.text)))] if title else []
     body += (each for block in sections(blocks[bool(title) :]) for each in _block(block, layout))
     tree = json.dumps({"pandoc-api-version": [1, 23], "meta": {}, "blocks": body}).encode()
     command = [pypandoc.get_pandoc_path(), "--from=json", "--to=docx", "--output=-"]
-    written = subprocess.run(command, input=tree, capture_output=True, check=True).stdout
+    written = typeset("Pandoc", command, tree)
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(written)) as before, zipfile.ZipFile(result, "w") as after:
         for member in before.infolist():

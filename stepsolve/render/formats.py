@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from stepsolve.messages.errors import InputError
+from stepsolve.render.widths import Width, line_width
 
 if TYPE_CHECKING:
     from stepsolve.model.steps import Lang
@@ -56,11 +57,12 @@ def require(format: str, lang: "Lang" = "en") -> None:
 
 
 def render(
-    blocks: Sequence["Block"], format: str, style: "Style", fragment: bool = False, width: float | None = None
+    blocks: Sequence["Block"], format: str, style: "Style", fragment: bool = False, width: Width = None
 ) -> str | bytes:
-    """Any run of blocks as one document. ``width`` is in columns for text, and in em for md, tex and html."""
+    """Any run of blocks as one document."""
     require(format, style.lang)
     if not FORMATS[format].module:
         raise InputError("render.no-json")
     write = importlib.import_module(f"stepsolve.render.{FORMATS[format].module}").write
-    return cast(str | bytes, write(blocks, style, fragment, width))
+    measured = line_width(width, format) if isinstance(width, str) else width
+    return cast(str | bytes, write(blocks, style, fragment, measured))

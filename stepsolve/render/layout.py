@@ -1,11 +1,13 @@
 """Where lines break and what stands side by side. Every format lays out alike, each by its own measure."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from stepsolve.messages.errors import LimitError
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.terms import Matrix, Term
 from stepsolve.render import breaking, measure
@@ -13,6 +15,7 @@ from stepsolve.render.outline import Inline, Paragraph
 from stepsolve.render.slabs import slabs, with_numbers_cut
 from stepsolve.syntax.latex import Style, join
 from stepsolve.syntax.latex_claims import ARROWS, ClaimPrinter, Shown
+from stepsolve.timing import checkpoint
 
 PAGE = 40.0  # em
 INDENT = 1.5  # em, for each level of sub-steps
@@ -61,7 +64,8 @@ class _Piece(NamedTuple):
 
 
 class Layout:
-    """``width`` measures LaTeX in the unit of ``page`` and ``indent``."""
+    """``width`` measures LaTeX in the unit of ``page`` and ``indent``. Past ``most`` characters of displayed
+    formulas, the document is refused."""
 
     def __init__(
         self,
@@ -70,10 +74,12 @@ class Layout:
         pivots: bool = False,
         width: Callable[[str], float] = measure.width,
         indent: float = INDENT,
+        most: float = math.inf,
     ) -> None:
         self.style, self.page, self._width, self._indent = style, page or PAGE, width, indent
         self._printer = ClaimPrinter(style, pivots)
         self._room = self.page
+        self._most, self._characters = most, 0
         self._gap, self._step_in = width(_APART), width(r"\quad")
 
     def line(self, text: Iterable[Inline]) -> Line:
@@ -81,6 +87,7 @@ class Layout:
 
     def flow(self, paragraph: Paragraph, depth: int = 0) -> tuple[Line, list[Line | Display]]:
         """The words that open the paragraph, and what follows them. A large formula in the words is displayed."""
+        checkpoint()
         self._room = max(self.page - depth * self._indent, self.page / 2)
         line = self.line(paragraph.text)
         lone_matrix = sum(isinstance(each, Math) and "\\\\" in each.latex for each in line) == 1
@@ -112,6 +119,9 @@ class Layout:
     def _displays(self, claims: Sequence[Shown]) -> Iterator[Display]:
         bare = map(_unwrapped, claims)
         printed = [(each, self._pieces(each)) for each in bare]
+        self._characters += sum(len(piece.latex) for _, pieces in printed for piece in pieces)
+        if self._characters > self._most:
+            raise LimitError("render.too-long", limit=f"{self._most:,}")
         for short, run in groupby(printed, lambda each: isinstance(each[0], Chain) and self._fits(each[1])):
             if short:
                 yield from self._together([pieces for _, pieces in run])

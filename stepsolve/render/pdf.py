@@ -1,5 +1,6 @@
 """PDF, set by Typst, so that no TeX is needed."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -13,12 +14,15 @@ from stepsolve.render.drawing import plain
 from stepsolve.render.layout import Display, Layout, Line
 from stepsolve.render.outline import Block, Heading, PageBreak, Paragraph, Space, has_chinese, sections, title_of
 from stepsolve.render.pictures import picture
+from stepsolve.render.programs import MOST_TYPESET, typeset
 from stepsolve.render.typst_math import formula, string
 from stepsolve.syntax.latex import Style
 
 _LEAST_SCALE = 0.6
 _UNBROKEN = 12  # em: a formula so short is kept on one line of text
 _SHORT_ANSWER = 1500  # characters of source: such an answer is kept on one page
+_QUICK = 30_000  # bytes of source: so few are set sooner than a process could start and find the fonts
+_COMPILE = "import sys, typst; sys.stdout.buffer.write(typst.compile(sys.stdin.buffer.read(), pdf_tags=False))"
 
 
 @cache
@@ -38,11 +42,14 @@ def write(blocks: Sequence[Block], style: Style, fragment: bool = False, width: 
     text = source(blocks, style)
     if has_chinese(text):
         require_chinese_font()
-    return typst.compile(text.encode("utf-8", "replace"), font_paths=_fonts(), pdf_tags=False)
+    data = text.encode("utf-8", "replace")
+    if len(data) <= _QUICK:
+        return typst.compile(data, font_paths=_fonts(), pdf_tags=False)
+    return typeset("Typst", [sys.executable, "-P", "-c", _COMPILE], data)
 
 
 def source(blocks: Sequence[Block], style: Style) -> str:
-    layout, title = Layout(style, pivots=True), title_of(blocks)
+    layout, title = Layout(style, pivots=True, most=MOST_TYPESET), title_of(blocks)
     installed = set(_fonts().families())
     chinese = "".join(f"{string(each)}, " for each in (*fonts.SERIF, *fonts.SANS) if each in installed)
     latin = '(name: "New Computer Modern", covers: "latin-in-cjk")' if style.lang == "zh" else '"New Computer Modern"'

@@ -9,6 +9,7 @@ from stepsolve.model.figures import Figure
 from stepsolve.model.steps import say
 from stepsolve.render.layout import Layout, Line
 from stepsolve.render.outline import inline
+from stepsolve.timing import checkpoint, uninterrupted
 
 Kind = Literal["svg", "png"]
 
@@ -30,4 +31,6 @@ def picture(figure: Figure, kind: Kind, layout: Layout) -> Picture:
         return Picture(b"", kind, [*caption, " ", words(say("render.no-plot"), lang)])
     from stepsolve.render.plotting import plot
 
-    return Picture(plot(figure, kind, layout), kind, caption)
+    checkpoint()
+    with uninterrupted():  # matplotlib's settings, locks and cache of fonts are global
+        return Picture(plot(figure, kind, layout), kind, caption)

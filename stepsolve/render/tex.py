@@ -47,6 +47,8 @@ def write(blocks: Sequence[Block], style: Style, fragment: bool = False, width: 
     parts = [rf"\begin{{center}}\Large\bfseries {_line(layout.line(title.text))}\end{{center}}"] if title else []
     parts += filter(None, (_block(each, layout) for each in sections(blocks[len(parts) :])))
     body = "\n\n".join(parts) + "\n"
+    if fragment and width:  # or on a small page, words would run into the margin, and rows past the bottom
+        return f"\\begingroup\\sloppy\\allowdisplaybreaks\n{body}\\par\\endgroup\n"
     if fragment:
         return body
     preamble = f"\\documentclass[11pt,a4paper]{{{'ctexart' if style.lang == 'zh' else 'article'}}}\n"

@@ -57,7 +57,7 @@ def failure(error: StepsolveError, lang: Lang, status: int = 422, problem: str =
 
 def perform(job: Job, asked: Asked) -> Reply:
     try:
-        with files_from(None):
+        with files_from(None), time_limit(asked.seconds):
             return job(asked)
     except StepsolveError as error:
         return failure(error, asked.lang, problem=str(asked.data.get("problem")))
@@ -108,8 +108,7 @@ def download(asked: Asked) -> Reply:
 def check(asked: Asked) -> Reply:
     from stepsolve.notes import checker
 
-    with time_limit(asked.seconds):
-        report = checker.check(asked.get("text", ""), lang=asked.lang)
+    report = checker.check(asked.get("text", ""), lang=asked.lang)
     return _json(html=_without_styles(report.html(fragment=True)), summary=report.summary)
 
 

@@ -16,7 +16,7 @@ MOST_WORKERS = max(8, os.cpu_count() or 1)
 
 
 class Workers:
-    """A job stops itself at ``seconds``. ``grace`` more is for starting and typesetting; then its process is ended."""
+    """A job stops itself at ``seconds``. ``grace`` more is for starting; then its process is ended."""
 
     def __init__(self, seconds: float, grace: float = 15) -> None:
         self.seconds, self.grace = seconds, grace

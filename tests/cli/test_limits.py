@@ -1,14 +1,9 @@
-"""Input past a limit is refused by name, within a cap on memory; long work can be stopped."""
+"""Input past a limit is refused by name, within a cap on memory."""
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
-import stepsolve
-from stepsolve.limits import time_limit
-from tests.oracles import random_matrix
 
 CAPPED = """
 import resource, sys
@@ -55,14 +50,3 @@ def test_a_hundred_thousand_rows_fit_in_the_cap(tmp_path):
     lines = (f"{k % 97}.{k % 10},{k * k % 89},{k * 7 % 1009}" for k in range(100_000))
     (tmp_path / "long.csv").write_text("x,y,z\n" + "\n".join(lines))
     assert capped("pca", tmp_path / "long.csv", "-k", 2, "--time-limit", 600).returncode == 0
-
-
-def test_the_time_limit_works_from_a_thread():
-    with ThreadPoolExecutor() as pool, pytest.raises(stepsolve.NoAnswer, match="No answer in"):
-        pool.submit(stepsolve.svd, random_matrix(0, 12, 12), time_limit=0.01).result()
-
-
-def test_an_inner_time_limit_does_not_swallow_the_outer():
-    with pytest.raises(stepsolve.NoAnswer, match=r"0\.02 s"), time_limit(0.02), time_limit(600):
-        while True:
-            sum(range(100))

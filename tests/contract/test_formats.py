@@ -13,9 +13,15 @@ from stepsolve.render.drawing import columns
 from stepsolve.render.formats import render
 from stepsolve.syntax.latex import Style
 from tests.examples import EXAMPLES, LANGUAGES, solved
-from tests.render import tools
+from tests.render import github, tools
 
 pytestmark = pytest.mark.parametrize("lang", LANGUAGES)
+
+
+def half_of_the_problems(lang):
+    """The first example of every other problem; the other language takes the rest."""
+    first = {command.split()[0]: command for command in reversed(EXAMPLES)}
+    return sorted(first.values())[LANGUAGES.index(lang) :: 2]
 
 
 @cache
@@ -42,6 +48,21 @@ def test_text_markdown_html_and_json(command, lang):
     assert json.loads(solution.json())["steps"]
 
 
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_markdown_keeps_to_githubs_rules(command, lang):
+    assert github.faults(solved(command, lang, "full").markdown()) == []
+
+
+@pytest.mark.parametrize(("width", "kind"), [("beamer", "{beamer}"), ("article", "[12pt]{article}")])
+def test_a_fragment_fits_the_page_that_its_width_names(lang, width, kind, tmp_path):
+    bodies = [solved(command, lang, "full").latex(fragment=True, width=width) for command in half_of_the_problems(lang)]
+    if width == "beamer":
+        tools.stand_in_for_dingbats(tmp_path)
+        bodies = [f"\\begin{{frame}}[allowframebreaks]\n{body}\\end{{frame}}" for body in bodies]
+    head = rf"\documentclass{kind}\usepackage{{amsmath,amssymb,graphicx}}\usepackage[scheme=plain]{{ctex}}"
+    tools.xelatex("\n".join([head, r"\begin{document}\vfuzz=1em", *bodies, r"\end{document}"]), tmp_path)
+
+
 def test_xelatex_finds_no_overfull_line_or_missing_character(lang, tmp_path):
     tools.xelatex(render(everything(lang), "tex", Style(lang)), tmp_path)
 
@@ -60,8 +81,7 @@ def test_every_formula_is_a_native_equation_in_word(lang):
 
 
 def test_libreoffice_shows_the_equations_of_each_problem(lang, tmp_path):
-    first = {command.split()[0]: command for command in reversed(EXAMPLES)}
-    chosen = sorted(first.values())[LANGUAGES.index(lang) :: 2]  # it takes a tenth of a second for each equation
+    chosen = half_of_the_problems(lang)  # it takes a tenth of a second for each equation
     blocks = [block for command in chosen for block in solved(command, lang).outline()]
     shown = tools.libreoffice(render(blocks, "docx", Style(lang)), tmp_path)
     assert re.findall(".*¿.*", tools.pdf_text(shown)) == []  # its mark for an equation that it cannot read

@@ -226,7 +226,7 @@ def test_a_failed_write_loses_nothing(cli, notes, tmp_path, monkeypatch):
 
 def test_what_is_saved_during_the_work_is_kept(cli, notes, monkeypatch):
     path, read = notes(MARKER), filling.written_command
-    monkeypatch.setattr(filling, "written_command", lambda line: notes("Saved meanwhile.") and read(line))
+    monkeypatch.setattr(filling, "written_command", lambda *line: notes("Saved meanwhile.") and read(*line))
     status, _, err = cli("fill", path)
     assert status == 2 and "changed while" in err and text(path) == "Saved meanwhile."
 

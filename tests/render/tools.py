@@ -31,6 +31,11 @@ def xelatex(source, folder):
     return (folder / "out.pdf").read_bytes()
 
 
+def stand_in_for_dingbats(folder):
+    """hyperref, which beamer loads, opens this font for an invisible mark. A small TeX does not have it."""
+    shutil.copy(run("kpsewhich", "cmr10.tfm", check=True).stdout.decode().strip(), folder / "pzdr.tfm")
+
+
 def libreoffice(docx, folder):
     """The Word file as a PDF."""
     (folder / "out.docx").write_bytes(docx)

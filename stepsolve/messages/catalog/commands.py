@@ -44,6 +44,7 @@ MESSAGES = {
     "about.--format": ("输出格式", "output format"),
     "about.--output": ("写入文件（简写 -o），格式由扩展名决定", "write to a file (also -o), in the format of its extension"),
     "about.--fragment": ("只输出 LaTeX 或 HTML 的正文", "only the body of the LaTeX or HTML"),
+    "about.--width": ("行宽：beamer、article、10cm 这样的长度，或 em 数（纯文本为列数）", "width of a line: beamer, article, a length such as 10cm, or a number of em (of columns, for text)"),
     "about.--answer": ("名称=值：判断你自己的答案，可重复", "NAME=VALUE: judge your own answer; may be repeated"),
     "about.--method": ("手算的方法（默认按输入选择）", "the hand method (by default, chosen for the input)"),
     "about.--matrix": ("矩阵，如 \"1 2; 3 4\"，或 csv、xlsx 文件", "a matrix such as \"1 2; 3 4\", or a csv or xlsx file"),
