@@ -1,6 +1,8 @@
 """Both halves of the page, driven in Chromium."""
 
 import json
+from pathlib import Path
+from urllib.parse import parse_qs
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from playwright.sync_api import expect
 
 from stepsolve.web.forms import page_data
 
+RELEASED_LINKS = (Path(__file__).parents[1] / "released" / "samples" / "links.txt").read_text().split()
 PHONE = {"width": 360, "height": 720}
 UNLABELLED = """() => [...document.querySelectorAll("input, select, textarea, button, summary")]
   .filter((each) => !(each.ariaLabel || each.labels?.length || each.matches("button, summary") && each.textContent))
@@ -136,6 +139,16 @@ def test_the_form_of_a_link_is_pinned(page, address):
     page.goto(f"{address}#problem=solve&system=2+1%3B+1+3&system=3+5&method=cramer&detail=full&lang=zh")
     expect(page.locator("#steps h2")).to_contain_text("克拉默")
     expect(page.get_by_label("详略")).to_have_value("full")
+
+
+@pytest.mark.parametrize("link", RELEASED_LINKS, ids=lambda link: link.partition("&")[0])
+def test_a_released_link_opens_whole(page, address, link):
+    with page.expect_request("**/api/solve*") as sent:
+        page.goto(address + link)
+    expect(page.locator("#steps .answer").first).to_be_visible()
+    asked, linked = sent.value.post_data_json, parse_qs(link.removeprefix("#"))
+    assert [asked["problem"], "en"] == linked.pop("problem") + linked.pop("lang")
+    assert {name: asked["values"].get(name) for name in linked} == linked
 
 
 def test_the_language_changes_and_what_was_typed_stays(page):
