@@ -3,19 +3,22 @@
 import math
 import numbers
 import re
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from stepsolve.limits import within
+from stepsolve.meaning.functions import functions_among, with_functions
+from stepsolve.meaning.letters import put, with_euler
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Const, Num, Pow, Sym, Term, names_in, rebuild, substitute
+from stepsolve.model.terms import Const, Num, Sym, Term, names_in
 from stepsolve.syntax.cursor import PLAIN
 from stepsolve.syntax.expressions import negated, number
-from stepsolve.syntax.reader import read_term
 from stepsolve.syntax.tokens import ReadError, tokenize
+from stepsolve.syntax.typed import Typed
 
 NUMBER = re.compile(r"([-+−]?)((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,4})?)")
 
@@ -56,7 +59,12 @@ def _from_text(text: str) -> Term:
     if not text:
         raise ReadError("input.blank")
     refuse_words(text)
-    return read_term(re.sub(r"\b(?:np|numpy|math|sp|sympy)\.", "", text), PLAIN)
+    text = re.sub(r"\b(?:np|numpy|math|sp|sympy)\.", "", text)
+    reader = Typed(text, PLAIN)
+    term = reader.whole_term()
+    if functions := functions_among(reader.openings, reader.standing):
+        term = Typed(text, replace(PLAIN, functions=functions)).whole_term()
+    return with_functions(term, [])
 
 
 def refuse_words(text: str, longest: int = 2) -> None:
@@ -66,25 +74,18 @@ def refuse_words(text: str, longest: int = 2) -> None:
     for token in tokenize(text, plain=True):
         is_letter = token.kind == "letter" and text[token.at] == token.text and token.text.isascii()
         if not (is_letter and token.at == end):
-            if len(run) > longest or run in ("NA", "oo") or len(run) > 2 and token.text == "(" and token.at == end:
+            if len(run) > longest or run in ("NA", "oo"):
                 raise ReadError("input.word", end - len(run), word=run)
             run = ""
         if is_letter:
             run, end = run + token.text, token.at + 1
 
 
-def with_euler(term: Term) -> Term:
-    """``e`` is Euler's number where it is the base of a power."""
-    if isinstance(term, Pow) and term.base == Sym("e"):
-        return Pow(Const("e"), with_euler(term.exponent))
-    return rebuild(term, with_euler)
-
-
 def read_letters(terms: list[Term], keep: frozenset[str] = frozenset()) -> tuple[list[Term], list[Message]]:
     """Entries with I, i, j and e given their readings, and a sentence for each reading taken."""
     if not names_in(*terms):
         return terms, []
-    read = list(map(with_euler, terms))
+    read = with_euler(terms, list(map(Sym.from_key, keep)))
     notes = [say("input.reads-euler")] if read != terms else []
     letters = {name.key for name in names_in(*read)} - keep
     imaginary = letters & ({"I", "i", "j"} if letters <= {"I", "i", "j"} else {"I"})
@@ -92,4 +93,4 @@ def read_letters(terms: list[Term], keep: frozenset[str] = frozenset()) -> tuple
         notes.append(say("input.reads-imaginary", letters=sorted(imaginary)))
     if parameters := sorted(letters & {"i", "j", "e"} - imaginary):
         notes.append(say("input.reads-parameter", letters=parameters))
-    return [substitute(each, {Sym(name): Const("i") for name in imaginary}) for each in read], notes
+    return [put(each, {Sym(name): Const("i") for name in imaginary}) for each in read], notes

@@ -1,32 +1,37 @@
 """Typed functions, equations and constraints, plain or in LaTeX."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
 from typing import Any
 
-from stepsolve.inputs.entries import entry_term, is_sympy, refuse_words, with_euler
-from stepsolve.inputs.matrices import Given, read_matrix
+from stepsolve.inputs.entries import entry_term, is_sympy, refuse_words
+from stepsolve.meaning.conventions import affine_products, is_capital, plainly_numbers, written_as_arrays
+from stepsolve.meaning.functions import functions_among, with_functions
+from stepsolve.meaning.letters import euler_notes, put, with_euler
 from stepsolve.messages.errors import InputError
+from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Implication, Sign, System, relation
-from stepsolve.model.terms import Call, Sym, Term, names_in, rebuild, substitute
-from stepsolve.syntax.cursor import PLAIN, Dialect
-from stepsolve.syntax.reader import read_formula, read_term
+from stepsolve.model.steps import Message
+from stepsolve.model.terms import Apply, Call, Sym, Term, names_in, rebuild
+from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.tokens import ReadError, narrow
-from stepsolve.syntax.vocabulary import FUNCTIONS, GREEK, PLAIN_FUNCTIONS
+from stepsolve.syntax.typed import Typed
+from stepsolve.syntax.vocabulary import GREEK
 
 _HEAD = re.compile(r"\s*[A-Za-z]\w*\s*(?:\([\w\s,{}\\]*\))?\s*=(?!=)")
 _TRAILING_STAR = re.compile(r"(?<=[A-Z)])\*(?=\s*(?:$|[)|+=^]))")  # A* with no factor after it is the adjugate
 _SUBJECT_TO = re.compile(r"^(?:\\text\{)?\s*(?:s\.\s?t\.|subject to)[\s:}]*")
-_NAME = r"[A-Za-z]_?\{?\d{0,2}\}?"
+_NAME = rf"(?:\\?(?:{'|'.join(GREEK)})|[A-Za-zα-ω])_?\{{?\d{{0,2}}\}}?"
 _LISTED = re.compile(
     rf"(?P<before>(?:^|[,;\n])\s*)(?P<names>{_NAME}(?:\s*,\s*{_NAME}){{1,30}})"
-    r"(?P<bound>\s*(?:[<>]=?|[≤≥⩽⩾]|\\[gl](?:t|eq?(?:slant)?))\s*-?[\d./]+)(?=\s*(?:$|[,;\n]))"
+    r"(?P<bound>\s*(?:[<>]=?|!=|[≤≥⩽⩾≠]|\\[gl](?:t|eq?(?:slant)?))\s*-?[\d./]+)(?=\s*(?:$|[,;\n]))"
 )
 _AT_MOST = r"\s*(?:<=?|[≤⩽]|\\l(?:t|eq?(?:slant)?))\s*"
 _BETWEEN = re.compile(rf"\d{_AT_MOST}{_NAME}\s*,\s*{_NAME}{_AT_MOST}[\d.]+")
 _EXPONENT = re.compile(r"[\d.]e[-+]\d+")
-_MATRIX_FUNCTIONS = "det, tr, rank, adj, inv, norm, exp, ln, sqrt, abs, relu, sigmoid, sin, cos, tanh"
 _SYMPY_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
 
@@ -38,28 +43,145 @@ def _locating(source: Any) -> Iterator[None]:
         raise InputError("input.formula", formula=str(source)[:60], at=error.at + 1, why=error.message) from None
 
 
-def _settled(term: Term) -> Term:
-    if isinstance(term, Call) and term.name == "log" and len(term.args) == 1:
-        term = Call("ln", term.args)
-    return rebuild(term, _settled)
+@dataclass(frozen=True, slots=True)
+class _Line:
+    """One input: text that is ready to be read, or the chain that a SymPy object or a number is."""
+
+    source: Any
+    content: str | Chain
+    is_term: bool = False
 
 
-def read_matrix_expression(source: str) -> list[Term]:
-    """An expression in matrices, or the two sides of an equation in them."""
+@dataclass(frozen=True, slots=True)
+class Formulas:
+    """A problem's function and relations, read together, so that a letter has one meaning in all of them."""
+
+    function: Term | None
+    relations: tuple[Chain, ...]
+    notes: tuple[Message, ...] = ()
+    abutting: tuple[tuple[Sym, Sym], ...] = ()
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (*filter(None, [self.function]), *(side for chain in self.relations for side in chain.terms))
+
+    def with_terms(self, terms: Sequence[Term]) -> "Formulas":
+        """The same problem with other terms, in the order of ``terms``."""
+        rest = iter(terms)
+        function = self.function and next(rest)
+        relations = tuple(replace(chain, terms=(next(rest), next(rest))) for chain in self.relations)
+        return replace(self, function=function, relations=relations)
+
+    def meaning(self, declared: Collection[Sym] = (), values: Mapping[Sym, Term] | None = None) -> "Formulas":
+        """With the values put in, and e settled."""
+        terms = with_euler([put(term, values or {}) for term in self.terms], declared)
+        return replace(self.with_terms(terms), notes=(*self.notes, *euler_notes(*terms)))
+
+    def in_scalars(self, variables: Collection[Sym] = (), scalars: Collection[Sym] = ()) -> "Formulas":
+        """As formulas in numbers. One that is written as of vectors or matrices is refused, and never read so."""
+        if arrays := written_as_arrays(self.terms, scalars):
+            raise InputError("shape.needs-scalars", names=[name.spelling for name in arrays])
+        self._refuse_matrix_products(variables, scalars)
+        return self.with_terms(list(map(_barred, self.terms)))
+
+    def _refuse_matrix_products(self, variables: Collection[Sym], scalars: Collection[Sym]) -> None:
+        terms = [*filter(None, [self.function]), *(b.minus(*chain.terms) for chain in self.relations)]
+        for key, pairs in (
+            ("shape.matrix-product", affine_products(terms, variables or names_in(*terms))),
+            ("shape.abutting", [(left, right) for left, right in self.abutting if is_capital(left)]),
+        ):
+            numbers = {*scalars, *plainly_numbers(terms)} if pairs else set()
+            if doubtful := [pair for pair in pairs if not numbers.intersection(pair)]:
+                raise InputError(key, left=doubtful[0][0].spelling, right=doubtful[0][1].spelling)
+
+
+def _barred(term: Term) -> Term:
+    """Of a number, abs(x) is |x|."""
+    term = rebuild(term, _barred)
+    return Call("abs", term.args) if isinstance(term, Call) and term.name == "absolute" else term
+
+
+def _read_lines(
+    lines: Sequence[_Line], declared: Collection[Sym], of_matrices: bool = False
+) -> tuple[list[list[Chain]], Formulas]:
+    """Each line's chains, and how they were read. The lines are read twice: first to see which letters have values."""
+    dialect = Dialect(plain=True, functions=frozenset("r" * (of_matrices and Sym("r") not in declared)))
+    first = [_parsed(line, dialect) for line in lines]
+    valued = {name.name for name in declared}.union(*(reader.standing for reader, _ in first))
+    valued |= set(ascii_uppercase if of_matrices else "")
+    notes: list[Message] = []
+
+    def settled(term: Term) -> Term:
+        return with_functions(_ranked(term) if of_matrices else term, notes)
+
+    read = []
+    for line, (reader, chains) in zip(lines, first, strict=True):
+        with _locating(line.source):
+            if functions := functions_among(reader.openings, valued):
+                chains = _parsed(line, replace(dialect, functions={*functions, *"r" * ("r" in dialect.functions)}))[1]
+            read.append([replace(chain, terms=tuple(map(settled, chain.terms))) for chain in chains])
+    return read, Formulas(None, (), tuple(notes), tuple(pair for reader, _ in first for pair in reader.abutting))
+
+
+def _ranked(term: Term) -> Term:
+    """r(A) is the rank of a matrix, and r(u, v) that of vectors."""
+    match term := rebuild(term, _ranked):
+        case Apply(Sym("r" | "R", ()), args):
+            return b.call("rank", args[0] if len(args) == 1 else b.side_by_side(*args))
+    return term
+
+
+def _parsed(line: _Line, dialect: Dialect) -> tuple[Typed, list[Chain]]:
+    if isinstance(line.content, Chain):
+        return Typed("", dialect), [line.content]
+    with _locating(line.source):
+        refuse_words(line.content, longest=6)
+        reader = Typed(line.content, dialect)
+        if line.is_term:
+            return reader, [Chain((reader.whole_term(),), ())]
+        statements = reader.all()
+    chains: list[Chain] = []
+    for statement in statements:
+        if isinstance(statement, Implication):
+            raise InputError("input.no-relation", formula=str(line.source)[:60])
+        chains += statement.chains if isinstance(statement, System) else [statement]
+    return reader, chains
+
+
+def _matrix_line(source: str) -> _Line:
     text = _TRAILING_STAR.sub("^*", narrow(source).strip().strip("$"))
     if re.search(r"[A-Z]\*\s*-", text):
         raise InputError("input.star-minus", formula=source[:60])
-    for called in re.findall(r"(?<![\\A-Za-z])([a-z]{2,}|σ)\(|\\(sigma)\(", text):
-        if (name := "".join(called)) not in (*FUNCTIONS, *PLAIN_FUNCTIONS, *set(GREEK) - {"sigma"}):
-            raise InputError("input.unknown-function", name=name, names=_MATRIX_FUNCTIONS)
-    with _locating(source):
-        refuse_words(text, longest=6)
-        match read_formula(text, Dialect(plain=True, functions=("r",))):
-            case [Chain(terms, links)] if [each.sign for each in links] in ([], ["="]):
-                return list(terms)
-            case []:
-                raise InputError("input.empty-formula")
+    return _Line(source, text)
+
+
+def read_matrix_formula(source: str, declared: Collection[Sym] = ()) -> tuple[list[Term], tuple[Message, ...]]:
+    """An expression in matrices or the two sides of an equation in them, and what is to be said of their reading."""
+    (chains,), reading = _read_lines([_matrix_line(source)], declared, of_matrices=True)
+    match chains:
+        case [Chain(terms, links)] if [link.sign for link in links] in ([], ["="]):
+            return list(terms), reading.notes
+        case []:
+            raise InputError("input.empty-formula")
     raise InputError("input.one-expression", formula=source[:60])
+
+
+def read_matrix_expression(source: str) -> list[Term]:
+    return read_matrix_formula(source)[0]
+
+
+def read_matrix_terms(source: str) -> list[Term]:
+    """Expressions in matrices, with commas between them."""
+    (chains,), _ = _read_lines([_matrix_line(source)], (), of_matrices=True)
+    if not chains or any(chain.links for chain in chains):
+        raise InputError("input.one-expression", formula=source[:60])
+    return [chain.terms[0] for chain in chains]
+
+
+def read_matrix_relations(source: Any) -> list[Chain]:
+    """Relations in matrices or numbers, one for each sign."""
+    lines = _relation_lines(_matrix_line(source).content if isinstance(source, str) else source)
+    return _single_relations(lines, _read_lines(lines, (), of_matrices=True)[0])
 
 
 def _refuse_doubtful_exponent(text: str) -> None:
@@ -74,34 +196,48 @@ def declared_unknowns(source: Any) -> str | None:
     return head[0].partition("(")[2].rpartition(")")[0] or None if head else None
 
 
+def read_formulas(function: Any, relations: Iterable[Any] = (), declared: Collection[Sym] = ()) -> Formulas:
+    """A function, or None, and one relation for each sign: ``0<=x<=1`` gives two, and so does ``x=1, y=2``.
+
+    The function may follow ``f(x, y) =``. The user has named the ``declared`` letters as variables or values.
+    """
+    first = [] if function is None else [_function_line(function)]
+    rest = [line for source in relations for line in _relation_lines(source)]
+    _refuse_doubtful_exponent(" ; ".join(line.content for line in (*first, *rest) if isinstance(line.content, str)))
+    read, reading = _read_lines([*first, *rest], declared)
+    term = read[0][0].terms[0] if first else None
+    return replace(reading, function=term, relations=tuple(_single_relations(rest, read[len(first) :])))
+
+
 def read_expression(source: Any) -> Term:
-    """A function or an expression. A leading ``f(x, y) =`` is allowed."""
-    with _locating(source):
-        if not isinstance(source, str):
-            return entry_term(source)
-        text = narrow(source).strip().strip("$")
-        text = " " * head.end() + text[head.end() :] if (head := _HEAD.match(text)) else text
-        if not text.strip():
-            raise InputError("input.empty-formula")
-        refuse_words(text, longest=6)
-        _refuse_doubtful_exponent(text)
-        return _settled(with_euler(read_term(text, PLAIN)))
+    """A function or an expression of scalars, on its own."""
+    return read_formulas(source if source is not None else "").meaning().in_scalars().terms[0]
 
 
 def read_relations(sources: Iterable[Any]) -> list[Chain]:
-    """One chain of two terms for each relation sign: ``0<=x<=1`` gives two, and so does ``x=1, y=2``."""
-    found, sources = list[Chain](), list(sources)
-    _refuse_doubtful_exponent(" ; ".join(each for each in sources if isinstance(each, str)))
-    for source in sources:
+    """Relations between scalars, on their own."""
+    return list(read_formulas(None, sources).meaning().in_scalars().relations)
+
+
+def _function_line(source: Any) -> _Line:
+    if not isinstance(source, str):
         with _locating(source):
-            chains = _chains(source)
-        if not chains or not all(
-            each.links and {link.sign for link in each.links} <= {*_SYMPY_SIGNS.values()} for each in chains
-        ):
-            raise InputError("input.no-relation", formula=str(source)[:60])
-        for left, link, right in (each for chain in chains for each in chain.relations()):
-            found.append(relation(_settled(with_euler(left)), link.sign, _settled(with_euler(right))))
-    return found
+            return _Line(source, Chain((entry_term(source),), ()))
+    text = narrow(source).strip().strip("$")
+    text = " " * head.end() + text[head.end() :] if (head := _HEAD.match(text)) else text
+    if not text.strip():
+        raise InputError("input.empty-formula")
+    return _Line(source, text, is_term=True)
+
+
+def _single_relations(lines: Sequence[_Line], read: Sequence[list[Chain]]) -> list[Chain]:
+    relations = []
+    for line, chains in zip(lines, read, strict=True):
+        signs = {link.sign for chain in chains for link in chain.links}
+        if not (chains and all(chain.links for chain in chains) and signs <= {*_SYMPY_SIGNS.values()}):
+            raise InputError("input.no-relation", formula=str(line.source)[:60])
+        relations += [relation(left, link.sign, right) for chain in chains for left, link, right in chain.relations()]
+    return relations
 
 
 def _one_by_one(listed: re.Match[str]) -> str:
@@ -109,22 +245,21 @@ def _one_by_one(listed: re.Match[str]) -> str:
     return listed["before"] + ", ".join(name + listed["bound"] for name in listed["names"].split(","))
 
 
-def _chains(source: Any) -> list[Chain]:
-    if isinstance(source, list | tuple):
-        return [chain for each in source for chain in _chains(each)]
+def _relation_lines(source: Any) -> list[_Line]:
+    if isinstance(source, list | tuple) and source:
+        return [line for part in source for line in _relation_lines(part)]
     if is_sympy(source) and getattr(source, "rel_op", None) in _SYMPY_SIGNS:
-        return [relation(entry_term(source.lhs), _SYMPY_SIGNS[source.rel_op], entry_term(source.rhs))]
+        with _locating(source):
+            return [
+                _Line(source, relation(entry_term(source.lhs), _SYMPY_SIGNS[source.rel_op], entry_term(source.rhs)))
+            ]
     if not isinstance(source, str):
-        return []
+        raise InputError("input.no-relation", formula=str(source)[:60])
     text = _SUBJECT_TO.sub("", narrow(source).strip().strip("$"))
     if doubtful := _BETWEEN.search(text):
         raise InputError("input.between", formula=doubtful[0])
     text = _LISTED.sub(_one_by_one, text)
-    refuse_words(text, longest=6)
-    statements = read_formula(text if "\\" in text else text.replace("\n", ";"), PLAIN)
-    if any(isinstance(each, Implication) for each in statements):
-        return []
-    return [chain for each in statements for chain in (each.chains if isinstance(each, System) else (each,))]  # type: ignore[misc]
+    return [_Line(source, text if "\\" in text else text.replace("\n", ";"))]
 
 
 def read_unknowns(named: str | Iterable[Any] | None, terms: Iterable[Term]) -> list[Sym]:
@@ -132,7 +267,7 @@ def read_unknowns(named: str | Iterable[Any] | None, terms: Iterable[Term]) -> l
     if not named:
         return names_in(*terms)
     words = re.split(r"[,\s]+", narrow(named).strip()) if isinstance(named, str) else named
-    found = [read_expression(word) for word in words]
+    found = [read_formulas(word).terms[0] for word in words]
     if not all(isinstance(each, Sym) for each in found) or len(set(found)) < len(found):
         raise InputError("input.bad-variables", names=str(named))
     return [each for each in found if isinstance(each, Sym)]
@@ -147,35 +282,3 @@ def are_equations(sources: Iterable[Any]) -> bool:
         return hasattr(first, "rel_op")
     text = narrow(first)
     return bool(re.search("[=<>≤≥]", text)) and not re.match(r"\s*\$*[A-Z]\s*=[^=]*$", text) and "dtype" not in text
-
-
-def read_definitions(source: Mapping[Any, Any] | Iterable[str]) -> dict[Sym, Given]:
-    """Named matrices, from a dict or from words of the form NAME=VALUE."""
-    pairs = (
-        source.items() if isinstance(source, Mapping) else (narrow(str(each)).partition("=")[::2] for each in source)
-    )
-    found: dict[Sym, Given] = {}
-    for text, value in pairs:
-        name = read_term(str(text), PLAIN) if re.fullmatch(r"\s*\\?[^\W\d_]+(_?\{?\w+\}?)?\s*", str(text)) else None
-        if not isinstance(name, Sym) or isinstance(value, str) and not value.strip():
-            raise InputError("calc.bad-let", text=f"{text}={value}"[:60].removesuffix("="))
-        if name in found:
-            raise InputError("calc.defined-twice", name=name.key)
-        found[name] = read_matrix(value)
-    for name, given in found.items():
-        if used := [
-            each for each in names_in(given.term) if each in found and found[each].shape != (1, 1) or each == name
-        ]:
-            raise InputError("calc.circular", name=name.key, other=used[0].key)
-    scalars: dict[Term, Term] = {name: each.term.rows[0][0] for name, each in found.items() if each.shape == (1, 1)}
-    return {name: _with_scalars(name, given, scalars) for name, given in found.items()}
-
-
-def _with_scalars(name: Sym, given: Given, scalars: dict[Term, Term]) -> Given:
-    """A matrix may use the scalars that are defined beside it."""
-    if not scalars.keys() & set(names_in(given.term)):
-        return given
-    found = read_matrix([[substitute(each, scalars) for each in row] for row in given.term.rows])
-    if used := [each for each in names_in(found.term) if each in scalars]:
-        raise InputError("calc.circular", name=name.key, other=used[0].key)
-    return found

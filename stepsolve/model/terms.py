@@ -113,7 +113,7 @@ class Pow:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A built-in operation; ``syntax.vocabulary`` lists them. ``abs`` is a pair of bars, so also a determinant."""
+    """A built-in operation; ``model.operators`` lists them. ``abs`` is a pair of bars, so also a determinant."""
 
     name: str
     args: tuple[Term, ...]

@@ -14,6 +14,7 @@ from stepsolve.kernel.core import claims
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, without
 from stepsolve.kernel.evaluation.scope import sides as sides
+from stepsolve.meaning.conventions import is_indexed as is_indexed
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.terms import Apply, Big, Call, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
 
@@ -85,10 +86,6 @@ def definition_of(term: Term, scope: Scope) -> tuple[str, Definition | None]:
     if term.key in scope.names:
         return term.key, scope.names[term.key]
     return f"{term.stem}_", scope.families.get((term.stem, len(term.sub)))
-
-
-def is_indexed(name: Sym) -> bool:
-    return any(each.name in ("i", "j", "k", "l", "t", "n") and not each.sub for each in names_in(*name.sub))
 
 
 def _is_listed(name: Sym, scope: Scope) -> bool:

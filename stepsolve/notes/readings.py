@@ -238,8 +238,9 @@ def shaped(
     relations = (*claims, *premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     pairs = [(left, right) for left, sign, right in relations]
-    found = list(fits(pairs, free, scope, scalars)) if free else []
+    found = fits(pairs, free, scope, scalars) if free else []
     unknown = atoms.unknown or next(filter(None, (hidden_dependence(each, scope) for each in sides(claims))), None)
+    unknown = unknown or (say("check.guessed-shapes") if found[1:] else None)
     for fit in found:
         each = sized(fit, scope)
         sizes = list(dict.fromkeys(names_in(*(size for shape in each.shapes.values() for size in shape))))

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stepsolve.model.claims import Chain, Implication, System
-from stepsolve.model.steps import Message
+from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym
 from stepsolve.notes import prose
+from stepsolve.notes.assumptions import read_assumption
 from stepsolve.notes.chains import Chains
-from stepsolve.notes.context import Context
+from stepsolve.notes.context import Context, letters
 from stepsolve.notes.formulas import Span, find_formulas
 from stepsolve.notes.guard import bounded, timed
 from stepsolve.notes.implications import Marks, judge_implication, judge_system, marks
@@ -49,6 +50,7 @@ class Walker:
         self.level = 0  # of the heading under which the present names were defined
         self.writers: tuple[Context, list[tuple[Break, Context]], int] | None = None  # kept during a filled solution
         self.answering = False
+        self.unread: list[Marked] = []  # comments that could not be obeyed, to be reported before the next formula
 
     def walk(self) -> Iterator[Marked]:
         text, directives = visible(self.notes)
@@ -58,6 +60,8 @@ class Walker:
         for number, span in enumerate(spans):
             start, end = spans[number - 1].end if number else 0, span.start
             silenced = self._read_gap(words.gap(number), waiting, start, end)
+            yield from self.unread
+            self.unread = []
             next_start = spans[number + 1].start if number + 1 < len(spans) else len(text)
             if waiting and self._trails(waiting[-1], span, next_start):
                 silenced = waiting.pop().argument
@@ -139,9 +143,14 @@ class Walker:
     def _obey(self, directive: Directive) -> None:
         at, name, argument = directive
         if name == "assume":
+            assumed = read_assumption(argument)
+            for formula in assumed.formulas:
+                self.formula(Span(at, at, formula, False), Cues("let", direct=True))
             self.context.topics.update(prose.topics(argument))
-            for each in find_formulas(argument, bare_lines=False) or [Span(0, 0, argument, False)]:
-                self.formula(each._replace(start=at), Cues("let", direct=True))
+            self.context.restricted |= letters(assumed.restricted)
+            if assumed.trouble:
+                finding = undecided(say("check.unknown-fact", why=assumed.trouble))
+                self.unread.append(Marked(Span(at, at, "", False), "", [(at, finding)]))
         elif name == "fill":
             self.writers = self.writers or (self.context, self.outer, self.level)
             self.outer = []

@@ -17,19 +17,23 @@ if TYPE_CHECKING:
     r'"A \odot A + 2" --let "A=1 -2; 3 4"',
     '"A^3 - 2E" --let "A=a 1; 0 a"',
     r'"x^T y + \|x\|_1" --let "x=1 -2" --let "y=3 4"',
+    '"B^2" --given "A=1 a; 0 1" --given "B=A-2E" --given "a=3"',
 )
-def calc(expression: FormulaInput, *, let: FormulasInput = (), **options: Unpack[Options]) -> "Work":
+def calc(
+    expression: FormulaInput, *, let: FormulasInput = (), given: FormulasInput = (), **options: Unpack[Options]
+) -> "Work":
     """Work out an expression in matrices, or solve a matrix equation.
 
-    ``let`` is a dict of names to matrices, or a list of "NAME=VALUE". The answer has ``value``, and for an
-    equation ``status``.
+    ``let`` is a dict of names to matrices, or a list of "NAME=VALUE". ``given`` is a list of facts. The answer has
+    ``value``, and for an equation ``status``.
     """
-    from stepsolve.inputs.formulas import read_definitions, read_matrix_expression
-    from stepsolve.methods.linear import calc
+    from stepsolve.inputs.posed.calc import Calculation, read_calculation
 
-    sides, named = read_matrix_expression(str(expression)), read_definitions(let)
-    if sides[1:]:
-        from stepsolve.methods.linear.matrix_equation import matrix_equation
+    posed = read_calculation(expression, let, given)
+    if isinstance(posed, Calculation):
+        from stepsolve.methods.linear import calc
 
-        return matrix_equation(worksheet(options), sides, named)
-    return calc.calc(worksheet(options), sides[0], named)
+        return calc.calc(worksheet(options), posed)
+    from stepsolve.methods.linear.matrix_equation import matrix_equation
+
+    return matrix_equation(worksheet(options), posed)

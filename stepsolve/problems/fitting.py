@@ -63,9 +63,10 @@ def mle(
     data: DataInput = None,
     *,
     density: FormulaInput = None,
-    param: TextInput = None,
+    param: FormulasInput = (),
     support: FormulasInput = (),
     column: TextInput = None,
+    given: FormulasInput = (),
     **options: Unpack[Options],
 ) -> "Work":
     """Maximum likelihood for a named family, or for a ``density`` in x with the parameter ``param``.
@@ -73,9 +74,10 @@ def mle(
     The families are normal, bernoulli, poisson, exponential, uniform and geometric. With no ``data``, the sample has
     any size. The answer has ``estimates``, by name; one that does not exist is None.
     """
+    from stepsolve.inputs.posed.likelihood import read_sampling
     from stepsolve.methods.fitting import families
 
-    return families.mle(worksheet(options), family, data, density, param, support, column)
+    return families.mle(worksheet(options), read_sampling(family, data, density, param, support, column, given))
 
 
 @problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual")
@@ -95,15 +97,25 @@ def derive(
     '"|y-Xw|^2 + lambda*|w|^2" --wrt w',
     '"tr(A X B X^T)" --wrt X',
     '"x^T A x" --wrt x --at "x=1 2" --at "A=1 2; 3 4"',
+    '"1/2 x^T A x + b^T x" --wrt x --given "A is symmetric"',
 )
 def grad(
-    function: FormulaInput, *, wrt: FormulasInput = (), at: FormulasInput = (), **options: Unpack[Options]
+    function: FormulaInput,
+    *,
+    wrt: FormulasInput = (),
+    at: FormulasInput = (),
+    given: FormulasInput = (),
+    **options: Unpack[Options],
 ) -> "Work":
     """The gradient and the Hessian by the variables ``wrt``, which may be scalars, vectors or matrices.
 
     ``at`` holds the variables' values in order, or is a dict or a list of "NAME=VALUE". The answer has ``gradient``,
     ``hessian`` (None by a matrix) and ``variables``.
     """
-    from stepsolve.methods.fitting import gradient
+    from stepsolve.inputs.posed.gradient import Gradient, read_gradient
+    from stepsolve.methods.fitting import gradient, matrix_gradient
 
-    return gradient.grad(worksheet(options), function, wrt, at)
+    posed = read_gradient(function, wrt, at, given)
+    if isinstance(posed, Gradient):
+        return gradient.grad(worksheet(options), posed)
+    return matrix_gradient.matrix_gradient(worksheet(options), posed)

@@ -25,20 +25,28 @@ if TYPE_CHECKING:
     '"ln(e^x+e^y)+|x-2y|"',
     '--st "x^2+y^2<=4" --st "y>=x^2"',
     '--st "x^2+y^2>=1"',
+    '"a*x^2+b*x" --vars x --given "a>0"',
 )
 def convex(
-    function: FormulaInput = None, *, st: FormulasInput = (), vars: TextInput = None, **options: Unpack[Options]
+    function: FormulaInput = None,
+    *,
+    st: FormulasInput = (),
+    vars: TextInput = None,
+    given: FormulasInput = (),
+    **options: Unpack[Options],
 ) -> "Work":
     """Whether a function is convex where the constraints ``st`` hold or, with no function, whether that set is.
 
     The answer has ``kind``, ``witness`` (chords that break the definition, or None) and ``variables``.
     """
+    from stepsolve.inputs.posed.program import read_statement
     from stepsolve.methods.optimization import convex
-    from stepsolve.methods.optimization.statement import read_statement
+    from stepsolve.methods.optimization.statement import reserving
 
     if function is None and not st:
         raise InputError("convex.nothing")
-    statement = read_statement(sheet := worksheet(options), function, st or (), vars)
+    statement = read_statement("convex", function, st or (), vars, given)
+    sheet = reserving(worksheet(options), statement)
     with statement.without_cases("convex"):
         return (convex.convex_set if function is None else convex.convex_function)(sheet, statement)
 
@@ -61,14 +69,15 @@ def jensen(
     The answer has ``f_of_mean``, ``mean_of_f`` and ``variables``.
     """
     from stepsolve.inputs.matrices import read_matrix, read_vector, without_symbols
+    from stepsolve.inputs.posed.program import read_statement
     from stepsolve.methods.optimization import jensen
-    from stepsolve.methods.optimization.statement import read_statement
+    from stepsolve.methods.optimization.statement import reserving
 
-    statement = read_statement(sheet := worksheet(options), function, (), vars)
+    statement = read_statement("jensen", function, (), vars)
     places = without_symbols(read_matrix(points, "vector"), "jensen")
     shares = None if weights is None else without_symbols(read_vector(weights), "jensen")
     with statement.without_cases("jensen"):
-        return jensen.jensen(sheet, statement, places, shares)
+        return jensen.jensen(reserving(worksheet(options), statement), statement, places, shares)
 
 
 @problem(
@@ -84,6 +93,7 @@ def dual(
     st: FormulasInput,
     maximize: bool = False,
     vars: TextInput = None,
+    given: FormulasInput = (),
     **options: Unpack[Options],
 ) -> "Work":
     """The Lagrange dual of minimizing a function subject to the constraints ``st``, its value and the gap.
@@ -91,10 +101,12 @@ def dual(
     The answer has ``dual_function``, ``dual_domain``, ``dual_value``, ``primal_value``, ``gap``, the program's
     ``status`` and ``variables``. A value that is infinite, or was not found, is None.
     """
+    from stepsolve.inputs.posed.program import read_program
     from stepsolve.methods.optimization import dual
-    from stepsolve.methods.optimization.statement import read_program
+    from stepsolve.methods.optimization.statement import reserving
 
-    return dual.dual(sheet := worksheet(options), read_program(sheet, function, st or (), vars, maximize))
+    statement = read_program("dual", function, st or (), vars, given, maximize)
+    return dual.dual(reserving(worksheet(options), statement), statement)
 
 
 @problem(
@@ -114,6 +126,7 @@ def kkt(
     st: FormulasInput = (),
     maximize: bool = False,
     vars: TextInput = None,
+    given: FormulasInput = (),
     **options: Unpack[Options],
 ) -> "Work":
     """Minimize a function subject to the constraints ``st``, by the KKT conditions and a certificate.
@@ -121,7 +134,9 @@ def kkt(
     The answer has ``status``, ``value``, ``points``, ``multipliers``, ``unique`` and ``variables``. When the status
     is "undecided" it also has ``candidates``.
     """
+    from stepsolve.inputs.posed.program import read_program
     from stepsolve.methods.optimization import kkt
-    from stepsolve.methods.optimization.statement import read_program
+    from stepsolve.methods.optimization.statement import reserving
 
-    return kkt.kkt(sheet := worksheet(options), read_program(sheet, function, st or (), vars, maximize))
+    statement = read_program("kkt", function, st or (), vars, given, maximize)
+    return kkt.kkt(reserving(worksheet(options), statement), statement)

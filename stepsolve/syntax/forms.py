@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from stepsolve.model.build import MINUS_ONE, ONE
+from stepsolve.model.operators import OPERATORS, SHORTHANDS
 from stepsolve.model.terms import Apply, Big, Call, Const, Deriv, Foreign, Matrix, Num, Pow, Sym, Term, Text, names_in
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.expressions import Expressions, negated, number, quotient
@@ -11,8 +12,6 @@ from stepsolve.syntax.tokens import ReadError
 from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS, NAMES
 
 _MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix", "Vmatrix", "array")
-
-_ARITIES = {"log": (1, 2), "norm": (1, 2), "binom": (2,)}
 
 
 class Forms(Expressions):
@@ -61,7 +60,7 @@ class Forms(Expressions):
         return Sym(name)
 
     def _function(self, name: str) -> Term:
-        under = self.argument() if name in ("log", "max", "min") and self.takes("_") else None
+        under = self.argument() if name in ("log", "max", "min") and self.takes("_") else self._attached_base(name)
         if under and name != "log":
             return Call(f"{name}over", (under, self.expression()))
         exponent = self.argument() if self.takes("^") else None
@@ -73,14 +72,26 @@ class Forms(Expressions):
             args = (self.power() if self.sees("{") else self.juxtaposed(stop_at_function=True),)
         if name in ("det", "rank") and len(args) > 1:
             args = (Matrix((args,), inline=True),)
-        if name not in ("max", "min", "diag") and len(args) not in _ARITIES.get(name, (1,)):
+        operator = OPERATORS.get(name) or SHORTHANDS[name]
+        if len(args) + bool(under) not in operator.arity:
             raise ReadError("read.arguments", self.token.at, name=name)
         args = (*args, under) if under else args
-        if name == "inv":
-            return Pow(args[0], MINUS_ONE)
         name = "abs" if name == "absolute" and not self.dialect.matrices else name
-        found = Call("ln" if name == "log" and len(args) == 1 and self.dialect.plain else name, args)
+        found: Term = Call("ln" if name == "log" and len(args) == 1 and self.dialect.plain else name, args)
+        found = operator.means(*args) if name in SHORTHANDS and operator.means else found
         return Pow(found, exponent) if exponent else found
+
+    def _attached_base(self, name: str) -> Term | None:
+        """The 10 of log10(x). No other digits may stand between a function and its bracket."""
+        digits, after, start = self.token, self.peek(), self.peek(-1).at
+        is_word = self.dialect.plain or self.source[start] != "\\"
+        if not (is_word and self.peek(-1).kind == "function" and digits.kind == "number" and not digits.spaced):
+            return None
+        if after.text == "(" and name == "log":
+            return number(self.advance().text)
+        if after.text == "(" or name == "log" and after.kind in ("letter", "function"):
+            raise ReadError("read.attached-digits", start, name=self.source[start : digits.at], digits=digits.text)
+        return None
 
     def _fraction(self) -> Term:
         self.advance()
@@ -232,7 +243,7 @@ class Forms(Expressions):
             if word and self.takes("}"):
                 if word in ("argmin", "argmax") and self.takes("_"):
                     return Call(word, (self.argument(), self.expression()))
-                if word in (*FUNCTIONS, *FUNCTIONS.values()):
+                if word in FUNCTIONS or self.position == start + 3 and self.peek(-2).kind == "function":
                     return self._function(FUNCTIONS.get(word, word))
                 if word == "d" and self.starts_factor():
                     return Call("differential", (self.power(),))

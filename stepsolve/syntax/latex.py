@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from string import ascii_letters
+from typing import TypeGuard
 
 from stepsolve.model import terms as t
 from stepsolve.model.build import is_negative, neg
+from stepsolve.model.operators import operator_of
 from stepsolve.model.steps import Lang
 from stepsolve.model.terms import Term
-from stepsolve.syntax.vocabulary import GREEK, TEX_OPERATORS
+from stepsolve.syntax.vocabulary import GREEK
 
 _COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()}
 _CONSTANTS = {"pi": r"\pi", "e": r"\mathrm{e}", "i": r"\mathrm{i}", "inf": r"\infty", "zero": "O", "dots": r"\cdots"}
 _RAISED = {"transpose": r"\top", "hermitian": r"\mathrm{H}", "pinv": "+"}
-_SELF_CLOSING = ("sqrt", "root", "abs", "norm", "binom", "conj", "inner", "set", "interval", "reals")
 _TALL = re.compile(r"\\(?:frac|begin|sum|prod|int|binom)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜"}
@@ -169,7 +171,7 @@ class Printer:
     def _is_named(self, name: str, args: tuple[Term, ...]) -> bool:
         if name in ("det", "adj", "rank"):
             return self.style.lang == "en" and not (name == "det" and isinstance(args[0], t.Matrix))
-        return name not in (*_SELF_CLOSING, *_RAISED, "factorial", "hadamard", "pm", "differential")
+        return operator_of(t.Call(name, args)).notation in ("command", "word")
 
     def _wrapped(self, term: Term, wrap: bool) -> str:
         if not wrap:
@@ -201,7 +203,7 @@ class Printer:
         if term.accent in ("hat", "bar", "tilde"):
             text = f"\\{term.accent}{{{text}}}"
         if term.sub:
-            parts = list(map(self, term.sub))
+            parts = [self(t.Sym(part.text) if _is_letter(part) else part) for part in term.sub]
             tight = all(len(part) == 1 for part in parts) and sum(part.isdigit() for part in parts) < 2
             text += f"_{{{('' if tight else ',').join(parts)}}}"
         return text + {"star": "^{*}", "prime": "'"}.get(term.accent, "")
@@ -209,8 +211,8 @@ class Printer:
     def _call(self, name: str, args: tuple[Term, ...]) -> str:
         if name == "reals":
             return r"\mathbb{R}" + (f"^{{{self(t.Mul(args, 'times'))}}}" if args else "")
-        first = args[0]
-        if name in _RAISED:
+        first, operator = args[0], operator_of(t.Call(name, args))
+        if operator.notation == "raised":
             return self._raised(first, _RAISED[name])
         if name in ("abs", "det") and isinstance(first, t.Matrix) and not first.inline:
             return self.matrix(first, "vmatrix")
@@ -251,7 +253,8 @@ class Printer:
                 return f"\\{name[:3]}_{{{parts[0]}}}{parts[1]}"
             case "argmin" | "argmax":
                 return rf"\arg\{name[3:]}_{{{parts[0]}}}{parts[1]}"
-        head = f"\\{name}" if name in TEX_OPERATORS else rf"\operatorname{{{'abs' if name == 'absolute' else name}}}"
+        word = operator.spellings.partition(" ")[0] or name
+        head = f"\\{word}" if operator.notation == "command" else rf"\operatorname{{{word}}}"
         if name == "log" and len(args) == 2:
             head, parts = f"{head}_{{{parts[1]}}}", parts[:1]
         if self._is_open_function(t.Call(name, args)) or isinstance(first, t.Matrix) and len(args) == 1:
@@ -299,6 +302,11 @@ class Printer:
                 cells[0] = f"{{{cells[0]}}}"
             self._rows[id(row)] = (row, cells)
         return self._rows[id(row)][1]
+
+
+def _is_letter(term: Term) -> TypeGuard[t.Text]:
+    """A label of one letter, as in S_b, is set like any other letter."""
+    return isinstance(term, t.Text) and len(term.text) == 1 and (term.text in _COMMANDS or term.text in ascii_letters)
 
 
 def _is_simple(term: Term) -> bool:

@@ -169,7 +169,7 @@ def tokenize(text: str, plain: bool = False) -> list[Token]:
         elif found["edge"]:
             tokens.append(Token("begin" if found["edge"] == "begin" else "end", found["environment"], at, spaced))
         elif found["text"] is not None:
-            tokens.append(Token(*_in_text(found["text"]), at, spaced))
+            tokens.append(Token(*_in_text(found["text"], plain), at, spaced))
         elif found["big"]:
             tokens.append(Token("mark", r"\sum" if "Sigma" in written else r"\prod", at, spaced))
         elif found["chinese"]:
@@ -184,10 +184,12 @@ def tokenize(text: str, plain: bool = False) -> list[Token]:
     return [*tokens, Token("stop", "", len(text), spaced)]
 
 
-def _in_text(text: str) -> tuple[Kind, str]:
+def _in_text(text: str, plain: bool) -> tuple[Kind, str]:
     r"""\text{tr} is a function and \text{loss} a name; anything else is words."""
     if text.strip() in _WORDS:
         return _WORDS[text.strip()]
+    if plain and text.strip() in PLAIN_FUNCTIONS:
+        return _PLAIN_WORDS[text.strip()]
     is_name = text.isascii() and text.isalpha() and not CONNECTIVES.match(text)
     return "letter" if is_name else "text", text.strip()
 

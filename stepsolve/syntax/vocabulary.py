@@ -3,6 +3,8 @@
 import re
 
 from stepsolve.model.claims import Sign
+from stepsolve.model.operators import OPERATORS, SHORTHANDS
+from stepsolve.model.operators import TRIGONOMETRY as TRIGONOMETRY
 
 GREEK = dict(
     zip(
@@ -14,33 +16,11 @@ GREEK = dict(
 )
 GREEK_VARIANTS = {"epsilon": "ε", "phi": "φ", "vartheta": "θ", "varrho": "ρ", "varSigma": "Σ", "varLambda": "Λ"}
 
-# Functions that are written by name. The other operations of a Call have a notation of their own:
-#   sqrt(x), root(x, n), abs(x), norm(x) or norm(x, p), factorial(n), binom(n, k), conj(z), log(x, base),
-#   transpose(A), hermitian(A), pinv(A), hadamard(A, B), inner(x, y), pm(x), differential(x),
-#   reals(dimensions...), set(members...), interval(low, high), argmin(x, f), argmax, minover(x, f), maxover.
-TRIGONOMETRY = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")
-TEX_OPERATORS = (*TRIGONOMETRY, "exp", "ln", "lg", "log", "max", "min", "det")
-FUNCTIONS = {name: name for name in (*TEX_OPERATORS, "tr", "rank", "adj", "diag", "sigmoid", "relu", "sign")} | {
-    "Tr": "tr",
-    "trace": "tr",
-    "abs": "absolute",  # entry by entry, unlike the bars
-    "sgn": "sign",
-    "ReLU": "relu",
-}
-PLAIN_FUNCTIONS = {
-    "sqrt": "sqrt",
-    "Abs": "absolute",
-    "norm": "norm",
-    "Max": "max",
-    "Min": "min",
-    "asin": "arcsin",
-    "acos": "arccos",
-    "atan": "arctan",
-    "inv": "inv",
-    "transpose": "transpose",
-    "factorial": "factorial",
-    "binom": "binom",
-}
+# The spellings of the functions that are written by name, from the table of operators.
+_NAMED = (*OPERATORS.values(), *SHORTHANDS.values())
+FUNCTIONS = {spelling: operator.name for operator in _NAMED for spelling in operator.spellings.split()}
+PLAIN_FUNCTIONS = {spelling: operator.name for operator in _NAMED for spelling in operator.typed.split()}
+TEX_OPERATORS = tuple(operator.name for operator in _NAMED if operator.notation == "command")
 
 # Names of several letters that notes write with no command, and the words that only join statements.
 NAMES = (

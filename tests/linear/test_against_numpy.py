@@ -123,7 +123,7 @@ def test_expression(expression, truth):
     [
         ("A^2 + 3", "ambiguous"),
         ("A*-2B", "ambiguous"),
-        ("pinv(A)", "no function pinv"),
+        ("pinv(A)", "“pinv” is not a known function"),
         ("A + C", "C is not defined"),
         ("A/B", "must be a scalar"),
         ("(A-A)^-1", "singular"),

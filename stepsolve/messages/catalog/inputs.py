@@ -24,7 +24,7 @@ MESSAGES = {
     "input.formula": ("无法读取“{formula}”（第 {at} 个字符）：{why}。", "“{formula}” cannot be read at character {at}: {why}."),
     "input.no-relation": ("“{formula}”不是方程或不等式。", "“{formula}” is not an equation or an inequality."),
     "input.bad-variables": ("“{names}”不是一组互不相同的变量名，如 x,y。", "“{names}” is not a list of different variables, such as x,y."),
-    "input.reads-euler": ("作为幂的底数的 e 按自然对数的底理解。", "As the base of a power, e is read as Euler's number."),
+    "input.reads-euler": ("e 按自然对数的底理解。", "The letter e is read as Euler's number."),
     "input.reads-imaginary": ("输入中的 {letters} 按虚数单位理解。", "In the input, {letters} is read as the imaginary unit."),
     "input.reads-parameter": ("输入中的 {letters} 按实参数理解。", "In the input, {letters} is read as a real parameter."),
     "table.header-skipped": ("文件的表头（{names}）不计入矩阵。", "The file's header ({names}) is not part of the matrix."),
@@ -42,7 +42,6 @@ MESSAGES = {
     "input.bar-unused": ("本题需要不带竖线的方阵。", "This problem takes a square matrix with no bar."),
     "input.between": ("“{formula}”有歧义：上下界可能同时针对两个变量，也可能各管一个。请分开写，用分号隔开。", "“{formula}” may bound both letters on both sides, or each on one; write each constraint apart, with semicolons."),
     "input.star-minus": ("“{formula}”中的 *- 有歧义：伴随矩阵请写 A^*，乘以负数请加括号。", "*- in “{formula}” is ambiguous: write A^* for the adjugate, or bracket a negative factor."),
-    "input.unknown-function": ("不认识函数 {name}；可用的有 {names}。若是字母的乘积，请写 *。", "There is no function {name}; the functions are {names}. For a product of letters, write *."),
     "input.exponent": ("“{number}”可能是科学记数法，也可能含未知量 e；请写成 2*e+3 或 2000 这样的形式。", "“{number}” may be scientific notation or may hold the unknown e; write it as in 2*e+3, or as in 2000."),
     "input.form-matrix": ("这是关于 {names} 的二次型 {form} 的矩阵。", "This is the matrix of the quadratic form {form} in {names}."),
 }  # fmt: skip

@@ -9,10 +9,9 @@ from typing import Any
 import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
-from stepsolve.inputs.formulas import read_expression, read_relations, read_unknowns
+from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.notation import INDEX, entry_of
-from stepsolve.model import build as b
+from stepsolve.methods.fitting.notation import entry_of
 from stepsolve.model.claims import Chain, Sign, relation
 from stepsolve.model.terms import Call, Frac, Group, Mul, Neg, Pow, Sym, Term, names_in, substitute
 
@@ -47,6 +46,10 @@ class Density:
         for base, exponent in _powers(self.term, sp.S.One):
             found[base] = found.get(base, 0) + exponent
         return {base: exponent for base, exponent in found.items() if base != 1 and exponent != 0}
+
+    @property
+    def has_support(self) -> bool:
+        return any(self.variable in names_in(*condition.terms) for condition in self.conditions)
 
     def at_entry(self, term: Term) -> Term:
         return substitute(term, {self.variable: entry_of(self.variable)})
@@ -110,38 +113,13 @@ def _is_polynomial_in(expr: Expr, theta: Expr) -> bool:
     return expr.free_symbols == {theta} and bool(expr.is_polynomial(theta))
 
 
-def read_density(source: Any, parameter: Any, support: Sequence[Any]) -> Density:
-    term, conditions = read_expression(source), [part for each in read_relations(support) for part in _split(each)]
-    letters = names_in(term, *(side for each in conditions for side in each.terms))
-    others = [each for each in letters if each != Sym("x")]
-    named = read_unknowns(str(parameter), []) if parameter is not None else others
-    if len(named) != 1:
-        raise InputError("mle.which-parameter")
-    if named[0] not in letters:
-        raise InputError("mle.absent-parameter", name=named[0].key)
-    rest = [each for each in letters if each != named[0]]
-    variable = (
-        Sym("x") if Sym("x") in rest or not rest and named[0] != Sym("x") else rest[0] if len(rest) == 1 else None
-    )
-    if variable is None or INDEX in letters or any(each.sub and each.name == variable.name for each in letters):
-        raise InputError("mle.which-variable")
-    key = parameter.strip() if isinstance(parameter, str) and parameter.strip().isidentifier() else named[0].key
-    density = Density(term, variable, named[0], tuple(conditions), key)
+def density_of(typed: TypedDensity, family: str | None) -> Density:
+    density = Density(typed.term, typed.variable, typed.parameter, typed.conditions, typed.key, family)
     try:
         _require_linear(density)
         return replace(density, inferred=_range_of(density))
     except (Undecided, Undefined) as error:
         raise InputError("mle.bad-density", why=error.message) from None
-
-
-def _split(condition: Chain) -> list[Chain]:
-    """|u| ≤ v is −v ≤ u ≤ v."""
-    match condition.terms, condition.links[0].sign:
-        case (Call("abs", (inner,)), bound), "<" | "<=" as sign:
-            return [relation(b.neg(bound), sign, inner), relation(inner, sign, bound)]
-        case _, "=" | "!=":
-            raise InputError("mle.bad-support")
-    return [condition]
 
 
 def _require_linear(density: Density) -> None:
@@ -171,14 +149,3 @@ def _range_of(density: Density) -> tuple[Chain, ...]:
                 for end, side in new
             )
     raise InputError("mle.no-range", name=name.key)
-
-
-def family(name: str) -> Density:
-    """One of the named families with a single parameter."""
-    text, parameter, conditions, key = {
-        "bernoulli": ("p^x * (1-p)^(1-x)", "p", ["0 <= p <= 1"], "p"),
-        "poisson": ("λ^x * e^(-λ) / x!", "λ", ["λ >= 0"], "rate"),
-        "exponential": ("λ * e^(-λ*x)", "λ", ["x >= 0", "λ > 0"], "rate"),
-        "geometric": ("p * (1-p)^(x-1)", "p", ["x >= 1", "0 < p <= 1"], "p"),
-    }[name]
-    return replace(read_density(text, parameter, conditions), key=key, family=name)

@@ -1,5 +1,6 @@
 """A partial derivative rule by rule: each line applies one rule to every derivative that is left."""
 
+from itertools import combinations
 from typing import Any
 
 import sympy as sp
@@ -7,6 +8,8 @@ import sympy as sp
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.methods.fitting.notation import partial
 from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Sign, relation
+from stepsolve.model.operators import operator_of
 from stepsolve.model.terms import (
     Add,
     Call,
@@ -27,7 +30,6 @@ from stepsolve.model.terms import (
 )
 
 MOST_LINES = 8
-_KINKED = ("abs", "absolute", "relu", "sign")
 
 
 def differentiate(expr: Any, variable: Any) -> Any:
@@ -129,6 +131,9 @@ class Derivative:
     def _composed(self, term: Term) -> Term:
         """A power or a function: its derivative by each argument, times the argument's own."""
         inner = list(dict.fromkeys(filter(self._varies, children(term))))
+        if isinstance(term, Call) and (slope := operator_of(term).derivative):
+            total = b.mul(slope(inner[0]), self._later(inner[0]))
+            return self._used("table" if inner == [self.variable] else "chain", total)
         slots: dict[Term, Term] = {each: b.sym("ϡ", k) for k, each in enumerate(inner)}
         outer = expr_of(rebuild(term, lambda part: slots.get(part, part)))
         back = {slot: each for each, slot in slots.items()}
@@ -157,8 +162,23 @@ def kinks(term: Term) -> list[tuple[Term, Term]]:
     """The pairs of values that must differ for the rules to apply."""
     found: list[tuple[Term, Term]] = []
     for each in walk(term):
-        if isinstance(each, Call) and each.name in _KINKED:
-            found.append((each.args[0], b.ZERO))
-        elif isinstance(each, Call) and each.name in ("max", "min"):
-            found += [(u, v) if names_in(u) else (v, u) for k, u in enumerate(each.args) for v in each.args[k + 1 :]]
+        if isinstance(each, Call) and operator_of(each).kink:
+            meeting = combinations(each.args if each.args[1:] else (*each.args, b.ZERO), 2)
+            found += [(u, v) if names_in(u) else (v, u) for u, v in meeting]
     return list(dict.fromkeys(found))
+
+
+def inside_domains(term: Term) -> list[Chain]:
+    """What keeps each root and each function with a domain away from its ends, where the rules apply."""
+    bounds: list[tuple[Term, Sign, int]] = []
+    for part in walk(term):
+        if isinstance(part, Call):
+            bounds += [(part.args[0], sign, end) for sign, end in operator_of(part).domain]
+        elif isinstance(part, Pow) and not names_in(part.exponent) and not expr_of(part.exponent).is_integer:
+            bounds.append((part.base, ">", 0))
+    conditions = (
+        relation(body if end else term_of(expr_of(body).as_content_primitive()[1]), ">" if sign[0] == ">" else "<", end)
+        for body, sign, end in bounds
+        if names_in(body) and (end or not expr_of(body).is_positive)
+    )
+    return list(dict.fromkeys(conditions))

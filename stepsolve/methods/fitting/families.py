@@ -4,60 +4,25 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from stepsolve.inputs.data import read_data
-from stepsolve.messages.errors import InputError
+from stepsolve.inputs.posed.likelihood import Sampling
 from stepsolve.methods.fitting import densities
 from stepsolve.methods.fitting.mle import Estimation, name_sample, state_sample
 from stepsolve.methods.fitting.notation import INDEX, assumed, entry_of, hat, iff, over_product, over_rows, partial
-from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers, columns_of, moment, position_of
+from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, System, chain, define, relation
 from stepsolve.model.steps import Formula, Message, Work, say
 from stepsolve.model.terms import Apply, Const, Sym, Term, substitute
 
-_ALSO_CALLED = {
-    "normal": ("gaussian", "正态", "高斯"),
-    "bernoulli": ("伯努利", "0-1", "两点"),
-    "poisson": ("泊松",),
-    "exponential": ("指数",),
-    "uniform": ("均匀",),
-    "geometric": ("几何",),
-}
-FAMILIES = {each: name for name, others in _ALSO_CALLED.items() for each in (name, *others)}
 X, N, MU, SIGMA, F, L, LOG = map(Sym, "xnμσfLℓ")
 X_I, MEAN, VARIANCE = entry_of(X), b.sym("x", accent="bar"), b.power(SIGMA, 2)
 
 
-def mle(
-    sheet: Worksheet, family: Any, data: Any, density: Any, param: Any, support: Sequence[Any], column: Any
-) -> Work:
-    name = FAMILIES.get(str(family).strip().lower().removesuffix("分布"))
-    if density is not None:
-        if family is not None and (data is not None or name):
-            raise InputError("mle.family-and-density")
-        typed = densities.read_density(density, param, support)
-        sample, notes = _read_sample(family if data is None else data, column)
-        return Estimation(sheet, typed, sample).work(notes)
-    if family is None:
-        raise InputError("mle.no-family", choices=list(_ALSO_CALLED))
-    if name is None:
-        raise InputError("mle.unknown-family", value=str(family)[:40], choices=list(_ALSO_CALLED))
-    if param is not None or support:
-        raise InputError("mle.needs-density")
-    sample, notes = _read_sample(data, column)
-    if name in ("normal", "uniform"):
-        return (normal if name == "normal" else uniform)(sheet, sample, notes)
-    return Estimation(sheet, densities.family(name), sample).work(notes)
-
-
-def _read_sample(source: Any, column: Any) -> tuple[Column | None, Sequence[Message]]:
-    if source is None:
-        return None, ()
-    data = read_data(source, row_is_column=True)
-    if column is None and len(data.rows[0]) > 1:
-        raise InputError("mle.which-column", count=len(data.rows[0]))
-    return columns_of(data)[0 if column is None else position_of(data, column)], data.notes
+def mle(sheet: Worksheet, posed: Sampling) -> Work:
+    if posed.density:
+        return Estimation(sheet, densities.density_of(posed.density, posed.family), posed.sample).work(posed.notes)
+    return (normal if posed.family == "normal" else uniform)(sheet, posed.sample, posed.notes)
 
 
 def bell(deviation: Term) -> Term:

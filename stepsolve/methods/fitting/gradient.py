@@ -1,87 +1,37 @@
 """The gradient and the Hessian of a function of scalars, in general and at a point."""
 
-import re
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from stepsolve.exact.decide import evident_sign, is_real
 from stepsolve.exact.expressions import expr_of
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.inputs.formulas import read_definitions, read_expression, read_unknowns
-from stepsolve.inputs.matrices import Given, read_matrix, read_vector
-from stepsolve.limits import within
+from stepsolve.inputs.posed.gradient import Gradient
+from stepsolve.meaning.letters import put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.derivatives import Derivative, kinks, smoothed
-from stepsolve.methods.fitting.matrix_gradient import matrix_gradient
+from stepsolve.methods.fitting.derivatives import Derivative, inside_domains, kinks, smoothed
 from stepsolve.methods.fitting.notation import assumed, partial
-from stepsolve.methods.fitting.shapes import has_matrices
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Quoted, define, relation
 from stepsolve.model.steps import Vector, Work, say
-from stepsolve.model.terms import Call, Const, Deriv, Matrix, Pow, Sym, Term, names_in, substitute, walk
-from stepsolve.syntax.tokens import narrow
+from stepsolve.model.terms import Add, Call, Deriv, Matrix, Pow, Sym, Term, names_in, walk
 
-_NEXT_NAME = re.compile(r"[,;\s]+(?=\\?[^\W\d][\w{}]*\s*=)")
 _BY_RULES = 3  # the most variables whose second derivatives are worked rule by rule
 
 
-def grad(sheet: Worksheet, source: Any, wrt: Sequence[Any], at: Any) -> Work:
-    function = read_expression(source)
-    variables = [name for each in wrt for name in read_unknowns(each if isinstance(each, str) else [each], [])]
-    if len(set(variables)) < len(variables):
-        raise InputError("input.bad-variables", names=", ".join(each.spelling for each in variables))
-    sheet.reserve(function, *variables)
-    if has_matrices(function):
-        if not variables and len(names_in(function)) > 1:
-            raise InputError("grad.which-variable")
-        variables = variables or names_in(function)
-        return matrix_gradient(sheet, function, variables, _read_point(at, variables, matrices=True))
-    if not (variables := variables or names_in(function)):
-        raise InputError("grad.which-variable")
-    within("variables", len(variables))
-    point = {name: _scalar(name, given) for name, given in _read_point(at, variables, matrices=False).items()}
-    if set(names_in(*point.values())) & {*variables, *point}:
-        raise InputError("grad.point-has-variables")
-    sheet.reserve(*point.values())
+def grad(sheet: Worksheet, posed: Gradient) -> Work:
+    sheet.reserve(posed.function, *posed.variables, *posed.point.values())
     try:
-        return _scalar_gradient(sheet, function, variables, point)
+        return _scalar_gradient(sheet, posed)
     except (Undecided, Undefined) as error:
         raise InputError("grad.unusable", why=error.message) from None
 
 
-def _read_point(at: Any, variables: list[Sym], matrices: bool) -> dict[Sym, Given]:
-    """From values in the order of the variables, or from NAME=VALUE."""
-    if isinstance(at, Mapping) or at and all(isinstance(each, str) and "=" in narrow(each) for each in at):
-        point = read_definitions(
-            at if isinstance(at, Mapping) else [p for each in at for p in _NEXT_NAME.split(narrow(each))]
-        )
-        if missing := [each.spelling for each in variables if each not in point]:
-            raise InputError("grad.point-missing", names=missing)
-        return point
-    if not at:
-        return {}
-    source = at[0] if len(at) == 1 else at
-    if matrices and len(variables) == 1:
-        return {variables[0]: read_matrix(source)}
-    values = read_vector(source)
-    if len(values.rows) != len(variables):
-        raise InputError("grad.point-length", length=len(values.rows), names=[each.spelling for each in variables])
-    rows = zip(variables, values.term.rows, values.rows, strict=True)
-    return {name: Given(Matrix((term,)), [value]) for name, term, value in rows}
-
-
-def _scalar(name: Sym, given: Given) -> Term:
-    if given.shape != (1, 1) or not is_real(given.rows[0][0]):
-        raise InputError("grad.point-not-scalar", name=name.spelling)
-    return given.term.rows[0][0]
-
-
-def _scalar_gradient(sheet: Worksheet, function: Term, variables: list[Sym], point: dict[Sym, Term]) -> Work:
+def _scalar_gradient(sheet: Worksheet, posed: Gradient) -> Work:
+    function, variables, point = posed.function, list(posed.variables), dict(posed.point)
     name = sheet.fresh("f", "F", "g")
-    _state(sheet, name, function, variables, point)
+    _state(sheet, name, posed)
     first, function = [], smoothed(function)
     with sheet.inside("grad.first"):
         for variable in variables:
@@ -119,8 +69,8 @@ def _line(*terms: Term) -> Chain:
     return worked(*map(_plain, terms))
 
 
-def _state(sheet: Worksheet, name: Sym, function: Term, variables: list[Sym], point: dict[Sym, Term]) -> None:
-    notes = [say("input.reads-euler")] * (Const("e") in walk(function))
+def _state(sheet: Worksheet, name: Sym, posed: Gradient) -> None:
+    function, variables, point, notes = posed.function, list(posed.variables), posed.point, list(posed.notes)
     if any(isinstance(each, Call) and each.name == "abs" for each in walk(function)):
         notes.append(say("grad.bars"))
     if constants := [each for each in names_in(function) if each not in variables]:
@@ -128,7 +78,11 @@ def _state(sheet: Worksheet, name: Sym, function: Term, variables: list[Sym], po
     where = b.side_by_side(*(point[each] for each in variables)) if point else None
     words = say("grad.problem-at" if point else "grad.problem", name=name, names=variables, point=where)
     sheet.problem(words, define(name, function, smoothed(function)), notes=notes)
+    if posed.bounds:
+        sheet.problem(say("facts.assumed", conditions=assumed(*posed.bounds)))
     if apart := [relation(u, "!=", v) for u, v in kinks(smoothed(function)) if set(names_in(u, v)) & set(variables)]:
+        if inside := inside_domains(Add(tuple(side for pair in apart for side in pair.terms))):
+            sheet.note("grad.domain", assumed(*inside))
         sheet.note("grad.kinks", assumed(*apart))
 
 
@@ -149,11 +103,9 @@ def _second(sheet: Worksheet, name: Sym, variables: list[Sym], first: list[Term]
 def _at_point(
     sheet: Worksheet, function: Term, point: dict[Sym, Term], heads: list[Term], general: list[Matrix]
 ) -> list[Matrix]:
-    values: dict[Term, Term] = dict(point.items())
-
     def value(term: Term, failure: str) -> Scalar:
         try:
-            found = scalar_of(substitute(term, values))
+            found = scalar_of(put(term, point))
         except Undefined as error:
             raise InputError(failure, why=error.message) from None
         if not is_real(found):
@@ -171,7 +123,7 @@ def _at_point(
     for head, matrix in zip(heads, general, strict=True):
         rows = [[value(each, "grad.no-derivative") for each in row] for row in matrix.rows]
         results.append(sheet.matrix(rows))
-        lines.append(_line(head, substitute(matrix, values), results[-1]))
+        lines.append(_line(head, put(matrix, point), results[-1]))
         entries = [each for row in rows for each in row]
         if not symbols(*entries) and not all(isinstance(each, Fraction) for each in entries):
             lines[-1] = lines[-1].then("approx", _plain(sheet.decimals(rows)))

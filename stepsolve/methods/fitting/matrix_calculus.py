@@ -10,11 +10,12 @@ from typing import Any
 import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
+from stepsolve.meaning.arrays import SCALAR, Shaped
+from stepsolve.meaning.letters import letters_of
 from stepsolve.methods.fitting.derivatives import differentiate
 from stepsolve.methods.fitting.notation import d
-from stepsolve.methods.fitting.shapes import SCALAR, Shapes, letters_of
 from stepsolve.model import build as b
-from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, rebuild
+from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, rebuild, substitute
 
 Factors = tuple[Term, ...]
 _PROBE = Sym("probe")
@@ -38,7 +39,7 @@ def _is(term: Term, name: str) -> bool:
 
 
 class Calculus:
-    def __init__(self, shapes: Shapes, variable: Sym) -> None:
+    def __init__(self, shapes: Shaped, variable: Sym) -> None:
         self.shapes, self.variable = shapes, variable
         self.atoms: dict[Any, Term] = {}
         self._typed: dict[Term, Term] = {}  # each sum of scalars in the user's own order
@@ -93,8 +94,8 @@ class Calculus:
                     pending += reversed(flipped(opened.factors))
                 case _ if each not in (b.IDENTITY, b.transpose(b.IDENTITY)):
                     kept.append(each)
-                    rows = [k for k, factor in enumerate(kept) if not self.shapes.of(factor)[0]]
-                    if rows and not self.shapes.of(each)[1]:
+                    rows = [k for k, factor in enumerate(kept) if self.shapes.of(factor)[0] == 1]
+                    if rows and self.shapes.of(each)[1] == 1:
                         scale *= self._atom(Mul(tuple(kept[rows[-1] :])))
                         del kept[rows[-1] :]
         return Product(scale, tuple(kept))
@@ -108,6 +109,11 @@ class Calculus:
         shown = term_of(min(scale, sp.factor(scale), key=sp.count_ops))
         return b.mul(self._restored(shown, is_factor=bool(factors)), *factors)
 
+    def symmetrized(self, products: Iterable[Product], symmetric: Sequence[Sym]) -> list[Product]:
+        """The products with Sᵀ as S and (S⁻¹)ᵀ as S⁻¹, for each symmetric S."""
+        same: dict[Term, Term] = {b.transpose(m): m for name in symmetric for m in (name, b.inverse(name))}
+        return [Product(each.scale, tuple(substitute(factor, same) for factor in each.factors)) for each in products]
+
     def shown(self, products: Iterable[Product], is_scalar: bool = False) -> Term:
         """The sum, with like terms collected, and Ax + Aᵀx as (A + Aᵀ)x."""
         like: dict[Factors, Any] = {}
@@ -115,7 +121,7 @@ class Calculus:
             like[each.factors] = like.get(each.factors, 0) + each.scale
         groups: dict[tuple[Any, Factors], list[Term]] = {}
         for factors, scale in like.items():
-            if len(factors) == 2 and not self.shapes.of(factors[1])[1]:
+            if len(factors) == 2 and self.shapes.of(factors[1])[1] == 1:
                 groups.setdefault((scale, factors[1:]), []).append(factors[0])
             else:
                 groups[scale, factors or (b.IDENTITY,) * (not is_scalar)] = []
@@ -178,14 +184,14 @@ class Calculus:
     def _inner(self, weight: Product, factors: Factors) -> Any:
         """tr(Gᵀ·product of the factors)."""
         cycle = (*flipped(weight.factors), *factors)
-        start = next((k for k, each in enumerate(cycle) if not self.shapes.of(each)[0]), None)
+        start = next((k for k, each in enumerate(cycle) if self.shapes.of(each)[0] == 1), None)
         if start is None:
             return weight.scale * self._atom(b.call("tr", b.mul(*cycle or [b.IDENTITY])))
         return self.product(weight.scale, cycle[start:] + cycle[:start]).scale
 
     def hessian(self, gradient: list[Product]) -> list[Product]:
         """By a vector: H, from the gradient Hu of uᵀ∇f."""
-        self.shapes.add_like(_PROBE, self.variable)
+        self.shapes = self.shapes.with_like(_PROBE, self.variable)
         along = sum((self.product(g.scale, [b.transpose(_PROBE), *g.factors]).scale for g in gradient), sp.S.Zero)
         found = []
         for each in self.gradient(along):
@@ -231,11 +237,11 @@ class Calculus:
                 factors, weight = self._opened(name, atom, slope)
                 if isinstance(atom, Mul):
                     change = b.add(*(b.mul(*each) for each in self._each_moved(factors)))
-                elif self.shapes.of(factors[0])[0] or not weight.factors:
+                elif self.shapes.of(factors[0])[0] != 1 or not weight.factors:
                     change = b.mul(*flipped(weight.factors), _bracketed(self.differential(factors[0])))
                 else:
                     change = b.mul(_bracketed(self.differential(factors[0]), False, True), *flipped(weight.factors))
-                if not isinstance(atom, Mul) and all(self.shapes.of(factors[0])):
+                if not isinstance(atom, Mul) and 1 not in self.shapes.of(factors[0]):
                     change = b.call("tr", change.body if isinstance(change, Group) else change)
                 summands.append(change if weight.scale == 1 else self._scaled(weight.scale, [change]))
         return b.add(*summands)

@@ -6,11 +6,13 @@ import sympy as sp
 
 from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.expressions import expr_of, term_of
-from stepsolve.inputs.matrices import Given
+from stepsolve.inputs.posed.gradient import MatrixGradient
+from stepsolve.inputs.posed.values import Named, as_term
+from stepsolve.meaning.arrays import SCALAR, Shaped
+from stepsolve.meaning.letters import letters_of, put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting.matrix_calculus import Calculus, Product
 from stepsolve.methods.fitting.notation import assumed, d, partial, shaped
-from stepsolve.methods.fitting.shapes import SCALAR, Kind, Shapes, infer, letters_of
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Quoted, chain, define, relation
@@ -28,47 +30,48 @@ from stepsolve.model.terms import (
     Sym,
     Term,
     rebuild,
-    substitute,
     walk,
 )
 
-_SIZES = "nmpqsltkuvjhzc"
 
-
-def matrix_gradient(sheet: Worksheet, typed: Term, variables: list[Sym], point: dict[Sym, Given]) -> Work:
-    units = [each for each in letters_of(typed) if each.key in ("I", "E") and each not in (*variables, *point)]
-    kinds: dict[Sym, Kind] = {
-        name: "scalar" if max(each.shape) == 1 else "vector" if min(each.shape) == 1 else "matrix"
-        for name, each in point.items()
-    }
-    function, shapes = infer(substitute(typed, dict.fromkeys(units, b.IDENTITY)), variables, kinds)
+def matrix_gradient(sheet: Worksheet, posed: MatrixGradient) -> Work:
+    shapes, function, variables, point = posed.shaped, posed.shaped.term, list(posed.variables), posed.point
+    sheet.reserve(function, *variables, *(size for sizes in shapes.sizes.values() for size in sizes))
     name = sheet.fresh("f", "F", "g")
-    sheet.problem(
-        say("grad.problem-matrix", name=name, names=variables), *_declared(sheet, shapes, function, variables)
-    )
-    sheet.problem("grad.function", define(name, function), notes=_readings(shapes, function, variables, units))
-    heads, results = list[Term](), list[Term]()
+    sheet.problem(say("grad.problem-matrix", name=name, names=variables), *_declared(shapes, variables))
+    sheet.problem("grad.function", define(name, function), notes=[*posed.notes, *_readings(shapes, variables)])
+    if posed.bounds:
+        sheet.problem(say("facts.assumed", conditions=assumed(*posed.bounds)))
+    symmetric = () if _inverts_a_variable(function, variables) else posed.symmetric
+    heads, results, simplified = list[Term](), list[Term](), list[Term]()
     try:
         for variable in variables:
             calculus = Calculus(shapes, variable)
             gradient = calculus.gradient(calculus.scalar(function))
             results.append(_read_off(sheet, calculus, name, function, gradient))
+            simplified.append(calculus.shown(calculus.symmetrized(gradient, symmetric), shapes.of(variable) == SCALAR))
             heads.append(
                 partial(name, variable) if shapes.of(variable) == SCALAR else Deriv(name, (variable,), "nabla")
             )
-        if len(variables) == 1 and not shapes.of(variable)[1]:
+        if len(variables) == 1 and shapes.of(variable)[1] == 1:
             results.append(_hessian(sheet, calculus, gradient, results[0]))
+            simplified.append(_symmetric_hessian(calculus, gradient, symmetric) or results[-1])
             heads.append(Deriv(name, (variable,), "hessian"))
     except (Undecided, Undefined) as error:
         raise InputError("grad.unusable", why=error.message) from None
-    (sheet.step if point else sheet.answer)("grad.so", *map(chain, heads, results))
+    words, lines = say("grad.so"), list(map(chain, heads, results))
+    if simplified != results:
+        sheet.step(words, *lines)
+        symmetry = assumed(*(relation(b.transpose(matrix), "=", matrix) for matrix in symmetric))
+        words, lines = say("grad.by-symmetry", symmetry=symmetry), list(map(chain, heads, results, simplified))
+    (sheet.step if point else sheet.answer)(words, *lines)
     values: list[Any] = (
-        _at_point(sheet, shapes, function, point, heads, results) if point else list(map(Formula, results))
+        _at_point(sheet, function, point, heads, simplified) if point else list(map(Formula, simplified))
     )
     given = {
         "function": Quoted(function),
         "wrt": list(map(Quoted, variables)),
-        "point": [[Quoted(each), _as_term(value)] for each, value in point.items()],
+        "point": [[Quoted(each), as_term(value)] for each, value in point.items()],
     }
     answer = {
         "gradient": values if len(variables) > 1 else values[0],
@@ -78,18 +81,22 @@ def matrix_gradient(sheet: Worksheet, typed: Term, variables: list[Sym], point: 
     return sheet.work("fitting.matrix_gradient", "grad.title-matrix", given, answer)
 
 
-def _declared(sheet: Worksheet, shapes: Shapes, function: Term, variables: list[Sym]) -> list[Any]:
-    letters = {name: shapes.of(name) for name in (*variables, *letters_of(function))}
-    sizes = [size for shape in letters.values() for size in shape if size]
-    order = dict.fromkeys([*reversed(list(filter(None, letters[variables[0]]))), *sizes])
-    free = (Sym(each) for each in _SIZES if sheet.fresh(each) == Sym(each))
-    named = {size: next(free, None) or b.sym("n", size) for size in order}
-    lines = [shaped(name, *(named[k] for k in shape if k)) for name, shape in letters.items() if shape != SCALAR]
+def _inverts_a_variable(function: Term, variables: list[Sym]) -> bool:
+    """Symmetry is checked by trials, which are too slow for the derivative of an inverse or a determinant."""
+    inverses = (part.base for part in walk(function) if isinstance(part, Pow) and part.exponent == b.MINUS_ONE)
+    determinants = (part.args[0] for part in walk(function) if isinstance(part, Call) and part.name == "det")
+    return bool(set(letters_of(*inverses, *determinants)) & set(variables))
+
+
+def _declared(shapes: Shaped, variables: list[Sym]) -> list[Any]:
+    arrays = [name for name in dict.fromkeys((*variables, *letters_of(shapes.term))) if shapes.of(name) != SCALAR]
+    sizes = {name: shapes.sizes[name.key] for name in arrays}
+    lines = [shaped(name, rows, *[columns] * (columns != b.ONE)) for name, (rows, columns) in sizes.items()]
     return [assumed(*lines)] if lines else []
 
 
-def _readings(shapes: Shapes, function: Term, variables: list[Sym], units: list[Sym]) -> list[Message]:
-    notes = [say("grad.identity", letters=[each.key for each in units])] if units else []
+def _readings(shapes: Shaped, variables: list[Sym]) -> list[Message]:
+    function, notes = shapes.term, []
     if scalars := [each for each in letters_of(function) if shapes.of(each) == SCALAR]:
         notes.append(say("grad.scalars", names=scalars))
     if constants := [each for each in letters_of(function) if each not in variables]:
@@ -101,7 +108,7 @@ def _readings(shapes: Shapes, function: Term, variables: list[Sym], units: list[
 
 def _read_off(sheet: Worksheet, calculus: Calculus, name: Sym, function: Term, gradient: list[Product]) -> Term:
     variable, shape = calculus.variable, calculus.shapes.of(calculus.variable)
-    kind = "scalar" if shape == SCALAR else "matrix" if all(shape) else "vector"
+    kind = "scalar" if shape == SCALAR else "vector" if shape[1] == 1 else "matrix"
 
     def standard(products: list[Product]) -> Term:
         found = calculus.shown(products, shape == SCALAR)
@@ -110,7 +117,7 @@ def _read_off(sheet: Worksheet, calculus: Calculus, name: Sym, function: Term, g
         inner = b.mul(
             found.args[0] if isinstance(found, Call) and found.name == "transpose" else b.transpose(found), d(variable)
         )
-        return b.call("tr", inner) if all(shape) else inner
+        return b.call("tr", inner) if kind == "matrix" else inner
 
     summands = [b.neg(each) if b.is_negative(each) else each for each in getattr(function, "terms", ())]
     summands = [each for each in summands if variable in letters_of(each) and each != variable]
@@ -137,24 +144,15 @@ def _hessian(sheet: Worksheet, calculus: Calculus, gradient: list[Product], show
     return found
 
 
-def _as_term(given: Given) -> Term:
-    if max(given.shape) == 1:
-        return given.term.rows[0][0]
-    return given.transposed.term if given.shape[0] == 1 else given.term
+def _symmetric_hessian(calculus: Calculus, gradient: list[Product], symmetric: tuple[Sym, ...]) -> Term | None:
+    if not symmetric or calculus.shapes.of(calculus.variable) == SCALAR:
+        return None
+    found = calculus.shown(calculus.symmetrized(calculus.hessian(gradient), symmetric))
+    return b.ZERO_MATRIX if found == b.ZERO else found
 
 
-def _at_point(
-    sheet: Worksheet, shapes: Shapes, function: Term, point: dict[Sym, Given], heads: list[Term], results: list[Term]
-) -> list[Any]:
-    if missing := [each.spelling for each in letters_of(function) if each not in point]:
-        raise InputError("grad.point-missing", names=missing)
-    if any(each.has_symbols for each in point.values()):
-        raise InputError("grad.point-has-variables")
-    known = {name: sp.Matrix([list(map(to_sympy, row)) for row in each.rows]) for name, each in point.items()}
-    known = {name: each.T if each.rows == 1 else each for name, each in known.items()}
-    sizes = {pair for name in letters_of(function) for pair in zip(shapes.of(name), known[name].shape, strict=True)}
-    if len(dict(sizes)) < len(sizes):
-        raise InputError("grad.point-shapes")
+def _at_point(sheet: Worksheet, function: Term, point: Named, heads: list[Term], results: list[Term]) -> list[Any]:
+    known = {name: sp.Matrix([list(map(to_sympy, row)) for row in value.rows]) for name, value in point.items()}
     lines, found = [], list[Any]()
     for head, result in zip(heads, results, strict=True):
         assert isinstance(head, Deriv)
@@ -168,12 +166,10 @@ def _at_point(
         except (Undefined, ValueError):
             raise InputError("grad.no-derivative", why=say("value.no-number")) from None
         shown = sheet.term(from_sympy(value[0])) if rows == columns == 1 else shown
-        put_in = substitute(result, {name: _as_term(each) for name, each in point.items()})
+        put_in = put(result, {name: as_term(each) for name, each in point.items()})
         lines.append(worked(head, *[put_in] * (head.style != "hessian" or b.IDENTITY not in walk(result)), shown))
         found.append(Vector(shown) if columns == 1 < rows else shown)
-    sheet.answer(
-        "grad.put-in-matrices", assumed(*(relation(name, "=", _as_term(each)) for name, each in point.items()))
-    )
+    sheet.answer("grad.put-in-matrices", assumed(*(relation(name, "=", as_term(each)) for name, each in point.items())))
     sheet.answer("grad.gives", *lines)
     return found
 

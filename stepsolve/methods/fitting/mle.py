@@ -69,6 +69,8 @@ class Estimation:
         sample = state_sample(sheet, density.variable, self.count, self.sample, notes)
         self._differentiate(function)
         peak, evidence = likelihood.peak(self.score), dict[str, Any]()
+        if not (density.has_support or density.family or likelihood.sums_in(self.score)):
+            raise InputError("mle.needs-support")
         if peak and self._is_inside(peak):
             estimate: Term | Formula | None = self._at_peak(peak)
             evidence = {"peak": Quoted(likelihood.shown(peak.value)), "power": b.term(peak.power)}
@@ -133,11 +135,9 @@ class Estimation:
 
         The signs are those in the data, or in a typical sample.
         """
-        likelihood, point = self.likelihood, ranges.typical(self.density)
-        typical = {name: 2 * body.xreplace(point) for body, name in likelihood.sums.items()} | {likelihood.n: sp.S(2)}
-        factors, provisos = [], []
+        likelihood, factors, provisos = self.likelihood, [], []
         for base, exponent in (each.as_base_exp() for each in sp.Mul.make_args(expr)):
-            negative = self._at_data(base).xreplace(typical).xreplace(point).is_negative
+            negative = self._is_typically_negative(base)
             if negative and base.is_Add:
                 base, negative = -base, False
                 factors.append((-1) ** exponent)
@@ -146,10 +146,17 @@ class Estimation:
                 provisos.append(relation(likelihood.shown(base), "<" if negative else ">", 0))
         return sp.Mul(*factors), provisos
 
+    def _is_typically_negative(self, expr: Expr) -> bool:
+        likelihood, point = self.likelihood, ranges.typical(self.density)
+        typical = {name: 2 * body.xreplace(point) for body, name in likelihood.sums.items()} | {likelihood.n: sp.S(2)}
+        return bool(self._at_data(expr).xreplace(typical).xreplace(point).is_negative)
+
     def _at_peak(self, peak: Peak) -> Term:
         sheet, likelihood, k = self.sheet, self.likelihood, peak.power
         zero, of_zero = (peak.value, []) if peak.value.is_Add else self._oriented(peak.value)
         outside, of_factor = self._oriented(peak.factor)
+        if not self.sample and self._is_typically_negative(outside):
+            raise InputError("mle.needs-support")
         value, factor = likelihood.shown(zero), likelihood.shown(outside)
         raised = b.sqrt(self.name) if k < 1 else b.power(self.name, k)
         provisos = list(dict.fromkeys([*of_factor, *of_zero * (k != 1)]))

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar
-from stepsolve.inputs.matrices import without_symbols
+from stepsolve.inputs.posed.calc import MatrixEquation
 from stepsolve.limits import within
-from stepsolve.messages.errors import InputError, LimitError, Undecided, Undefined
+from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.linear.calc import Named, definitions, oriented, values_of, with_readings
+from stepsolve.methods.linear.calc import definitions, values_of
 from stepsolve.methods.linear.calculator import Calculator
 from stepsolve.methods.linear.systems import Equations, eliminate
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Arrow, Assume, Chain, Implication, Quoted, System, chain, define, relation
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Sym, Term, names_in, walk
+from stepsolve.model.terms import Add, Group, Mul, Neg, Sym, Term, names_in
 from stepsolve.model.terms import substitute as put
 
 Values = dict[Sym, Scalar | Rows]
@@ -41,20 +41,6 @@ class _Equation:
             raise InputError("equation.no-shape", unknown=self.unknown.key)
         unit = [[ONE if i == j else ZERO for j in range(shape[1])] for i in range(shape[0])]
         return [each.rows if each.shape else arithmetic.scaled(each.rows[0][0], unit) for each in found]
-
-    def shape(self, sheet: Worksheet) -> tuple[int, int]:
-        sizes = {size for each in self.values.values() if isinstance(each, list) for size in (len(each), len(each[0]))}
-        failure = InputError("equation.no-shape", unknown=self.unknown.key)
-        widths = sorted({*sizes, 1}, reverse=not self.unknown.name.islower())
-        for width, height in itertools.product(widths, sorted({*sizes, 1}, reverse=True)):
-            try:
-                self.at(sheet, [[ONE * (i == j) for j in range(width)] for i in range(height)])
-                return height, width
-            except LimitError:
-                raise
-            except InputError as error:
-                failure = error if error.message.key == "calc.singular" else failure
-        raise failure
 
 
 def _pieces(term: Term, unknown: Sym) -> list[list[Term]]:
@@ -157,20 +143,12 @@ def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -
     return shaped(solution[0]), weights
 
 
-def matrix_equation(sheet: Worksheet, sides: list[Term], named: Named) -> Work:
-    sides, notes = with_readings(sides, named)
-    sides = [b.ZERO if each == Sym("O") and each not in named else each for each in sides]
-    free = [name for name in names_in(*sides) if name not in named]
-    if len(free) != 1:
-        raise InputError("equation.unknowns", count=len(free))
-    x = free[0]
-    if any(_is_curved(each, x) for side in sides for each in walk(side)):
-        raise InputError("equation.not-linear", unknown=x.key)
-    sheet.reserve(*sides, *(without_symbols(each, "calc").term for each in named.values()))
+def matrix_equation(sheet: Worksheet, posed: MatrixEquation) -> Work:
+    sides, x, shape, named, notes = list(posed.sides), posed.unknown, posed.shape, posed.named, posed.notes
+    sheet.reserve(*sides, *(value.term for value in named.values()))
+    equation = _Equation(sides, x, values_of(named))
     try:
-        named = oriented(sheet, named, lambda scratch, trial: _Equation(sides, x, values_of(trial)).shape(scratch))
-        equation = _Equation(sides, x, values_of(named))
-        shape = equation.shape(sheet)
+        equation.at(sheet, [[ONE * (i == j) for j in range(shape[1])] for i in range(shape[0])])
     except (Undecided, Undefined) as error:
         raise InputError("calc.no-value", why=error.message) from None
     stated = System((relation(sides[0], "=", sides[1]),))
@@ -190,15 +168,3 @@ def matrix_equation(sheet: Worksheet, sides: list[Term], named: Named) -> Work:
     }
     given = {"sides": list(map(Quoted, sides)), "unknown": Quoted(x), "shape": list(shape)}
     return sheet.work("linear.matrix_equation", "equation.title", given, answer)
-
-
-def _is_curved(term: Term, unknown: Sym) -> bool:
-    """Whether this operation is not linear in the unknown."""
-    match term:
-        case Frac(_, bottom):
-            return unknown in names_in(bottom)
-        case Mul(parts) | Call("hadamard", parts):
-            return sum(unknown in names_in(each) for each in parts) > 1
-        case Sym() | Add() | Neg() | Group() | Call("transpose" | "tr"):
-            return False
-    return unknown in names_in(term)

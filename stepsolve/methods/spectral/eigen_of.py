@@ -3,8 +3,8 @@
 from stepsolve.exact.numbers import Scalar
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.matrices import Given
+from stepsolve.inputs.posed.calc import with_readings
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.linear.calc import with_readings
 from stepsolve.methods.linear.calculator import Calculator
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, shifted_term
 from stepsolve.methods.spectral.eigen import space_answer, write_family, write_spaces
