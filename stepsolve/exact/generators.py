@@ -118,13 +118,16 @@ def unfactored_sqrt(number: int) -> Scalar:
     """
     result: Scalar = ONE
     with LOCK:
-        known = {parts(each.radicand)[0][()]: each for each in _UNFACTORED}
-        for radicand, generator in known.items():
-            while number % radicand == 0:
-                number, result = number // radicand, result * generator.value()
-        if isqrt(number) ** 2 == number:
-            return result * isqrt(number)
-        rest = surd(Fraction(number), plain=all(gcd(number, radicand) == 1 for radicand in known))
-        if rest.plain:
-            _UNFACTORED.add(rest)
-    return result * rest.value()
+        for known in list(_UNFACTORED):
+            while (shared := gcd(number, parts(known.radicand)[0][()])) > 1:
+                number, result = number // shared, result * _sqrt(shared, plain=False)
+        return result * _sqrt(number, plain=True)
+
+
+def _sqrt(number: int, plain: bool) -> Scalar:
+    if isqrt(number) ** 2 == number:
+        return Fraction(isqrt(number))
+    generator = surd(Fraction(number), plain)
+    if generator.plain:
+        _UNFACTORED.add(generator)
+    return generator.value()

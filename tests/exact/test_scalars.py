@@ -10,6 +10,7 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import stepsolve
 from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import approximate, is_zero, rounded, sign
@@ -24,6 +25,7 @@ from stepsolve.messages.errors import Undefined
 from stepsolve.model.terms import Sym
 from stepsolve.syntax.cursor import PLAIN
 from stepsolve.syntax.reader import read_term
+from tests.oracles import answer_of, array, close, random_matrix
 
 X = symbol(Sym("x"))
 small = st.integers(-6, 6)
@@ -134,3 +136,10 @@ def test_division_by_a_disguised_zero_is_undefined():
 @pytest.mark.parametrize("text", ["(a^2-b^2)/(2b-4a)", "1/(2-a)^3", "-a*b+a", "3/(a*b) - 1/2"])
 def test_a_value_is_written_and_factored_as_itself(text):
     assert scalar_of(written(value(text))) == scalar_of(factored(value(text))) == value(text)
+
+
+@pytest.mark.parametrize("seed, largest", [(0, 99), (1, 99), (2, 99_999)])
+def test_standardized_data_has_a_rational_characteristic_polynomial(seed, largest):
+    data = random_matrix(seed, 12, 6, range(1, largest))
+    variances = array(answer_of(stepsolve.pca(data, k=2, standardize=True))["variances"])
+    assert close(variances, np.linalg.eigvalsh(np.corrcoef(data, rowvar=False))[::-1])
