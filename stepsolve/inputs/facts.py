@@ -49,7 +49,7 @@ def _read(source: Any, shown: str) -> list[f.Fact]:
     if listing := _LISTING.fullmatch(text):
         return [_listed(listing[1], listing[2], listing[3], shown)]
     if has_words(text):
-        if facts := (phrase := read_phrase(text)) and _said(phrase):
+        if facts := (phrase := read_phrase(text)) and _said(phrase, shown):
             return facts
     elif re.search(r"[=<>≠≤≥⩽⩾]|\\[lgn][et]", text):
         return _typed_matrix(text) or _relations(text)
@@ -68,13 +68,16 @@ def _listed(what: str, subject: str, listed: str, shown: str) -> f.Fact:
     raise InputError("facts.unknown", fact=shown, nearest=example)
 
 
-def _said(phrase: Phrase) -> list[f.Fact]:
+def _said(phrase: Phrase, shown: str) -> list[f.Fact]:
     """Empty if the words do not go with such subjects."""
     if "=" in phrase.subjects:
         equations = read_matrix_relations(phrase.subjects)
-        match phrase.meanings:
-            case [(count, True)] if count in get_args(f.Count) and not phrase.size:
-                return [f.Solutions(equations[0], cast(f.Count, count))] if len(equations) == 1 else []
+        is_homogeneous = equations[0].terms[1] in (b.ZERO, _ZERO)
+        counts: dict[str, f.Count] = {count: count for count in get_args(f.Count)}
+        counts |= {"trivial": "one", "nontrivial": "infinite"} if is_homogeneous else {}
+        match phrase.meanings, equations:
+            case [(meaning, True)], [equation] if meaning in counts and equation.links[0].sign == "=":
+                return [] if phrase.size else [f.Solutions(equation, counts[meaning])]
         return []
     subjects = read_matrix_terms(phrase.subjects)
     facts: list[f.Fact] = [f.Size(subject, *phrase.size) for subject in subjects] if phrase.size else []
@@ -86,7 +89,7 @@ def _said(phrase: Phrase) -> list[f.Fact]:
         elif meaning in _SIGNS and holds:
             facts += (f.Relation(relation(subject, _SIGNS[meaning], 0)) for subject in subjects)
         elif meaning == "orthogonal" and not all(any(map(is_capital, names_in(subject))) for subject in subjects):
-            return []  # said of vectors, it is another fact
+            raise InputError("facts.unknown", fact=shown, nearest="α^T β=0")  # said of vectors, it is another fact
         elif meaning in get_args(f.Quality):
             facts += (f.Property(subject, cast(f.Quality, meaning), holds) for subject in subjects)
         else:
@@ -133,7 +136,7 @@ def _relations(source: Any) -> list[f.Fact]:
 
 def _equation(*sides: Term) -> f.Fact:
     left, right = sides
-    is_definition = isinstance(left, Sym) and left not in names_in(right)
+    is_definition = isinstance(left, Sym) and left not in names_in(right) and len(left.sub) < 2  # aᵢⱼ is an entry
     return f.Value(left, right) if isinstance(left, Sym) and is_definition else f.Relation(relation(left, "=", right))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -15,7 +16,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Implication, Sign, System, relation
 from stepsolve.model.steps import Message
-from stepsolve.model.terms import Apply, Call, Sym, Term, names_in, rebuild
+from stepsolve.model.terms import Apply, Call, Matrix, Mul, Sym, Term, names_in, rebuild, walk
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.tokens import ReadError, narrow
 from stepsolve.syntax.typed import Typed
@@ -32,6 +33,13 @@ _LISTED = re.compile(
 _AT_MOST = r"\s*(?:<=?|[≤⩽]|\\l(?:t|eq?(?:slant)?))\s*"
 _BETWEEN = re.compile(rf"\d{_AT_MOST}{_NAME}\s*,\s*{_NAME}{_AT_MOST}[\d.]+")
 _EXPONENT = re.compile(r"[\d.]e[-+]\d+")
+_AND = re.compile(r"(?<=[\w)|}])\s+and\s+|且")
+_PROSE = re.compile(
+    r"(?<=[\w)|},])\s+(?:and|or|if|for|where|when|with|mod)\s+(?=[\w(|\\])|(?<![\\\w])(?:inf|infty|nan)\b"
+)
+_ALTERNATIVE = re.compile(
+    r"\b(?:or|if|when|otherwise)\b|[或若当]|如果"
+)  # relations are only ever read as holding together
 _SYMPY_SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 
 
@@ -60,6 +68,7 @@ class Formulas:
     relations: tuple[Chain, ...]
     notes: tuple[Message, ...] = ()
     abutting: tuple[tuple[Sym, Sym], ...] = ()
+    matrix_factors: tuple[Sym, ...] = ()
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -79,20 +88,20 @@ class Formulas:
 
     def in_scalars(self, variables: Collection[Sym] = (), scalars: Collection[Sym] = ()) -> "Formulas":
         """As formulas in numbers. One that is written as of vectors or matrices is refused, and never read so."""
-        if arrays := written_as_arrays(self.terms, scalars):
+        marked = [*written_as_arrays(self.terms), *self.matrix_factors]
+        if arrays := [name for name in dict.fromkeys(marked) if name not in scalars]:
             raise InputError("shape.needs-scalars", names=[name.spelling for name in arrays])
         self._refuse_matrix_products(variables, scalars)
         return self.with_terms(list(map(_barred, self.terms)))
 
     def _refuse_matrix_products(self, variables: Collection[Sym], scalars: Collection[Sym]) -> None:
         terms = [*filter(None, [self.function]), *(b.minus(*chain.terms) for chain in self.relations)]
-        for key, pairs in (
-            ("shape.matrix-product", affine_products(terms, variables or names_in(*terms))),
-            ("shape.abutting", [(left, right) for left, right in self.abutting if is_capital(left)]),
-        ):
-            numbers = {*scalars, *plainly_numbers(terms)} if pairs else set()
-            if doubtful := [pair for pair in pairs if not numbers.intersection(pair)]:
-                raise InputError(key, left=doubtful[0][0].spelling, right=doubtful[0][1].spelling)
+        names = names_in(*terms)
+        doubtful = set(names) - {*scalars, *plainly_numbers(terms)}
+        abutting = [(left, right) for left, right in self.abutting if is_capital(left)]
+        for key, pairs in (("matrix-product", affine_products(terms, variables or names)), ("abutting", abutting)):
+            for left, right in filter(doubtful.issuperset, pairs):
+                raise InputError(f"shape.{key}", left=left.spelling, right=right.spelling)
 
 
 def _barred(term: Term) -> Term:
@@ -120,7 +129,9 @@ def _read_lines(
             if functions := functions_among(reader.openings, valued):
                 chains = _parsed(line, replace(dialect, functions={*functions, *"r" * ("r" in dialect.functions)}))[1]
             read.append([replace(chain, terms=tuple(map(settled, chain.terms))) for chain in chains])
-    return read, Formulas(None, (), tuple(notes), tuple(pair for reader, _ in first for pair in reader.abutting))
+    abutting = tuple(pair for reader, _ in first for pair in reader.abutting)
+    factors = tuple(name for reader, _ in first for name in reader.matrix_factors)
+    return read, Formulas(None, (), tuple(notes), abutting, factors)
 
 
 def _ranked(term: Term) -> Term:
@@ -136,7 +147,12 @@ def _parsed(line: _Line, dialect: Dialect) -> tuple[Typed, list[Chain]]:
         return Typed("", dialect), [line.content]
     with _locating(line.source):
         refuse_words(line.content, longest=6)
+        if word := _PROSE.search(re.sub(r"\\text\w*\s*\{[^{}]*\}", lambda text: "." * len(text[0]), line.content)):
+            raise ReadError("input.word", word.start(), word=word[0].strip())
         reader = Typed(line.content, dialect)
+        for token in reader.tokens:
+            if token.kind == "text" and _ALTERNATIVE.search(token.text):
+                raise ReadError("read.unexpected", token.at, found=token.text[:30])
         if line.is_term:
             return reader, [Chain((reader.whole_term(),), ())]
         statements = reader.all()
@@ -206,7 +222,23 @@ def read_formulas(function: Any, relations: Iterable[Any] = (), declared: Collec
     _refuse_doubtful_exponent(" ; ".join(line.content for line in (*first, *rest) if isinstance(line.content, str)))
     read, reading = _read_lines([*first, *rest], declared)
     term = read[0][0].terms[0] if first else None
-    return replace(reading, function=term, relations=tuple(_single_relations(rest, read[len(first) :])))
+    formulas = replace(reading, function=term, relations=tuple(_single_relations(rest, read[len(first) :])))
+    for part in (part for term in formulas.terms for part in walk(term)):
+        _refuse_doubtful(part)
+    return formulas
+
+
+def _refuse_doubtful(term: Term) -> None:
+    """x′y may have a transpose in it, and max(x) is hardly of one number."""
+    match term:
+        case Call("max" | "min" as name, (only,)) if (
+            not isinstance(only, Matrix) and getattr(only, "name", "") != "set"
+        ):
+            raise InputError("opt.lone-extreme", name=name)
+        case Mul(factors):
+            for factor, after in pairwise(factors):
+                if isinstance(factor, Sym) and factor.accent == "prime" and names_in(after):
+                    raise InputError("read.prime", name=replace(factor, accent="").spelling)
 
 
 def read_expression(source: Any) -> Term:
@@ -255,7 +287,7 @@ def _relation_lines(source: Any) -> list[_Line]:
             ]
     if not isinstance(source, str):
         raise InputError("input.no-relation", formula=str(source)[:60])
-    text = _SUBJECT_TO.sub("", narrow(source).strip().strip("$"))
+    text = _AND.sub("; ", _SUBJECT_TO.sub("", narrow(source).strip().strip("$")))
     if doubtful := _BETWEEN.search(text):
         raise InputError("input.between", formula=doubtful[0])
     text = _LISTED.sub(_one_by_one, text)

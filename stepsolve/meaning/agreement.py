@@ -14,7 +14,7 @@ from stepsolve.meaning.letters import put, with_euler
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
-from stepsolve.model.claims import Chain
+from stepsolve.model.claims import Chain, Link
 from stepsolve.model.terms import Matrix, Num, Sym, Term, names_in
 
 _SIGNS_OF_GAP = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
@@ -54,6 +54,11 @@ def _truth(fact: f.Fact, values: Mapping[Sym, Term], sizes: dict[Term, int]) -> 
     """``sizes`` has the numbers that letters for sizes have taken so far."""
     with suppress(Undecided, Undefined):
         match fact:
+            case f.Relation(Chain((Sym() as name, b.ZERO | b.ZERO_MATRIX), (Link("!="),))) if rows := _rows(
+                values.get(name)
+            ):
+                entries = [entry for row in rows for entry in row if entry]
+                return None if entries and all(map(symbols, entries)) else bool(entries)
             case f.Relation(chain):
                 return _holds(chain, values)
             case f.Size(Sym() as name) if rows := _rows(values.get(name)):

@@ -115,7 +115,8 @@ def _placed_as_arrays(term: Term, inside: bool) -> Iterator[Sym]:
 
 
 def written_as_arrays(terms: Iterable[Term], scalars: Collection[Sym] = ()) -> list[Sym]:
-    """The names, other than the known ``scalars``, that are bold, transposed, in a norm, or capitals between bars.
+    """The names, other than the known ``scalars``, that are bold, transposed or in a norm; and capitals that are
+    inverted or between bars.
 
     The entries of a vector that is written out, as in ‖(x, y)‖, are not among them.
     """
@@ -124,6 +125,8 @@ def written_as_arrays(terms: Iterable[Term], scalars: Collection[Sym] = ()) -> l
         match part:
             case Sym(bold=True):
                 names.append(part)
+            case t.Pow(Sym() as base, b.MINUS_ONE) if is_capital(base):
+                names.append(base)
             case t.Call("abs", (body,)):
                 names += filter(is_capital, _outside_matrices(body))
             case t.Call(name, args) if operator_of(part).needs_matrices:

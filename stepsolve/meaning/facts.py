@@ -129,7 +129,7 @@ def is_about_a_name(fact: f.Fact, *qualities: f.Quality) -> bool:
 
 
 def stated_shapes(facts: Iterable[f.Fact]) -> Stated:
-    """A letter with a bound is a scalar, and a matrix that is symmetric, invertible or the like is square."""
+    """A matrix that is symmetric or the like is square. A sign says nothing, since A > 0 is said of matrices too."""
     sizes: dict[Sym, tuple[Term, Term]] = {}
     kinds: dict[Sym, Kind] = {}
     square: set[Sym] = set()
@@ -143,14 +143,17 @@ def stated_shapes(facts: Iterable[f.Fact]) -> Stated:
             case f.Property(Sym() as name, quality, True) if quality != "real":
                 kind = _KINDS.get(quality, "matrix")
                 square |= set() if quality in _KINDS else {name}
-            case _ if bounded := bounded_name(fact):
-                name, kind = bounded, "scalar"
             case _:
                 continue
         is_oblong = name in square and len(set(sizes.get(name, ()))) > 1
         if kinds.setdefault(name, kind) != kind or is_oblong:
             raise contradicted(fact)
     return Stated(sizes, kinds, frozenset(square))
+
+
+def declared_by(facts: Sequence[f.Fact]) -> set[Sym]:
+    """The names that have a value, a kind or a bound, and so are no functions and no constants of ours."""
+    return {*values_of(facts), *stated_shapes(facts).kinds, *filter(None, map(bounded_name, facts))}
 
 
 def scalars_of(facts: Iterable[f.Fact]) -> set[Sym]:

@@ -9,7 +9,7 @@ from stepsolve.model.terms import Apply, Num, Sym, Term, rebuild
 from stepsolve.syntax.tokens import ReadError
 from stepsolve.syntax.typed import Opening
 
-_USUALLY_FUNCTIONS = frozenset("fghFGHφψΦΨζδγℓΓστ")
+_USUALLY_FUNCTIONS = frozenset("fghEFGHJLφψΦΨζδγℓΓστ")
 _KNOWN = frozenset("στΓ")  # the sigmoid, the inversions of a permutation, the gamma function
 
 
@@ -18,6 +18,8 @@ def functions_among(openings: Iterable[Opening], valued: Collection[str]) -> set
     functions = set()
     for opening in openings:
         if opening.letters and all(letter in valued for letter in opening.letters):
+            if opening.lone and not (opening.raised or opening.letters[-1].isupper()):
+                raise ReadError("read.function-or-factor", opening.at, name=opening.word[:30])
             continue
         if len(opening.letters) != 1 or opening.before_function:
             raise ReadError("read.unknown-function", opening.at, name=opening.word[:30])

@@ -37,6 +37,8 @@ _WORDINGS = {
     "some": "solution|solutions|consistent|solvable|有解",
     "one": "one solution|unique solution|exactly one solution|only one solution|唯一解|唯一的解",
     "infinite": "infinitely many solutions|many solutions|无穷多解|无穷多个解|无穷多组解|无穷解|无数个解|无数解",
+    "trivial": "only the trivial solution|only the zero solution|只有零解|仅有零解",
+    "nontrivial": "nontrivial solution|nontrivial solutions|nonzero solution|nonzero solutions|非零解",
     "positive": "positive|正数|正实数|正|大于零",
     "negative": "negative|负数|负实数|负|小于零",
     "nonnegative": "nonnegative|non negative|非负",
@@ -119,7 +121,7 @@ def usual_form(text: str) -> str:
     """The fact without its dollar signs and its opening words, and in the form that is read."""
     text = re.sub(r"\\(?:text|mbox)\s*\{([^{}]*[\s\u4e00-\u9fff][^{}]*)\}", r" \1 ", text).replace("$", " ")
     text = re.sub(r"(?<=\w) be ", " is ", re.sub(r"[ \t]+", " ", text)).strip().removesuffix("。")
-    text = re.sub(r"(?<=[a-z]{3})\.$", "", text)
+    text = re.sub(r"且(?=[^\u4e00-\u9fff]+$)", ";", re.sub(r"(?<=[a-z]{3})\.$", "", text))
     text = text[introduction.end() :] if (introduction := _INTRODUCTION.match(text)) else text
     for pattern, form in _REPHRASED:
         if said := re.fullmatch(pattern, text):
@@ -131,6 +133,8 @@ def _split(text: str) -> tuple[str, str]:
     """The subjects with commas between them, and what is said of them."""
     listed = re.sub(r"\s*,?\s+and\s+(?![a-z]{3}|an? )|\s*[与和及、]\s*", ", ", text)
     verb = _VERB.search(listed)
+    if re.match(r"(?:is|are|has|have)\s", text):
+        return "", text
     return (listed[: verb.start()].strip(), listed[verb.end() :].strip()) if verb else (text, "")
 
 

@@ -1,6 +1,7 @@
 """A reader of typed formulas that also reports what a term cannot keep: which names touch a bracket, or each other."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from stepsolve.model.terms import Apply, Pow, Sym, Term
 from stepsolve.syntax.cursor import Dialect
@@ -23,10 +24,11 @@ class Opening:
     before_function: bool = False
     needed: bool = False
     raised: bool = False  # the name is, as in f^2(x)
+    lone: bool = False  # the brackets hold one letter or number, as in x(t)
 
 
 class Typed(Statements):
-    """``abutting`` has each name that another follows with no sign between them, or with ``@``."""
+    """``abutting`` has each name that another follows with no sign between them, but for powers."""
 
     def __init__(self, source: str, dialect: Dialect) -> None:
         super().__init__(source, dialect)
@@ -40,6 +42,12 @@ class Typed(Statements):
         """The letters that also stand somewhere else than before a bracket, and so have values."""
         return {token.text for token in self.tokens if token.kind == "letter" and token.at not in self._before_brackets}
 
+    @property
+    def matrix_factors(self) -> list[Sym]:
+        """The letters beside an ``@``."""
+        pairs = (pair for pair in pairwise(self.tokens) if "@" in (pair[0].text, pair[1].text))
+        return [Sym(token.text) for pair in pairs for token in pair if token.kind == "letter"]
+
     def whole_term(self) -> Term:
         term = self.expression()
         if self.token.kind != "stop":
@@ -51,12 +59,12 @@ class Typed(Statements):
         if self.token.kind == "function" and self.peek().text in ("(", "[") and (run := self._run_before(start)):
             self._note(run, self.peek().at, tuple(token.text for token in run), before_function=True)
         term = super().power()
-        if isinstance(term, Sym):
-            if before and before[0] == start - (self.tokens[start - 1].text == "@"):
-                self.abutting.append((before[1], term))
-            self._last_name = self.position, term
-        if isinstance(applied := term.base if isinstance(term, Pow) else term, Apply):
-            self._before_brackets |= {self.tokens[start].at} if self.tokens[start].text == applied.head.name else set()
+        if isinstance(factor := term.base if isinstance(term, Pow) else term, Sym):
+            if before and before[0] == start:
+                self.abutting.append((before[1], factor))
+            self._last_name = self.position, factor
+        elif isinstance(factor, Apply) and self.tokens[start].text == factor.head.name:
+            self._before_brackets.add(self.tokens[start].at)
         name = term.base if isinstance(term, Pow) and self.tokens[start].kind == "letter" else term
         if isinstance(name, Sym) and self.sees("(", "[") and self.tokens[start].text not in ("(", "["):
             run = [] if name is not term else self._run_before(start)
@@ -85,7 +93,8 @@ class Typed(Statements):
         if any(token.kind == "function" for token in run):
             letters = ()
         word, needed = self.source[run[0].at : end].strip(), not before_function and self._needs_brackets()
-        self.openings.append(Opening(word, run[0].at, letters, before_function, needed, raised))
+        lone = not before_function and self.peek().kind in ("letter", "number") and self.peek(2).text == ")"
+        self.openings.append(Opening(word, run[0].at, letters, before_function, needed, raised, lone))
 
     def _needs_brackets(self) -> bool:
         depth = 0

@@ -60,15 +60,15 @@ def read_calculation(source: Any, let: Any, given: Any) -> Calculation | MatrixE
     named = read_definitions(let)
     facts = read_facts(given, named)
     values = known.values_of(facts)
-    scalars = known.scalars_of(facts)
-    sides, notes = read_matrix_formula(str(source), {*named, *values, *scalars})
+    declared = {*named, *known.declared_by(facts)}
+    sides, notes = read_matrix_formula(str(source), declared)
     known.require_relevant(
         facts, {*named, *names_in(*sides, *(value.term for value in named.values()))} | _stems(sides)
     )
     named = joined(named, _without_blocks(facts, values))
     sides = [put(side, known.formulas_among(values)) for side in sides]
-    sides, named = with_one_e(sides, named, {*named, *values, *scalars})
-    sides, readings = with_readings(sides, named, scalars)
+    sides, named = with_one_e(sides, named, declared)
+    sides, readings = with_readings(sides, named, declared)
     _require_one_reading([*readings, *(note for value in named.values() for note in value.notes)])
     posed = (_equation if sides[1:] else _calculation)(sides, named, facts)
     for fact in open_facts(facts, values | {name: as_term(value) for name, value in posed.named.items()}):
@@ -102,7 +102,7 @@ def _without_blocks(facts: Sequence[Fact], values: dict[Sym, Term]) -> dict[Sym,
     return result
 
 
-def with_readings(terms: list[Term], named: Named, scalars: Collection[Sym] = ()) -> tuple[list[Term], list[Message]]:
+def with_readings(terms: list[Term], named: Named, declared: Collection[Sym] = ()) -> tuple[list[Term], list[Message]]:
     """I and E are the identity unless they are defined, A′ is a transpose, and nested lists are a matrix."""
 
     def read(term: Term) -> Term:
@@ -115,8 +115,8 @@ def with_readings(terms: list[Term], named: Named, scalars: Collection[Sym] = ()
                 return read(b.matrix(row.rows[0] for row in rows if isinstance(row, Matrix)))
         return rebuild(term, read)
 
-    terms, units = with_identity(list(map(read, terms)), {*named, *scalars})
-    terms, notes = read_letters(terms, keep=frozenset(name.key for name in (*named, *scalars)))
+    terms, units = with_identity(list(map(read, terms)), {*named, *declared})
+    terms, notes = read_letters(terms, keep=frozenset(name.key for name in (*named, *declared)))
     return terms, [*([say("calc.reads-identity", letters=units)] if units else []), *notes]
 
 
@@ -191,14 +191,17 @@ def _with_positive(value: Given, positive: Collection[Sym]) -> Given:
 
 
 def _lacks_value(name: Sym, expression: Term, named: Named) -> bool:
-    """Whether a letter with no value is written as a matrix or a vector. The λ of det(λI − A) is not."""
+    """Whether a letter with no value is written as a matrix, a vector or an entry. The λ of det(λI − A) is not."""
 
     def has_matrix(term: Term) -> bool:
         return any(part in named or part == b.IDENTITY or isinstance(part, Matrix) for part in walk(term))
 
     calls = (part for part in walk(expression) if isinstance(part, Call) and operator_of(part).needs_matrices)
     is_operand = any(name in names_in(call.args[0]) and not has_matrix(call.args[0]) for call in calls)
-    return name.name.isupper() or name.bold or is_operand or name in _after_matrices(expression, named)
+    has_parent = bool(name.sub) and any(Sym(letter) in named for letter in (name.name, name.name.upper()))
+    is_entry = has_parent and name not in names_in(*(value.term for value in named.values()))
+    is_written_so = name.name.isupper() or name.bold or name in _after_matrices(expression, named)
+    return is_written_so or is_operand or is_entry
 
 
 def _after_matrices(expression: Term, named: Named) -> Iterator[Sym]:

@@ -19,8 +19,8 @@ from stepsolve.meaning.letters import euler_notes, letters_of, put, with_identit
 from stepsolve.meaning.shapes import Kind
 from stepsolve.messages.errors import InputError, LimitError
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain
-from stepsolve.model.facts import Fact, Size, Value, terms_of
+from stepsolve.model.claims import Chain, relation
+from stepsolve.model.facts import Fact, Relation, Size, Value, terms_of
 from stepsolve.model.operators import operator_of
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import (
@@ -76,7 +76,7 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
     point = _named_point(at)
     facts = read_facts(given, point)
     values, constants = known.values_of(facts), known.constants_of(facts, variables)
-    declared = {*variables, *point, *values, *known.stated_shapes(facts).kinds}
+    declared = {*variables, *point, *known.declared_by(facts)}
     formulas = read_formulas(source, (), declared)
     known.require_relevant(facts, {*variables, *names_in(*formulas.terms)})
     _require_usable_values(facts, variables, has_point=bool(at))
@@ -159,18 +159,20 @@ def _of_scalars(formulas: Formulas, variables: Sequence[Sym], point: Named, fact
 def _of_matrices(
     formulas: Formulas, variables: Sequence[Sym], point: Named, facts: Sequence[Fact]
 ) -> Gradient | MatrixGradient:
-    (function,), units = with_identity(formulas.terms, {*variables, *point, *known.stated_shapes(facts).kinds})
+    (function,), units = with_identity(formulas.terms, {*variables, *point, *known.declared_by(facts)})
     shaped = _shaped(function, variables, point, facts)
     arrays = [name for name in dict.fromkeys([*variables, *letters_of(shaped.term)]) if shaped.of(name) != SCALAR]
     if not arrays and not units:
         return _of_scalars(replace(formulas, function=shaped.term), variables, point, facts)
     _require_rules(shaped.term, shaped)
     _require_fixed_subscripts([name for name in letters_of(shaped.term) if name not in arrays], point)
-    point = _fitted_point(point, shaped) if point else point
-    unsettled = _open_facts(facts, point)
+    point = _oriented(point, shaped) if point else point
+    nonzero = [Relation(relation(name, "!=", 0)) for name in arrays]
+    unsettled = [fact for fact in _open_facts(facts, point) if fact not in nonzero]
     for fact in unsettled:
-        if not _is_used(fact, shaped.term):
+        if not _is_used(fact, shaped.term) or known.bounded_name(fact) in arrays:
             raise known.unusable(fact, "grad")
+    _require_sizes(point, shaped)
     labels: dict[Sym, Sym] = {name: _labelled(name) for name in arrays}
     symmetric = [terms_of(fact)[0] for fact in facts if known.is_about_a_name(fact, "symmetric", "positive-definite")]
     bounds = tuple(known.bounds_among(unsettled))
@@ -263,18 +265,22 @@ def _require_rules(term: Term, shaped: Shaped) -> None:
         _require_rules(part, shaped)
 
 
-def _fitted_point(point: Named, shaped: Shaped) -> Named:
+def _oriented(point: Named, shaped: Shaped) -> Named:
     """A vector is a column, unless it is said to be a row."""
     if missing := [name.spelling for name in letters_of(shaped.term) if name not in point]:
         raise InputError("grad.point-missing", names=missing)
     if any(value.has_symbols for value in point.values()):
         raise InputError("grad.point-has-variables")
-    fitted, sizes = dict(point), dict[Term, int]()
+
+    def is_turned(name: Sym, value: Given) -> bool:
+        return name.key in shaped.sizes and 1 in value.shape and (value.shape[0] == 1) != (shaped.of(name)[0] == 1)
+
+    return {name: value.transposed if is_turned(name, value) else value for name, value in point.items()}
+
+
+def _require_sizes(point: Named, shaped: Shaped) -> None:
+    numbers: dict[Term, int] = {}
     for name, value in point.items():
-        if name.key in shaped.sizes:
-            is_turned = 1 in value.shape and (value.shape[0] == 1) != (shaped.of(name)[0] == 1)
-            fitted[name] = value.transposed if is_turned else value
-            for size, number in zip(shaped.sizes[name.key], fitted[name].shape, strict=True):
-                if number != (size.value if isinstance(size, Num) else sizes.setdefault(size, number)):
-                    raise InputError("grad.point-shapes")
-    return fitted
+        for size, number in zip(shaped.sizes.get(name.key, ()), value.shape, strict=False):
+            if number != (size.value if isinstance(size, Num) else numbers.setdefault(size, number)):
+                raise InputError("grad.point-shapes")

@@ -100,7 +100,7 @@ def _read_density(
         raise InputError("mle.several-parameters", names=[name.key for name in named])
     facts = read_facts(given)
     values, scalars = known.values_of(facts), known.scalars_of(facts)
-    declared = {*named, *values, *scalars}
+    declared = {*named, *known.declared_by(facts)}
     formulas = read_formulas(source, support, declared)
     known.require_relevant(facts, names_in(*formulas.terms))
     stated: list[Chain] = []

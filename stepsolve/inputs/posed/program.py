@@ -113,7 +113,7 @@ def read_statement(
 ) -> Statement:
     chosen, facts = read_unknowns(named, ()), read_facts(given)
     values, scalars = known.values_of(facts), known.scalars_of(facts)
-    declared, constants = {*chosen, *values, *scalars}, known.constants_of(facts, chosen)
+    declared, constants = {*chosen, *known.declared_by(facts)}, known.constants_of(facts, chosen)
     formulas = read_formulas(function, constraints, declared)
     known.require_relevant(facts, {*chosen, *t.names_in(*formulas.terms)})
     bounds = _bounds(problem, facts, chosen)
@@ -189,8 +189,6 @@ def _plain(term: Term) -> Term:
             return b.call("log", _plain(body), 10)
         case t.Call("max" | "min", (t.Call("set", args),)) | t.Call("max" | "min", (t.Matrix((args,)),)):
             return _plain(t.Call(term.name, args))
-        case t.Call("max" | "min", (_,)):
-            raise InputError("opt.lone-extreme", name=term.name)
         case t.Call(name) if name not in (*SMOOTH, *KINKED) and t.names_in(term):
             raise InputError("opt.function", name=name, known=["exp", "ln", "sqrt", *KINKED, *SMOOTH[5:]])
         case t.Call(name) if name not in (*SMOOTH, *KINKED):
