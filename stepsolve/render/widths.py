@@ -11,7 +11,7 @@ PAGES = {"beamer": 26.0, "article": 32.0}
 _POINTS = {"pt": 1.0, "mm": 72.27 / 25.4, "cm": 72.27 / 2.54, "in": 72.27}
 _POINTS_IN_EM = 11
 _MEASURE = re.compile(rf"(\d+\.?\d*|\.\d+)\s*(em|{'|'.join(_POINTS)})?")
-_LEAST, _MOST = 10, 10_000
+_LEAST_EM, _LEAST_COLUMNS, _MOST = 10, 20, 10_000
 
 
 def line_width(width: Width, format: str) -> float | None:
@@ -27,6 +27,7 @@ def line_width(width: Width, format: str) -> float | None:
     if not measure:
         raise InputError("render.width", value=str(width))
     size = float(measure[1]) * _POINTS.get(measure[2], _POINTS_IN_EM) / _POINTS_IN_EM
-    if not _LEAST <= size <= _MOST:
-        raise InputError("render.width-range", value=str(width), low=_LEAST, high=f"{_MOST:,}")
+    least = _LEAST_COLUMNS if format == "text" else _LEAST_EM
+    if not least <= size <= _MOST:
+        raise InputError("render.width-range", value=str(width), low=least, high=f"{_MOST:,}")
     return size

@@ -34,6 +34,7 @@ def test_text_is_measured_in_columns(cli):
         ([*FRAGMENT, "--width", "wide"], "give beamer, article"),
         ([*FRAGMENT, "--width", "nan"], "give beamer, article"),
         ([*FRAGMENT, "--width", "0"], "out of range"),
+        (["--width", "15"], "from 20"),
         (["--width", "beamer"], "must be a number"),
         (["--format", "json", "--width", "30"], "not for json"),
     ],
