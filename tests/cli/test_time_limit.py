@@ -163,12 +163,18 @@ def slow_rendering(run_out, monkeypatch, tmp_path):
     ids=lambda command: command[0],
 )
 def test_it_covers_rendering_and_nothing_is_written(slow_rendering, cli, tmp_path, command):
-    files = {"a.sheet": 'det "1 2; 3 4"', "a.md": '<!-- stepsolve: det "1 2; 3 4" -->'}
+    files = {"a.md": '<!-- stepsolve: det "1 2; 3 4" -->'}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     status, _, error = cli(*command, "--time-limit", 7)
     assert status == 3 and "No answer in 7 s" in error
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_a_sheet_is_rendered_within_the_sum_of_its_problems_limits(slow_rendering, cli, tmp_path):
+    (tmp_path / "a.sheet").write_text("det 5\ndet 6")
+    status, _, error = cli("sheet", "a.sheet", "-o", "out.tex")
+    assert status == 3 and "No answer in 60 s" in error and not (tmp_path / "out.tex").exists()
 
 
 def test_it_covers_rendering_in_python(slow_rendering, tmp_path):
