@@ -18,6 +18,8 @@ from stepsolve.exact.decide import approximate, is_never_negative, sign
 from stepsolve.exact.export import Spellings, symbol_text
 from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol, symbol
 from stepsolve.exact.numbers import (
+    ONE,
+    ZERO,
     Generator,
     Polynomial,
     Scalar,
@@ -38,6 +40,7 @@ FUNCTIONS: dict[str, Any] = {
 } | {"ln": sp.log, "log": sp.log, "abs": sp.Abs, "max": sp.Max, "min": sp.Min, "binom": sp.binomial}
 FUNCTION_NAMES = {function: name for name, function in FUNCTIONS.items() if name != "log"} | {sp.conjugate: "conj"}
 _OTHERS: dict[str, Callable[..., Any]] = {"pi": lambda: sp.pi, "e": lambda: sp.E, "pow": sp.Pow}
+_MOST_REDUCED_DEGREE = 4
 _LARGEST = sp.Float(2) ** 14_000
 _PARTLY_REAL = (sp.asin, sp.acos, sp.acosh, sp.atanh, sp.acoth, sp.LambertW, sp.Ci, sp.Chi, sp.li, sp.loggamma)
 
@@ -183,7 +186,10 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
 class _Function(Opaque):
     def __init__(self, expr: Any) -> None:
-        super().__init__(expr, symbols(*map(from_sympy, expr.free_symbols)))
+        base, exponent = expr.as_base_exp()
+        is_radical = base.is_Rational and base > 0 and exponent.is_Rational and 2 < exponent.q <= _MOST_REDUCED_DEGREE
+        modulus = (-from_sympy(base**exponent.p), *[ZERO] * (exponent.q - 1), ONE) if is_radical else ()  # (∛2)³ is 2
+        super().__init__(expr, symbols(*map(from_sympy, expr.free_symbols)), modulus)
 
     @cached_property
     def real(self) -> bool:  # type: ignore[override]

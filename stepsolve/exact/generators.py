@@ -94,8 +94,8 @@ class Opaque(Generator):
 
     precedence, most_bits = 2, 512
 
-    def __init__(self, expr: Any, inside: frozenset[Generator]) -> None:
-        super().__init__(plain=False)
+    def __init__(self, expr: Any, inside: frozenset[Generator], modulus: tuple[Scalar, ...]) -> None:
+        super().__init__(modulus, plain=False)
         self.expr, self.symbols = expr, inside
 
 

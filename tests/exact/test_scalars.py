@@ -83,6 +83,9 @@ def test_relations_that_only_some_polynomials_have_are_still_decided():
         "sqrt(1000003^2*1000033) - 1000003sqrt(1000033)",
         "(x^2-1)/(x-1) - x - 1",
         "ln(6) - ln(2) - ln(3)",
+        "4^(1/3) - 2/2^(1/3)",
+        "1/(2^(1/4)*2^(1/4) + sqrt(2)) - sqrt(2)/4",
+        "3^n*((1+sqrt(2))^(1/4) - sqrt(sqrt(1+sqrt(2))))",
         "sin(x)^2 + cos(x)^2 - 1",
         "6^(n+1) - 6*2^n*3^n",
     ],
@@ -114,6 +117,10 @@ def test_a_quotient_has_no_pole_at_the_conjugates_of_its_poles(below):
     for at in map(value, ("sqrt(2)", "-sqrt(2)", "-sqrt(1+sqrt(2))")):
         if there := substitute(bottom, {X: at}):
             assert is_zero(substitute(quotient, {X: at}) * there - at - 1)
+
+
+def test_powers_of_a_cube_root_are_reduced():
+    assert value("2^(1/3)") ** 3 == 2 and value("1/(1+2^(1/3))") == value("(2^(2/3) - 2^(1/3) + 1)/3")
 
 
 def test_factors_that_square_roots_hide_are_found():

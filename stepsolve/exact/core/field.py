@@ -276,6 +276,10 @@ def _reciprocal(value: Exact) -> Scalar:
     if generator.degree == 2 and not generator.plain and len(powers) == 1:
         ((exponent, rest),) = powers.items()  # 1/√q is kept as it is: that is shorter than √q/q
         return reciprocal(rest) * generator.value(-exponent)
+    if all(each.plain and not each.named for each in value.generators):  # (a + b√q)(a − b√q) has one root fewer
+        top = whole(value.top)
+        other = top - 2 * by_powers(top, generator)[1] * generator.value()
+        return whole(value.bottom) * other * reciprocal(top * other)
     if -1 in powers:
         return reciprocal(value * generator.value()) * generator.value()
     return horner(_modular_inverse(coefficients(value, generator), list(generator.modulus)), generator.value())
@@ -295,7 +299,7 @@ def _modular_inverse(element: list[Scalar], modulus: list[Scalar]) -> list[Scala
         for (i, a), (j, b) in itertools.product(enumerate(multiple), enumerate(new)):
             step[i + j] -= a * b
         before, now, old, new = now, rest, new, step
-    scale = reciprocal(now[0])
+    scale = reciprocal(now[0] if now else ZERO)
     return [each * scale for each in new]
 
 
@@ -366,7 +370,9 @@ def vanishes(value: Scalar) -> bool:
     """True only when algebra shows that the value is zero."""
     if not isinstance(value := whole(parts(value)[0]), Exact):
         return not value
-    return max(value.generators, key=lambda generator: (generator.precedence, generator.serial)).shows_zero(value)
+    *others, leader = sorted(value.generators, key=lambda generator: (generator.precedence, generator.serial))
+    varying = [] if leader.symbols else [generator for generator in others if generator.symbols]
+    return any(all(map(vanishes, by_powers(value, x).values())) for x in varying[:1]) or leader.shows_zero(value)
 
 
 def _is_nonzero_somewhere(value: Scalar) -> bool:
