@@ -1,7 +1,7 @@
 """Square roots, and the roots of polynomials."""
 
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from math import gcd
 
 from stepsolve.exact.core.isolation import isolate
@@ -31,6 +31,7 @@ from stepsolve.messages.errors import Undecided
 _TRIAL_DIVISORS = 3000
 
 
+@lru_cache(maxsize=256)
 def _whole_sqrt(number: int) -> Scalar:
     result: Scalar = ONE
     divisor = 2

@@ -167,7 +167,9 @@ def _is_real(expr: Any, always: bool) -> bool:
         return bool(expr.is_extended_real)
     everywhere = always or expr.is_number
     if isinstance(expr, sp.log) or isinstance(expr, sp.Pow) and not expr.exp.is_integer:
-        if not _is_nonnegative(expr.args[0]) if everywhere else expr.args[0].is_nonpositive:
+        argument = expr.args[0]
+        stays_on_domain = _is_nonnegative(argument) if everywhere else not argument.is_nonpositive
+        if not stays_on_domain:
             return False
     elif everywhere and isinstance(expr, _PARTLY_REAL):
         return False

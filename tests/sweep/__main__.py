@@ -1,6 +1,6 @@
 """Put awkward inputs to every problem, and print the command of each that fails. The exit status is 1 if any does.
 
-An input fails if a step fails our own check, on an internal error, and if NumPy or SciPy disagrees with the answer.
+An input fails if a step fails our own check, on an internal error, and if NumPy disagrees with the answer.
 """
 
 import argparse
