@@ -1,10 +1,11 @@
 """The value of a scalar term, and the scalar functions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from math import comb, factorial
 
-from stepsolve.exact.decide import ascending, conjugate, sign
+from stepsolve.exact.decide import ascending, conjugate, rounded, sign
 from stepsolve.exact.generators import IMAGINARY, symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, product, reciprocal, symbols, total
 from stepsolve.exact.radicals import absolute, sqrt
@@ -44,6 +45,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
 def function(name: str, args: list[Scalar]) -> Scalar:
     """A scalar function of ``syntax.vocabulary`` at exact arguments."""
     numeric = not symbols(*args)
+    args = list(map(_unmasked, args)) if numeric and name.startswith("arc") else args
     whole = [int(each) for each in args if isinstance(each, Fraction) and each.denominator == 1 and each >= 0]
     match name, args:
         case "sqrt", [x]:
@@ -74,6 +76,14 @@ def function(name: str, args: list[Scalar]) -> Scalar:
     from stepsolve.exact.bridge import applied
 
     return applied(name, args)
+
+
+def _unmasked(number: Scalar) -> Scalar:
+    """A multiple of 1/2 as itself, however square roots hide it: arccos 1 is 0, and SymPy must see the 1."""
+    with suppress(Undecided):
+        half = rounded(2 * number, 0)[0] / 2
+        return number if number - half else half
+    return number
 
 
 def scalar_of(term: t.Term, lookup: Callable[[t.Sym], Scalar] = lambda name: symbol(name).value()) -> Scalar:

@@ -84,6 +84,7 @@ def test_relations_that_only_some_polynomials_have_are_still_decided():
         "(x^2-1)/(x-1) - x - 1",
         "ln(6) - ln(2) - ln(3)",
         "4^(1/3) - 2/2^(1/3)",
+        "arccos((9+2^(1/3))/sqrt((9+2^(1/3))^2))",
         "1/(2^(1/4)*2^(1/4) + sqrt(2)) - sqrt(2)/4",
         "3^n*((1+sqrt(2))^(1/4) - sqrt(sqrt(1+sqrt(2))))",
         "sin(x)^2 + cos(x)^2 - 1",
