@@ -32,13 +32,16 @@ def problem_help(name: str, lang: Lang) -> str:
         value = "|".join(map(str, parameter.choices)) or ("" if parameter.kind == "flag" else parameter.kind.upper())
         return parameter.label if parameter.positional else f"{parameter.flag} {value}", words(say(key), lang)
 
+    own = _table(map(row, problem.parameters), 26)
+    if problem.table_options:
+        own += "\n\n" + words(say("help.tables", options=_table(map(row, problem.table_options), 26)), lang)
     inputs = [each.label + "..." * each.many for each in problem.parameters if each.positional]
     return words(
         say(
             "help.problem",
             usage=" ".join(["stepsolve", name, *inputs]),
             about=say(f"about.{name}"),
-            own=_table(map(row, problem.parameters), 26),
+            own=own,
             common=_table(map(row, (*COMMON, *OUTPUT_OPTIONS)), 26),
             examples="\n".join(f"  stepsolve {name} {each}" for each in problem.examples[:4]),
         ),

@@ -1,5 +1,7 @@
 """Any input as an exact matrix or vector."""
 
+import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,11 +9,20 @@ from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.entries import entry_term, is_sympy, read_letters
 from stepsolve.inputs.files import file_named
-from stepsolve.inputs.typed import rectangular, typed_bar, typed_cells
-from stepsolve.limits import within
+from stepsolve.inputs.floats import denoised, stored
+from stepsolve.inputs.noise import refuse_noise, symmetrized
+from stepsolve.inputs.tables.cells import is_entry, is_number
+from stepsolve.inputs.tables.grids import Grid, frame_grid, is_typed, text_grid
+from stepsolve.inputs.tables.options import table_options
+from stepsolve.inputs.tables.table import read_file, read_table
+from stepsolve.inputs.typed import rectangular, rough_count, typed_bar, typed_cells
+from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
-from stepsolve.model.steps import Message
+from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Matrix, Term
+
+_SAMPLE = 20_000  # characters that show whether text is a table
+_MOST_WORDS = 30_000  # of a typed matrix within any of the limits
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,44 +56,92 @@ class Given:
         return replace(self, term=term, rows=[list(each) for each in zip(*self.rows, strict=True)])
 
 
-def cells_of(source: Any) -> list[list[Any]]:
-    """The cells of typed text, nested lists, an array, a data frame or a SymPy matrix."""
+def table_in(source: Any, symbols: bool) -> Any:
+    """The grid of a file, a data frame or a pasted table. Anything else is returned as it is, or as a file's text."""
+    if path := file_named(source):
+        return read_file(path)
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        is_bare = symbols and not table_options().given and all(each.kind in "iufcb" for each in source.dtypes)
+        return source if is_bare else frame_grid(source, say("table.frame"))
+    if isinstance(source, str) and not is_typed(source) and _is_pasted_table(source[:_SAMPLE], symbols):
+        return text_grid(source, say("table.pasted"))
+    return source
+
+
+def _is_pasted_table(text: str, symbols: bool) -> bool:
+    """Whether lines of text come from a spreadsheet or have words in them, unlike a typed matrix."""
+    if table_options().given or "\t" in text and not re.search(r"[,;&|] ?\t|\d +[-\d.]|[;|]", text):
+        return True
+    if "\\" in text:
+        return False
+    cells = [cell for cell in re.split(r"[\s,;，；、|]+", text.strip()) if cell]
+    if symbols:
+        return any(re.fullmatch(r"[^\W\d]+", cell) and not is_entry(cell) for cell in cells[:5])
+    return '"' in text or not all(map(is_number, cells[:-1]))
+
+
+def cells_of(source: Any, most: int = LIMITS["data-cells"], limit: str = "data-cells") -> list[list[Any]]:
+    """The cells of typed text, nested lists, an array, a data frame or a SymPy matrix.
+
+    Far more than ``most`` cells are refused, in the name of the ``limit``, before any is read.
+    """
     if isinstance(source, str):
+        if (count := rough_count(source, most)) > most:
+            within(limit, count)
         return rectangular(typed_cells(source))
-    if hasattr(source, "to_numpy"):
-        source = source.to_numpy(dtype=object)
+    shape = getattr(source, "shape", ())
+    if isinstance(shape, tuple) and all(isinstance(each, int) for each in shape) and math.prod(shape) > most:
+        within(limit, math.prod(shape))
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        columns = [_listed(source.iloc[:, j]) for j in range(source.shape[1])]
+        return rectangular([list(row) for row in zip(*columns, strict=True)])
     if is_sympy(source) and getattr(source, "is_Matrix", False) and not hasattr(source, "tolist"):
         source = source.doit()
-    if getattr(getattr(source, "dtype", None), "itemsize", 8) < 8 and getattr(source.dtype, "kind", "") == "f":
-        source = source.astype(str)  # 0.1 in single precision is still 0.1
-    source = source.tolist() if hasattr(source, "tolist") else source
+    source = _listed(source)
     if not isinstance(source, list | tuple | range):
         return [[source]]
-    rows: list[Any] = [each.tolist() if hasattr(each, "tolist") else each for each in source]
+    if len(source) > most:
+        within(limit, len(source))
+    rows: list[Any] = list(map(_listed, source))
     if not any(isinstance(each, list | tuple | range) for each in rows):
         return rectangular([rows])
+    if (count := sum(len(each) for each in rows if isinstance(each, list | tuple | range))) > most:
+        within(limit, count)
     return rectangular([list(each) if isinstance(each, list | tuple | range) else [each] for each in rows])
+
+
+def _listed(source: Any) -> Any:
+    """An array as lists. A float of less than double precision stays what it prints as: 0.1 is still 0.1."""
+    source = source.to_numpy() if hasattr(source, "to_numpy") else source
+    dtype = getattr(source, "dtype", None)
+    if getattr(dtype, "kind", "") == "f" and getattr(dtype, "itemsize", 8) < 8:
+        return list(map(_listed, source.__array__())) if source.ndim else stored(source[()])
+    return source.tolist() if hasattr(source, "tolist") else source
 
 
 def read_matrix(source: Any, limit: str = "elimination") -> Given:
     notes: tuple[Message, ...] = ()
-    if path := file_named(source):
-        from stepsolve.inputs.tables import matrix_cells
-
-        cells, notes = matrix_cells(path, limit)
+    source = table_in(source, symbols=True)
+    if isinstance(source, Grid):
+        table = read_table(source, limit)
+        cells: list[list[Any]] = [list(row) for row in zip(*table.columns, strict=True)]
+        skipped = [say("table.header-skipped", names=table.names)] if table.names and source.header is None else []
+        notes = (*skipped, *table.notes)
     else:
-        cells = cells_of(source)
+        cells = cells_of(source, _MOST_WORDS, limit)
     within(limit, max(len(cells), len(cells[0])))
     width = len(cells[0])
-    flat = [cell for row in cells for cell in row]
+    flat, roundings = denoised([cell for row in symmetrized(cells) for cell in row])
     terms, readings = read_letters([_located(entry_term, cell, *divmod(k, width), cell) for k, cell in enumerate(flat)])
     values = [_located(scalar_of, term, *divmod(k, width), flat[k]) for k, term in enumerate(terms)]
     if symbols(*values):
         within("symbolic", min(len(cells), width))
     starts = range(0, len(flat), width)
-    bar = typed_bar(source) if isinstance(source, str) and not path else None
+    rows = [values[k : k + width] for k in starts]
+    refuse_noise([flat[k : k + width] for k in starts], rows)
+    bar = typed_bar(source) if isinstance(source, str) else None
     written = Matrix(tuple(tuple(terms[k : k + width]) for k in starts), bar if bar and bar < width else None)
-    return Given(written, [values[k : k + width] for k in starts], (*notes, *readings))
+    return Given(written, rows, (*notes, *roundings, *readings))
 
 
 def _located(read: Any, item: Any, row: int, column: int, cell: Any) -> Any:

@@ -1,9 +1,11 @@
 """A typed matrix, cut into cells: "1 2; 3 4", nested lists, NumPy's printing, or LaTeX."""
 
 import re
+import unicodedata
 from typing import Any
 
-from stepsolve.limits import within
+from stepsolve.inputs.pastes import from_r, without_printing
+from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build
 from stepsolve.model.terms import Call, Matrix, Mul, Neg, Num, Term
@@ -13,31 +15,77 @@ from stepsolve.syntax.tokens import ReadError, narrow
 
 Cells = list[list[Term | str]]
 
-_NAMED = re.compile(r"[A-Za-z]\w*\s*=\s*")
-_CONSTRUCTOR = re.compile(
-    r"(?:\w+\.)?(?:array|asarray|matrix|mat|tensor|Matrix)\s*\((.*?)(?:,\s*dtype\s*=[^()]*)?\)", re.S
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("∕⁄⧸", "/")
+    | dict.fromkeys("−‐‑‒–—﹣˗", "-")
+    | dict.fromkeys("∗⁎﹡", "*")
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u202a\u202c\ufeff", "")
+    | dict.fromkeys("、﹐", ",")
+    | dict.fromkeys("\u037e﹔", ";")
+    | {"【": "[", "】": "]", "′": "'", "∣": "|", "│": "|"}
+    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)}  # bold and italic
 )
-_TRANSPOSED = re.compile(r"(.*[)\]])\s*(?:\.T|'|ᵀ|\^\{?(?:T|\\top|\\mathrm\{T\})\}?)", re.S)
+_VULGAR = re.compile(r"(?<![\d.])[¼-¾⅐-⅞]")
+_NAME = r"(?:\\[A-Za-z]+\s*|[^\W\d]|[{}])(?:\\[A-Za-z]+\s*|[\w{}.]){0,40}?"
+_NAMED = re.compile(
+    rf"(?:>>>?\s*|>\s*|julia>\s*|Out\[\d+\]\s*[:=]\s*)?(?:{_NAME}(?:_\{{[^{{}}]*\}})?\s*(?::?=|<-)\s*)?"
+)
+_DISPLAY = re.compile(r"^\\[\[(]|\\[\])]$|\\(?:begin|end)\{(?:equation|displaymath)\*?\}|//\s*MatrixForm$")
+_CONSTRUCTOR = re.compile(
+    r"""(?:\w+\.)*(?:array|asarray|matrix|mat|tensor|(?:Immutable)?(?:Dense)?Matrix|sym)\s*
+    \((.*?)(?:,\s*(?:dtype|device|requires_grad)\s*=[^()]*)?\) | MatrixForm\[(.*)\]""",
+    re.S | re.X,
+)
+_TRANSPOSED = re.compile(r"(.*[)\]])\s*(?:\.T|\.?'|ᵀ|\^\{?(?:T|\\top|\\mathrm\{T\})\}?)", re.S)
+_WORD = re.compile(r"[^\s,;，；、&\[\]]+")
 _NUMPY_COMPLEX = re.compile(r"(?<=[\d.]) +(?=[-+][\d.]+(?:e[-+]\d+)? *j)|(?<=[\d.]) +(?=j)")
 _LOOSE_OPERATOR = re.compile(r"^[*/^×·÷]|[-+−*/^×·÷]$")
 _SIDE_BY_SIDE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]?[\d.)]*(?<=[\w.)]) +(?=[\w.(])|\d +[-+](?=\d)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
+def plain_characters(text: str) -> str:
+    """Text with the ordinary character for each that only looks like it."""
+    if text.isascii():
+        return text
+    text = _VULGAR.sub(lambda fraction: unicodedata.normalize("NFKC", fraction[0]), text)
+    return narrow(text).translate(_LOOK_ALIKES)
+
+
+def rough_count(text: str, most: int) -> int:
+    """About how many entries the text has, counted no further than past ``most``, and without cutting it up."""
+    marks = sum(map(text.count, ",;，；、&[({\n")) // 2
+    if marks > most:
+        return marks
+    count = 0
+    for count, word in enumerate(_WORD.finditer(text), 1):  # noqa: B007
+        if count > most:
+            break
+        if word.end() - word.start() > LIMITS["digits"]:
+            within("formula", word.end() - word.start())
+    return count
+
+
 def typed_cells(text: str) -> Cells:
-    text = narrow(text).replace("【", "[").replace("】", "]").replace("、", ",").strip().strip("$").strip()
-    text = text[named.end() :] if (named := _NAMED.match(text)) else text
+    text = re.sub(r"(?m)^```.*$", "", plain_characters(text)).strip().strip("$`").strip()
+    text = _DISPLAY.sub("", text).strip()
+    text = re.sub(r"(?<=[\])}])[;.,。]$", "", text[named.end() :] if (named := _NAMED.match(text)) else text)
+    if (rows := from_r(text)) is not None:
+        return [list(row) for row in rows]
+    text = without_printing(text)
     if r"\begin" in text:
         return [list(row) for row in _from_latex(text)]
     if flipped := _TRANSPOSED.fullmatch(text):
-        rows = rectangular(typed_cells(flipped[1]))
-        return [list(column) for column in zip(*rows, strict=True)]
+        if re.search(r"(?<!\.)'$", text) and re.search(r"(?<![A-Za-z])[ij]\b", flipped[1]):
+            raise InputError("input.conjugate")
+        return [list(column) for column in zip(*rectangular(typed_cells(flipped[1])), strict=True)]
     if listed := re.fullmatch(r"(?:np\.)?diag\(\[?(.*?)\]?\)", text):
         diagonal = _row(listed[1])
         within("vector", len(diagonal))
         return [[each if i == j else "0" for j in range(len(diagonal))] for i, each in enumerate(diagonal)]
     if called := _CONSTRUCTOR.fullmatch(text):
-        text = called[1].strip().strip("'\"")
+        text = (called[1] or called[2] or "").strip().strip("'\"")
     text = re.sub(r"\\(?:left|right)\b", "", text)
     if re.fullmatch(r"\([^(),]++,[^()]++\)(?:[,;\s]*\([^(),]++,[^()]++\))+", text):  # points, as (1,2), (2,3)
         text = f"[{text}]".replace(")(", "),(")
@@ -55,7 +103,7 @@ def typed_bar(text: str) -> int | None:
     """How many columns stand left of an augmentation bar."""
     if columns := re.search(r"\\begin\s*\{array\}\s*\{\s*([lcr ]+)[|:][lcr |:]*[lcr]", text):
         return len(columns[1].replace(" ", ""))
-    first = re.split(r"[;\n]", narrow(text).strip(), maxsplit=1)[0].split()
+    first = re.split(r"[;\n]", plain_characters(text).strip(), maxsplit=1)[0].split()
     return first.index("|") if "|" in first[1:-1] else None
 
 
@@ -113,7 +161,7 @@ def _row(text: str) -> list[Term | str]:
 
 def _from_latex(text: str) -> tuple[tuple[Term, ...], ...]:
     try:
-        return _entries(read_term(text.removeprefix(r"\[").removesuffix(r"\]"), Dialect(functions=())))
+        return _entries(read_term(text, Dialect(functions=())))
     except ReadError as error:
         raise InputError("input.unreadable", at=error.at + 1, why=error.message) from None
 

@@ -51,7 +51,8 @@ def read_command(words: str | Sequence[str], extra: Sequence[Parameter] = ()) ->
     """``PROBLEM INPUT... [options]``. Only the problem's own options, the common ones and ``extra`` are allowed."""
     name, *rest = (split_words(words) if isinstance(words, str) else words) or [""]
     problem = find_problem(name)
-    known = {each.flag: each for each in (*problem.parameters, *COMMON, *extra) if not each.positional}
+    allowed = (*problem.parameters, *problem.table_options, *COMMON, *extra)
+    known = {each.flag: each for each in allowed if not each.positional}
     known |= {f"--{each.name}": each for each in known.values() if len(each.name) == 1}
     known |= {f"-{each.name[0]}": each for each in known.values() if each.name in ("output", "n")}
     inputs: list[str] = []

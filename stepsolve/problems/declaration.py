@@ -31,13 +31,20 @@ _P = ParamSpec("_P")
 
 
 class Options(TypedDict, total=False):
-    """The options that every problem takes."""
+    """The options that every problem takes, and those for reading a table, if it can read one."""
 
     lang: Literal["zh", "en"] | None
     detail: Literal["brief", "normal", "full"]
     digits: int
     identity: Literal["I", "E"] | None
     time_limit: float
+    header: int | bool | Literal["none"] | None
+    decimal: Literal["point", "comma"] | None
+    sheet: str | int | None
+    skip_rows: str | int | Sequence[str | int]
+    keep_rows: str | int | Sequence[str | int]
+    skip_columns: str | int | Sequence[str | int]
+    keep_columns: str | int | Sequence[str | int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +94,12 @@ COMMON = (
     Parameter("identity", "choice", choices=("I", "E")),
     Parameter("time_limit", "number", default=30.0),
 )
+TABLE_OPTIONS = (
+    Parameter("header", "text"),
+    Parameter("decimal", "choice", choices=("point", "comma")),
+    Parameter("sheet", "text"),
+    *(Parameter(name, "text", many=True) for name in ("skip_rows", "keep_rows", "skip_columns", "keep_columns")),
+)
 MOST_DIGITS = 100
 
 
@@ -105,8 +118,20 @@ class Problem:
         declared = inspect.signature(self.write).parameters.values()
         return tuple(_parameter(each) for each in declared if each.kind != each.VAR_KEYWORD)
 
+    @cached_property
+    def table_options(self) -> tuple[Parameter, ...]:
+        """The options for reading tables, if an input can be one, as can the values of --let and --at."""
+        takes_table = (
+            each.kind in ("matrix", "vector", "data") or each.name in ("let", "at") for each in self.parameters
+        )
+        return TABLE_OPTIONS if any(takes_table) or self.name == "quadratic" else ()
+
     def work(self, *args: Any, **keywords: Any) -> Work:
         """What the method writes, not yet checked."""
+        from stepsolve.inputs.noise import noise_refused
+        from stepsolve.inputs.tables.options import tables_read_with
+
+        reading = {each.name: each.accept(keywords.pop(each.name, None)) for each in self.table_options}
         common = {each.name: each.accept(keywords.pop(each.name, None)) for each in COMMON}
         if not 1 <= common["digits"] <= MOST_DIGITS:
             raise InputError("option.range", option="--digits", low=1, high=MOST_DIGITS)
@@ -116,7 +141,8 @@ class Problem:
         for each in self.parameters:
             if each.name in bound.arguments and not (each.many and each.positional):
                 bound.arguments[each.name] = each.accept(bound.arguments[each.name])
-        return self.write(*bound.args, **bound.kwargs)
+        with tables_read_with(**reading), noise_refused(self.name):
+            return self.write(*bound.args, **bound.kwargs)
 
     def solve(self, *args: Any, **keywords: Any) -> Solution:
         from stepsolve.kernel.core.verify import verify

@@ -50,13 +50,21 @@ def _form(problem: Problem, lang: Lang) -> dict[str, Any]:
         "name": problem.name,
         "title": _first(lang, f"about.{problem.name}"),
         "family": _first(lang, f"page.family.{problem.family}"),
-        "fields": [_field(each, problem.name, lang) | {"rare": _is_rare(each, problem)} for each in problem.parameters],
+        "fields": [_field(each, problem.name, lang) | {"rare": _is_rare(each, problem)} for each in _asked(problem)],
         "examples": typed[:_MOST_EXAMPLES],
     }
 
 
+def _asked(problem: Problem) -> tuple[Parameter, ...]:
+    """The problem's own parameters, and the options for a pasted table. The page reads no workbook."""
+    takes_grid = any(each.kind in _GRIDS for each in problem.parameters)
+    return (*problem.parameters, *(each for each in problem.table_options if takes_grid and each.name != "sheet"))
+
+
 def _is_rare(parameter: Parameter, problem: Problem) -> bool:
-    """A long form folds away the options that must be typed."""
+    """The options for tables are folded away, and in a long form so are the options that must be typed."""
+    if parameter in problem.table_options:
+        return True
     optional = not parameter.positional and not parameter.required
     return len(problem.parameters) > _SHORT_FORM and optional and parameter.kind not in ("choice", "flag")
 
@@ -107,7 +115,7 @@ def as_on_the_page(text: str, name: str, lang: Lang) -> str:
     """An error's text, with the labels of the problem's fields where it names the command's options."""
     problem = all_problems().get(name)
     labels = {"--time-limit": "stepsolve serve --time-limit"}
-    for each in (*problem.parameters, *_SHARED) if problem else ():
+    for each in (*_asked(problem), *_SHARED) if problem else ():
         labels[each.flag] = "“" + re.sub(r" ?[(（].*[)）]$", "", _field(each, name, lang)["label"]) + "”"
     return re.sub(r"(?<![\w“-])--?[a-z][a-z-]*", lambda found: labels.get(found[0], found[0]), text, flags=re.ASCII)
 
@@ -115,7 +123,7 @@ def as_on_the_page(text: str, name: str, lang: Lang) -> str:
 def form_command(name: str, values: Values) -> Command:
     """Only declared fields count, and what they hold is never read as an option."""
     options, inputs = list[str](), list[str]()
-    for parameter in (*find_problem(name).parameters, *_SHARED):
+    for parameter in (*_asked(find_problem(name)), *_SHARED):
         texts = [each.strip() for each in values.get(parameter.name, ()) if each.strip()]
         if parameter.required and not texts:
             label = _known(f"field.{name}.{parameter.name}", f"field.{parameter.name}")

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from stepsolve.exact.numbers import Scalar
-from stepsolve.inputs.data import read_data
+from stepsolve.inputs.data import Data, read_data
+from stepsolve.inputs.tables.table import Wanted
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, LimitError
 from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.fitting.notation import entry_of, over_rows
-from stepsolve.methods.fitting.samples import Column, columns_of, moment, position_of
+from stepsolve.methods.fitting.samples import Column, columns_of, moment
 from stepsolve.model import build as b
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term
@@ -102,7 +103,8 @@ def read_regression(
         raise InputError("ols.two-targets")
     if y is not None and not isinstance(y, str | int):
         target, y = y, None
-    table = read_data(data, row_is_column=True)
+    named = [str(each) for each in (*x, y) if each is not None]
+    table = read_data(data, True, Wanted(named, only=bool(x) and (y is not None or target is not None)))
     columns, notes = columns_of(table), table.notes
     if target is not None:
         values, taken = read_data(target, row_is_column=True), None
@@ -111,13 +113,12 @@ def read_regression(
         if len(values.rows) != len(table.rows):
             raise InputError("ols.lengths", rows=len(table.rows), length=len(values.rows))
         response, notes = columns_of(values)[0], (*notes, *values.notes)
-    elif len(columns) < 2:
+    elif len(columns) < 2 and not x:
         raise InputError("ols.no-target")
     else:
-        taken = len(columns) - 1 if y is None else position_of(table, y)
+        taken = len(columns) - 1 if y is None else _one_column(table, y)
         response, notes = columns[taken], (*notes, *[say("ols.last-column")] * (y is None))
-    wanted = [part for each in x for part in _headings(each, table.names or ())]
-    chosen = [position_of(table, each) for each in wanted] or [k for k in range(len(columns)) if k != taken]
+    chosen = [k for each in x for k in table.positions(each)] or [k for k in range(len(columns)) if k != taken]
     if taken in chosen:
         raise InputError("ols.target-is-feature")
     if degree < 1:
@@ -125,11 +126,16 @@ def read_regression(
     if degree > 1 and len(chosen) > 1:
         raise InputError("ols.degree-features", count=len(chosen))
     within("elimination", len(chosen) * degree)
-    return Regression([columns[k] for k in chosen], response, intercept, degree, _penalty(ridge), notes)
+    if not (penalty := _penalty(ridge)):
+        table.refuse_noisy_dependence(chosen, intercept)
+    return Regression([columns[k] for k in chosen], response, intercept, degree, penalty, notes)
 
 
-def _headings(typed: Any, names: tuple[str, ...]) -> list[Any]:
-    return typed.replace("，", ",").split(",") if isinstance(typed, str) and typed not in names else [typed]
+def _one_column(table: Data, typed: str | int) -> int:
+    first, *others = table.positions(typed)
+    if others:
+        raise InputError("table.one-column", value=str(typed)[:40])
+    return first
 
 
 def _penalty(ridge: Any) -> Fraction:
