@@ -27,10 +27,10 @@ _LOOK_ALIKES = str.maketrans(
     | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)}  # bold and italic
 )
 _VULGAR = re.compile(r"(?<![\d.])[¼-¾⅐-⅞]")
-_NAME = r"(?:\\[A-Za-z]+\s*|[^\W\d]|[{}])(?:\\[A-Za-z]+\s*|[\w{}.]){0,40}?"
-_NAMED = re.compile(
-    rf"(?:>>>?\s*|>\s*|julia>\s*|Out\[\d+\]\s*[:=]\s*)?(?:{_NAME}(?:_\{{[^{{}}]*\}})?\s*(?::?=|<-)\s*)?"
-)
+_PROMPT = r">{1,3}|julia>|Out\[\d+\]\s*[:=]"
+_DECORATION = r"\\(?:math[a-z]+|text[a-z]*|bm|bf|boldsymbol|pmb|vec|bar|overline|(?:wide)?(?:hat|tilde))\s*|\{"
+_NAME = rf"(?:{_DECORATION})*(?:\\[A-Za-z]+|[^\W\d][\w.]*+)\}}*(?:_?\{{[^{{}}]*\}}|_\w)?\}}*"
+_NAMED = re.compile(rf"(?:(?:{_PROMPT})\s*)?(?:{_NAME}\s*(?::?=|<-)\s*)?")
 _DISPLAY = re.compile(r"^\\[\[(]|\\[\])]$|\\(?:begin|end)\{(?:equation|displaymath)\*?\}|//\s*MatrixForm$")
 _CONSTRUCTOR = re.compile(
     r"""(?:\w+\.)*(?:array|asarray|matrix|mat|tensor|(?:Immutable)?(?:Dense)?Matrix|sym)\s*
@@ -39,6 +39,7 @@ _CONSTRUCTOR = re.compile(
 )
 _TRANSPOSED = re.compile(r"(.*[)\]])\s*(?:\.T|\.?'|ᵀ|\^\{?(?:T|\\top|\\mathrm\{T\})\}?)", re.S)
 _WORD = re.compile(r"[^\s,;，；、&\[\]]+")
+_LONG_WORD = 25  # characters that count as one more entry
 _NUMPY_COMPLEX = re.compile(r"(?<=[\d.]) +(?=[-+][\d.]+(?:e[-+]\d+)? *j)|(?<=[\d.]) +(?=j)")
 _LOOSE_OPERATOR = re.compile(r"^[*/^×·÷]|[-+−*/^×·÷]$")
 _SIDE_BY_SIDE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]?[\d.)]*(?<=[\w.)]) +(?=[\w.(])|\d +[-+](?=\d)")
@@ -59,11 +60,12 @@ def rough_count(text: str, most: int) -> int:
     if marks > most:
         return marks
     count = 0
-    for count, word in enumerate(_WORD.finditer(text), 1):  # noqa: B007
-        if count > most:
+    for word in _WORD.finditer(text):
+        length = word.end() - word.start()
+        if length > LIMITS["digits"]:
+            within("formula", length)
+        if (count := count + 1 + length // _LONG_WORD) > most:
             break
-        if word.end() - word.start() > LIMITS["digits"]:
-            within("formula", word.end() - word.start())
     return count
 
 

@@ -151,7 +151,9 @@ class Problem:
 
         with guarded(keywords) as common:
             checked = verify(self.name, self.work(*args, **keywords | common))
-        return Solution(checked, Style(common["lang"], common["identity"] or ""), common["detail"])
+        return Solution(
+            checked, Style(common["lang"], common["identity"] or ""), common["detail"], time_limit=common["time_limit"]
+        )
 
 
 @contextmanager

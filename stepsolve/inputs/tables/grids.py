@@ -14,7 +14,8 @@ from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 
 _TYPED = re.compile(
-    r"""\s* (?: (?:[\[({$\\（【]|[\w.]+\s*\(|\S+\s*[=＝]|\S+\s*<-) .* [\])}$）】] (?:\.T|')? \s*;?\s* \Z  # in brackets
+    r"""\s* (?:>+\s*)? (?: (?:[\[({$\\（【]|[\w.]+\s*\(|\S+\s*[=＝]|\S+\s*<-)
+        .* [\])}$）】] (?:\.T|')? \s*;?\s* \Z  # in brackets
         | \S+\s*=[ \t]*\n | \[,1\] | \d+×\d+\ \w+\{ )  # as MATLAB, R and Julia print""",
     re.S | re.X,
 )
