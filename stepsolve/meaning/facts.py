@@ -74,7 +74,12 @@ def values_of(facts: Iterable[f.Fact]) -> dict[Sym, Term]:
             sizes[fact.name] = size(fact.term)
             within("formula", sizes[fact.name])
             values[fact.name] = put(fact.term, formulas_among(values))
+            within("nesting", _depth(values[fact.name]))
     return values
+
+
+def _depth(term: Term) -> int:
+    return 1 + max(map(_depth, children(term)), default=0)
 
 
 def formulas_among(values: Mapping[Sym, Term]) -> dict[Sym, Term]:

@@ -100,6 +100,12 @@ def test_programs_and_densities_use_values_and_signs():
     assert shifted.answer["estimates"] == {"t": 2}
 
 
+@pytest.mark.parametrize("step", ["sin(sin(sin(a{0})))", "a{0}+a{0}+a{0}+a{0}"])
+def test_definitions_cannot_grow_past_the_limits(step):
+    with pytest.raises(stepsolve.InputError, match="limit"):
+        stepsolve.calc("a0", given=[f"a{k}={step.format(k + 1)}" for k in range(55)], lang="en")
+
+
 SQUARE = {"let": {"A": "1 2; 3 4"}}
 
 
