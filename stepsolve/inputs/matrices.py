@@ -69,15 +69,15 @@ def table_in(source: Any, symbols: bool) -> Any:
 
 
 def _is_pasted_table(text: str, symbols: bool) -> bool:
-    """Whether lines of text come from a spreadsheet or have words in them, unlike a typed matrix."""
+    """Whether lines of text are read like a file. A typed matrix has no words, and typed data has semicolons."""
     if table_options().given or "\t" in text and not re.search(r"[,;&|] ?\t|\d +[-\d.]|[;|]", text):
         return True
-    if "\\" in text:
+    if re.search(r"[\\&、]", text):
         return False
     cells = [cell for cell in re.split(r"[\s,;，；、|]+", text.strip()) if cell]
     if symbols:
         return any(re.fullmatch(r"[^\W\d]+", cell) and not is_entry(cell) for cell in cells[:5])
-    return '"' in text or not all(map(is_number, cells[:-1]))
+    return ";" not in text and "；" not in text or not all(map(is_number, cells[:-1]))
 
 
 def cells_of(source: Any, most: int = LIMITS["data-cells"], limit: str = "data-cells") -> list[list[Any]]:

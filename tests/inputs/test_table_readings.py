@@ -50,6 +50,9 @@ def table(request, tmp_path):
         ("day,sales / 1,2 / 2,4 / 3,6", ((1, 2), (2, 4), (3, 6))),
         ("name,x,y / A,1,2 / B,2,3 / C,3,5", ((1, 2), (2, 3), (3, 5))),
         ("major,x,y / 数学,1,2 / 物理,2,3 / 会计,4,4", XY),
+        ("x,y / -,kg / 1,2 / 2,3 / 4,4", XY),
+        ("n,y / Ann,70 / Bob,90 / Eve,80 / Dave,80", ((70,), (90,), (80,), (80,))),
+        ("x,y / 1,1e400 / 2,3 / 3,5", ((1, 10**400), (2, 3), (3, 5))),
         ("2020,5 / 2021,7 / 2022,8", ((2020, 5), (2021, 7), (2022, 8))),
     ],
 )
@@ -80,6 +83,10 @@ def test_one_reading(table, text, rows):
         ("area,age,price / 1,2,面议 / 2,3,150 / 4,4,面议", "--skip-columns 3", XY),
         ("size,x,y / 50㎡,1,2 / 60㎡,2,3 / 70㎡,4,4", "--skip-columns 1", XY),
         ("x,y / 1,2 / 2,3 / 3,2+2 / 4,4", "--skip-rows 4", XY),
+        ("n,x,y / A,1,2 / B,2,3 / C,4,4 / Total,7,9 / Std,1.5,1", "--skip-rows 6", XY),
+        ("dose,10,20 / A,1,2 / B,2,3 / C,4,4", "--header 1", XY),
+        ("2022,2023 / 1,2 / 2,3 / 4,4", "--header 1", XY),
+        ("x,y,z / 1,2,=A2*2 / 2,3,=A3*2 / 4,4,=A4*2", "--skip-columns 3", XY),
         ("x,y / n/a,n/a / 1,2 / 2,3 / 4,4", "--skip-rows 2", XY),
     ],
 )
@@ -100,6 +107,11 @@ def test_random_clean_tables_are_seldom_taken_for_totals():
         except stepsolve.InputError:
             refused += 1
     assert refused <= 2
+
+
+def test_a_title_above_a_matrix(tmp_path):
+    (tmp_path / "m.csv").write_text("Matrix A\n1,2\n3,4\n")
+    assert read_matrix(tmp_path / "m.csv").rows == [[1, 2], [3, 4]]
 
 
 def test_a_row_of_a_matrix_may_be_the_sum_of_the_others(table):

@@ -68,6 +68,11 @@ def test_a_hidden_sheet_is_read_only_by_name(book, saved):
         assert read_data(saved(book)).rows == ((5, 6),)
 
 
+def test_a_sheet_of_notes_is_no_table(book, saved):
+    book.create_sheet("Read me", 0).append(["Measured in 2024."])
+    assert read_data(saved(book)).rows == XY
+
+
 def test_a_merged_header(saved):
     book = openpyxl.Workbook()
     for row in (["Report"], ["name", "hours", "scores"], [None, None, "art", "math"], ["a", 5, 1, 2], ["b", 7, 2, 3]):

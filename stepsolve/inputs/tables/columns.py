@@ -24,7 +24,7 @@ from stepsolve.model.steps import Message, say
 MARKS = ("point", "comma")
 _INDEX_HEADING = re.compile(r"|unnamed:0(\.\d)?|id|index|no\.|序号|编号|学号")
 _VARIABLE = re.compile(r"[a-zα-ω]_?\d*(\(.*\))?")
-_CODE = re.compile(r"(?![A-Z]{3}[1-9])[A-Za-z]+[-_]?\d+")  # A1 and S-001, but not USD5
+_CODE = re.compile(r"[A-Za-z][-_]?\d+|[A-Za-z]+(?:[-_]|0)\d+")  # A1 and ID-7, but not Rs120
 _QUANTITY = re.compile(r"[^\w\s]*\s*\d[\d.,]*(\s*[-~±+*/^×]\s*[\d.]+)*\s*\S{0,8}")
 _ONE_NUMBER = re.compile(r"\D{0,6}\d[\d.,]*\D{0,8}")
 
@@ -97,7 +97,7 @@ class Column:
         known = {position: read for position, read in enumerate(numerals) if read}
         mark = self._mark(known, mark, forced)
         cells = [read and read.read(mark) or cell for read, cell in zip(numerals, self.cells, strict=True)]
-        notes = self._units(known, cells)
+        notes = self._units(known, cells, symbols)
         if doubtful := next((k for k, read in known.items() if _has_two_values(read) and "," in self.cells[k]), 0):
             notes.append(say("table.read-as", column=self.number, cell=self.cells[doubtful], value=cells[doubtful]))
         return cells, notes
@@ -111,7 +111,7 @@ class Column:
             self.refuse("table.uncomputed", position)
         if not cell:
             self.refuse("table.empty-cell", position)
-        has_unit = _ONE_NUMBER.fullmatch(cell) and not is_date(cell)
+        has_unit = _ONE_NUMBER.fullmatch(cell) and not is_date(cell) and not is_missing(cell)
         self.refuse("table.has-unit" if has_unit else "table.not-a-number", position)
 
     def _mark(self, numerals: dict[int, Numeral], likely: str | None, forced: bool) -> str:
@@ -131,7 +131,7 @@ class Column:
             self.refuse("table.ambiguous-comma", doubtful[0])
         return likely if likely in MARKS else "point"
 
-    def _units(self, numerals: dict[int, Numeral], plain: list[str]) -> list[Message]:
+    def _units(self, numerals: dict[int, Numeral], plain: list[str], symbols: bool) -> list[Message]:
         """Percentages, one currency and brackets for a minus are read, unless the column also has another way."""
         nonzero = {k: read for k, read in numerals.items() if plain[k].strip("-0.")}
         first = next((position for position, read in nonzero.items() if read.unit), None)
@@ -142,7 +142,7 @@ class Column:
                     self.refuse("table.two-units", position)
         bracketed = [position for position, read in nonzero.items() if read.bracketed]
         has_minus = any(plain[k].startswith("-") and not read.bracketed for k, read in nonzero.items())
-        if bracketed and (has_minus or first is None and len(bracketed) == len(plain)):
+        if bracketed and (has_minus or first is None and (symbols or len(bracketed) == len(plain))):
             self.refuse("table.bracketed", bracketed[0])
         examples = dict.fromkeys([*([] if first is None else [first]), *bracketed[:1]])
         return [say("table.read-as", column=self.number, cell=self.cells[k], value=plain[k]) for k in examples]
@@ -155,6 +155,8 @@ def _has_two_values(read: Numeral) -> bool:
 def _is_nearly_number(cell: str, leading: bool) -> bool:
     if is_date(cell) or _CODE.fullmatch(cell):
         return False
+    if cell.startswith("="):
+        return True
     if leading:
         return bool(_QUANTITY.fullmatch(cell) or re.fullmatch(r"(?:[A-Z]{3} ?[1-9]\d*|\D{0,4}\d+[.,]\d+)", cell))
     return bool(_QUANTITY.fullmatch(cell) or _ONE_NUMBER.fullmatch(cell) or re.match(r"\W*\d", cell))

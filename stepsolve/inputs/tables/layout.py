@@ -9,6 +9,7 @@ from itertools import pairwise
 from stepsolve.inputs.tables.cells import PLAIN_NUMBER, is_entry, is_missing, is_number, is_word
 from stepsolve.inputs.tables.grids import Grid, Line
 from stepsolve.inputs.tables.options import table_options
+from stepsolve.inputs.tables.summaries import row_label, stands_out
 from stepsolve.messages.errors import InputError
 
 _SAMPLE = 60  # lines that show which columns hold numbers
@@ -85,7 +86,13 @@ def _with_header_in(row: str, lines: list[Line], grid: Grid) -> Layout:
 
 def _of_symbols(lines: list[Line]) -> Layout | None:
     """A matrix with letters or roots. But letters above numbers are a header, unless they make the matrix square."""
-    is_title = (_is_comment(line) or len(_filled(line)) == 1 and not _are_entries([line]) for line in lines)
+    is_wide = len(_filled(lines[-1])) > 1
+    is_title = (
+        _is_comment(line)
+        or len(_filled(line)) == 1
+        and (is_wide and is_word(line.cells[0]) or not _are_entries([line]))
+        for line in lines
+    )
     start = next((k for k, title in enumerate(is_title) if not title), 0)
     first, *rest = body = lines[start:]
     if all(all(map(is_number, _filled(line))) for line in body) or not _are_entries(body):
@@ -153,9 +160,9 @@ def _under(headers: list[int], lines: list[Line], numeric: list[int], grid: Grid
     if upper is None or _is_comment(upper) or len(_filled(upper)) < 2 or grid.delimiter == " ":
         return Layout(body, names, lines[:last])
     if len(_filled(upper)) == len(set(_filled(upper))) == len(_filled(body[0])) and last - 1 in headers:
-        if any(name and not is_word(name) for name in names):
+        if any(name.strip("-–—/") and not is_word(name) for name in names):
             return Layout(lines[last:], _names(upper, body, grid), lines[: last - 1])
-        if len(_filled(lines[last])) < len(_filled(upper)) or all(_is_unit(cell_at(lines[last], j)) for j in numeric):
+        if len(_filled(lines[last])) < len(_filled(upper)) or any(_is_unit(cell_at(lines[last], j)) for j in numeric):
             return Layout(body, _names(upper, body, grid), [*lines[: last - 1], lines[last]])
     width = filled_width(body[0].cells)
     names += [""] * (width - len(names))
@@ -164,7 +171,7 @@ def _under(headers: list[int], lines: list[Line], numeric: list[int], grid: Grid
 
 
 def _is_unit(cell: str) -> bool:
-    return cell.startswith(("(", "[", "（"))
+    return cell.startswith(("(", "[", "（")) or not any(map(str.isalpha, cell))
 
 
 def _has_empty_corner(lines: list[Line], numeric: list[int]) -> bool:
@@ -201,6 +208,8 @@ def _may_be_header(line: Line, below: list[Line], numeric: list[int]) -> bool:
     steps = {later - earlier for earlier, later in pairwise(run)}
     if len(steps) != 1 or min(steps) <= 0 or len(below) < 3:
         return False
+    if stands_out(0, [row_label(row) for row in (line, *below)]) or _is_count(cells) and len(run) > 3:
+        return True
     only_whole_line = all(sum(not value.is_integer() for value in column) > 2 for column in columns)
     return (_is_count(cells) or len(run) > 2) and (apart or only_whole_line)
 

@@ -80,13 +80,17 @@ def summary_rows(
             if row == 0 and labelled and last > 1:
                 odds = [_odds_at_top(filled)]
             best = max((each for each in odds if each is not None), default=None)
-            is_summary = _is_summary(row, labels, None if best is None else 0.0 if matrix else best, body, place)
+            is_summary = _is_summary(row, labels, min(best, 1.0) if best and matrix else best, body, place)
         if is_summary:
             summaries.append(row)
             block = count
         else:
             for column in columns:
                 column.add(row)
+    if summaries and 0 < summaries[-1] < last and not re.search("sub|小", labels[summaries[-1]], re.I):
+        for row in range(summaries[-1] + 1, len(body)):  # under a total may stand a maximum or a deviation
+            if body[row].number not in kept:
+                raise InputError("table.under-total", path=place, row=body[row].number, name=labels[row][:40])
     return summaries
 
 
@@ -98,7 +102,7 @@ def _is_summary(row: int, labels: list[str], odds: float | None, body: list[Line
     is_named = _is_named(label)
     if is_named and row and all(map(_is_named, labels[row:])):
         return True
-    if is_named or odds is not None and (odds > 1 or _stands_out(row, labels)):
+    if is_named or odds and (odds > 1 or stands_out(row, labels)):
         shown = label or ", ".join(filter(None, body[row].cells))
         raise InputError("table.summary-or-data", path=place, row=body[row].number, name=shown[:40])
     return False
@@ -108,7 +112,7 @@ def _is_named(label: str) -> bool:
     return bool(label and _SUMMARY.fullmatch(label.strip(":： ")))
 
 
-def _stands_out(row: int, labels: list[str]) -> bool:
+def stands_out(row: int, labels: list[str]) -> bool:
     """Whether a label is unlike all the others: the only empty one, the only one, or of another length."""
     if len(labels) > _SAMPLE and row < len(labels) - 1:
         return False
@@ -139,7 +143,9 @@ def _odds(columns: list[_Column], row: int, start: int, end: int, labelled: bool
     needed = _MEAN_ODDS if averages else _PAIR_ODDS if end - start < 3 else _SUM_ODDS
     rows_tried = 1 if row == len(columns[0].cells) - 1 else 1 + len(columns[0].cells) / 10
     lone = 20 if len(columns) == 1 and not labelled else 1
-    return odds / needed[not labelled] / rows_tried / lone
+    if averages and len(columns) == 1 and odds <= needed[0]:
+        return 0.0  # a value in the middle of its column is the commonest of all
+    return (odds - 1) / needed[not labelled] / rows_tried / lone
 
 
 def _odds_at_top(columns: list[_Column]) -> float | None:
@@ -149,18 +155,18 @@ def _odds_at_top(columns: list[_Column]) -> float | None:
 
 
 def _against_sums(columns: Sequence[tuple[list[float], float]]) -> float:
-    """About how many totals were as likely. Columns in proportion count once, and 1, 2, 3 counts for nothing."""
-    odds = dict[tuple[int, ...], int]()
+    """About how many totals were as likely. Columns in proportion count once, and 1, 2, 3 for little."""
+    odds = dict[tuple[int, ...], float]()
     for values, total in columns:
-        if not math.isfinite(total):
+        if not all(map(math.isfinite, (*values, total))):
             continue
         exact = [Fraction(f"{value:.12g}") for value in (*values[:_SAMPLE], total)]
         scale = math.lcm(*(value.denominator for value in exact))
         whole = [int(value * scale) for value in exact]
         step = math.gcd(*whole) or 1
         pattern = tuple(abs(value) // step for value in whole)
-        if sum(map(bool, values)) > 1 and pattern not in ((1, 2, 3), (0, 1, 2, 3)):
-            odds[pattern] = min(max(pattern) + 1, 10**9)
+        if sum(map(bool, values)) > 1:
+            odds[pattern] = 1.1 if pattern in ((1, 2, 3), (0, 1, 2, 3)) else min(max(pattern) + 1, 10**9)
     return float(math.prod(odds.values()))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from stepsolve.inputs.floats import stored
-from stepsolve.inputs.tables.cells import Uncomputed
+from stepsolve.inputs.tables.cells import Uncomputed, is_number
 from stepsolve.inputs.tables.grids import SPARE, Line
 from stepsolve.inputs.tables.options import columns_called, table_options
 from stepsolve.limits import within
@@ -87,20 +87,20 @@ def _chosen_sheet(book: Any, archive: zipfile.ZipFile, path: Path) -> Any:
         if len(sheets) != 1:
             raise InputError("file.no-sheet", path=path, name=wanted[:40], names=names)
     else:
-        filled = list(filter(_has_cells, book.worksheets))
+        filled = list(filter(_has_table, book.worksheets)) or book.worksheets[:1]
         sheets = [sheet for sheet in filled if sheet.sheet_state == "visible"]
-        if len(sheets) != 1 and filled:
+        if len(sheets) != 1:
             key = "file.several-sheets" if sheets else "file.hidden-sheets"
             raise InputError(key, path=path, names=[sheet.title for sheet in sheets or filled])
-    if not sheets:
-        raise InputError("input.empty")
     _refuse_oversize(archive, sheets[0]._worksheet_path, 1)
     return sheets[0]
 
 
-def _has_cells(sheet: Any) -> bool:
+def _has_table(sheet: Any) -> bool:
+    """Whether a sheet could be the table: it has a number, a formula or two cells side by side, unlike mere notes."""
     sheet.reset_dimensions()
-    return any(value is not None for row in sheet.iter_rows(values_only=True) for value in row)
+    rows = ([str(value) for value in row if value is not None] for row in sheet.iter_rows(values_only=True))
+    return any(len(cells) > 1 or is_number(cells[0]) or cells[0].startswith("=") for cells in rows if cells)
 
 
 def _refuse_oversize(archive: zipfile.ZipFile, name: str, spare: int) -> None:
