@@ -123,9 +123,8 @@ def _squared(layout: Layout, grid: Grid) -> list[str]:
     width = max(filled_width(layout.body[0].cells), filled_width(header) if header else 0)
     for line in layout.body:
         if len(line.cells) != width:
-            if (own := filled_width(line.cells)) > width:
-                raise InputError("table.ragged", path=grid.place, row=line.number, count=own, first=width)
-            if grid.delimiter == " ":  # nothing shows which cell is the missing one
+            own = filled_width(line.cells)
+            if own > width or grid.delimiter == " ":  # spaces do not show which cell is the missing one
                 raise InputError("table.ragged", path=grid.place, row=line.number, count=own, first=width)
             line.cells[:] = line.cells[:width] + [""] * (width - len(line.cells))
     within("data-cells", width * len(layout.body) // SPARE)
@@ -140,8 +139,9 @@ def _without_summaries(
     if layout.symbolic:
         return body
     labels = [grid.labels[line.number] if grid.labels else row_label(line) for line in body]
-    if len(numeric) > 1 and all(line.cells[numeric[0]] == str(k) for k, line in enumerate(body[:-1], 1)):
-        numeric = numeric[1:] if body[-1].cells[numeric[0]] == str(len(body)) and any(labels) else numeric
+    counts_rows = len(numeric) > 1 and all(line.cells[numeric[0]] == str(k) for k, line in enumerate(body, 1))
+    if counts_rows and any(labels):
+        numeric = numeric[1:]  # a total may have a row number like any other row
     notation = "comma" if mark in ("comma", "if-comma") else "point"
     summaries = set(summary_rows(body, labels, numeric, notation, kept, grid.place, matrix))
     notes += [say("table.summary-skipped", row=body[k].number, name=labels[k][:40]) for k in sorted(summaries)]
