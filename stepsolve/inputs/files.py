@@ -14,7 +14,7 @@ from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 
 _PIECE = 1 << 16
-_ENCODINGS = ["utf_8", "gb18030", "gb2312", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
 _folder: ContextVar[Path | None] = ContextVar("folder", default=Path())  # noqa: B039
 _collectors: ContextVar[tuple[list[Path], ...]] = ContextVar("collectors", default=())
 
@@ -79,13 +79,20 @@ def decode(data: bytes, path: Path) -> Decoded:
     """The text, with its line ends as they are and no byte order mark."""
     from charset_normalizer import from_bytes
 
-    # Formulas and numbers score badly as natural language, so UTF-8 and everyday Chinese go before the score.
-    readings = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    found = min(
-        (each for each in readings if each.encoding != "gb2312"),  # gb18030 holds it, and reads · rightly
-        key=lambda each: (each.encoding != "utf_8", "gb2312" not in each.could_be_from_charset),
-        default=None,
-    )
-    if found is None or "\0" in str(found):
+    # Formulas and numbers score badly as language, so the library gets no sample to score. It then takes UTF-8,
+    # or else the Chinese reading, or else the Western one.
+    reading = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if reading is None or "\0" in (text := str(reading)):
         raise InputError("file.not-text", path=path)
-    return Decoded(str(found).removeprefix("\ufeff"), found.encoding, found.bom)
+    if reading.encoding == "gb18030" and _is_garbled(text):
+        raise InputError("file.two-encodings", path=path)
+    return Decoded(text.removeprefix("\ufeff"), reading.encoding, reading.bom)
+
+
+def _is_garbled(text: str) -> bool:
+    """Western text read as GBK turns into rare characters, which the everyday set GB 2312 lacks."""
+    plain = len(text.encode("ascii", "ignore"))
+    everyday = (len(text.encode("gb2312", "ignore")) - plain) // 2
+    return 2 * everyday < len(text) - plain

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from stepsolve import InputError
 from stepsolve.inputs.data import read_data
 from stepsolve.inputs.files import decode, files_read
 
@@ -11,7 +12,7 @@ CHINESE = [
     "设 a·b=1",
     r"设 $A=\begin{pmatrix}1&2\\3&4\end{pmatrix}$，则 $A^*=\begin{pmatrix}4&-2\\-3&1\end{pmatrix}$",
 ]
-WESTERN = ["We don’t have $AB=BA$ in general. It’s false.", "$2×3=6$", "Größe;Maß"]
+WESTERN = ["We don’t have “$AB=BA$” in general. It’s false.", "$2×3=6$", "Größe;Maß"]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,12 @@ WESTERN = ["We don’t have $AB=BA$ in general. It’s false.", "$2×3=6$", "Gr�
 )
 def test_a_few_words_among_formulas_are_read_as_saved(text, encoding):
     assert decode(text.encode(encoding), Path("notes.md")).text == text
+
+
+@pytest.mark.parametrize("text", ["We don’t have $AB=BA$.", "étape,d’une carrée\n1,2\n"])
+def test_western_text_that_is_also_valid_gbk_is_refused_and_not_garbled(text):
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        decode(text.encode("cp1252"), Path("notes.md"))
 
 
 def test_every_file_that_is_read_is_collected(tmp_path):

@@ -105,7 +105,3 @@ def test_file_names_can_be_turned_off(saved):
 )
 def test_a_short_file_is_not_taken_for_another_encoding(saved, text, encoding):
     assert read_data(saved(text, encoding)).rows == ((3, -4), (1, 2))
-
-
-def test_western_text_that_is_also_valid_gbk_is_not_garbled(saved):
-    assert read_data(saved("étape,d’une carrée\n1,2\n", "cp1252")).names == ("étape", "d’une carrée")

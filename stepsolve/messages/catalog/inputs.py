@@ -4,6 +4,7 @@ MESSAGES = {
     "file.missing": ("找不到文件 {path}。", "There is no file {path}."),
     "file.unreadable": ("无法读取 {path}：{why}。", "{path} cannot be read: {why}."),
     "file.not-text": ("{path} 不是文本文件；请另存为 UTF-8 文本、csv 或 xlsx。", "{path} is not a text file; save it as UTF-8 text, csv or xlsx."),
+    "file.two-encodings": ("分不清 {path} 的编码是 GBK 还是 Windows-1252；请另存为 UTF-8。", "{path} may be in Windows-1252 or in GBK; save it as UTF-8."),
     "file.not-workbook": ("{path} 不是可读的 xlsx 工作簿。", "{path} is not a readable xlsx workbook."),
     "option.repeated": ("{option} 给了两次（“{first}”和“{second}”），而它只取一个值；请只写一次。", "{option} is given twice (“{first}” and “{second}”), but it takes one value; give it once."),
     "input.empty": ("矩阵是空的。输入示例：\"1 2; 3 4\"。", "The matrix is empty. Type one such as \"1 2; 3 4\"."),
