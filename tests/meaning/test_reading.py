@@ -36,6 +36,7 @@ def numbers(value):
         ('calc "tr(e A)" --let "A=e^2 0; 0 1"', "value", [math.e**3 + math.e]),
         ('calc "x A" --let "x=1 2" --let "A=1 2; 3 4"', "value", [7, 10]),
         ('det "log10(100) 1; 1 2"', "det", [3]),
+        ('det "1∕3 1; 2 5"', "det", [-1 / 3]),
         ('kkt "max -p*log2(p)-(1-p)*log2(1-p)"', "value", [1]),
         ('kkt "e^x-e*x"', "value", [0]),
         ('kkt "exp(x)" --st "x>=e"', "value", [math.e**math.e]),
