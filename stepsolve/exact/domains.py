@@ -1,32 +1,20 @@
-"""Where a term is defined, and relations in the standard form: a term compared with zero."""
+"""Where a term is defined."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import Generator, Scalar
+from stepsolve.exact.numbers import Generator, Scalar, symbols
+from stepsolve.exact.polynomials import Unknowns, has_degree
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Sign, relation
+from stepsolve.model import terms as t
+from stepsolve.model.claims import Chain, relation
 from stepsolve.model.terms import Add, Call, Frac, Neg, Pow, Sym, Term, children, names_in, walk
 
 SMOOTH = ("exp", "ln", "log", "sqrt", "root", "sin", "cos", "sinh", "cosh", "tanh", "arctan")
 KINKED = ("abs", "max", "min")
-_FLIPPED: dict[Sign, Sign] = {">=": "<=", ">": "<"}
-
-
-def opposite(term: Term) -> Term:
-    """Minus the term, with a sum's brackets opened."""
-    return b.add(*map(b.neg, term.terms)) if isinstance(term, Add) else term if term == b.ZERO else b.neg(term)
-
-
-def standard(condition: Chain) -> tuple[Term, Sign]:
-    """g and a sign such that the condition says g ≤ 0, g < 0, g = 0 or g ≠ 0."""
-    (left, right), sign = condition.terms, condition.links[0].sign
-    if sign in _FLIPPED:
-        left, right = right, left
-    return b.add(left, opposite(right)), _FLIPPED.get(sign, sign)
 
 
 def as_power(term: Term) -> tuple[Term, Fraction] | None:
@@ -81,3 +69,16 @@ def substitute_positive(value: Scalar, values: Mapping[Generator, Scalar], condi
     there: dict[Generator, Scalar] = {plain: positive.value() for plain, positive in pairs}
     found = substitute(value, there | {each: substitute(own, there) for each, own in values.items()})
     return substitute(found, {positive: plain.value() for plain, positive in pairs})
+
+
+def is_monotone_along_lines(term: t.Term, unknowns: Unknowns) -> bool:
+    """Whether the term is an affine function, under functions that are each monotone on an interval."""
+    if has_degree(1, scalar_of(term), unknowns):
+        return True
+    varying = [part for part in t.children(term) if not symbols(scalar_of(part)).isdisjoint(unknowns)]
+    match term, varying:
+        case (t.Add() | t.Neg() | t.Group() | t.Mul() | t.Call("ln" | "exp" | "sqrt"), [inner]):
+            return is_monotone_along_lines(inner, unknowns)
+        case (t.Frac(inner, _) | t.Call("log", (inner, *_)) | t.Pow(t.Const("e") | t.Num(), inner), [only]):
+            return inner == only and is_monotone_along_lines(inner, unknowns)
+    return False

@@ -2,11 +2,13 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from stepsolve.exact.core import sparse
 from stepsolve.exact.core.field import whole
 from stepsolve.exact.core.lowest_terms import lowest_terms, split
-from stepsolve.exact.numbers import Scalar, symbols
+from stepsolve.exact.generators import reading_order
+from stepsolve.exact.numbers import Exact, Monomial, Scalar, symbols
 
 
 def common_factor(values: list[Scalar]) -> Scalar:
@@ -30,5 +32,17 @@ def factorise(value: Scalar) -> tuple[Fraction, tuple[tuple[Scalar, int], ...]]:
             if isinstance(piece, Fraction):
                 constant *= piece ** (times * count)
             else:
-                factors.append((piece, times * count))
+                side = _leading_sign(piece)
+                constant *= side ** abs(times * count)
+                factors.append((side * piece, times * count))
     return constant, tuple(factors)
+
+
+def _leading_sign(factor: Exact) -> int:
+    """That of the term which is written first, so that no result depends on the order in which letters were met."""
+
+    def place(monomial: Monomial) -> tuple[int, list[tuple[int, Any]]]:
+        degree = sum(exponent for generator, exponent in monomial if generator.symbols)
+        return -degree, sorted(reading_order(generator) for generator, _ in monomial)
+
+    return 1 if factor.top[min(factor.top, key=place)] > 0 else -1

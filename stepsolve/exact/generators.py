@@ -131,3 +131,17 @@ def _sqrt(number: int, plain: bool) -> Scalar:
     if generator.plain:
         _UNFACTORED.add(generator)
     return generator.value()
+
+
+def reading_order(generator: Generator) -> tuple[int, Any]:
+    """The order of factors: numbers, then names, then functions, and i last."""
+    if isinstance(generator, Symbol):
+        return 2, generator.name.order
+    if isinstance(generator, Root):
+        return 3, (generator.roots.polynomial, -generator.index)
+    if isinstance(generator, Opaque):
+        return (1 if generator.expr.is_Atom else 5), str(generator.expr)
+    assert isinstance(generator, Surd)
+    if isinstance(generator.radicand, Fraction):
+        return (0 if generator.real else 6), generator.radicand
+    return 4, repr(generator.radicand)

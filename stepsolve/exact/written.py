@@ -8,7 +8,7 @@ from typing import Any
 from stepsolve.exact.core.lowest_terms import lowest_terms
 from stepsolve.exact.decide import is_real, rounded
 from stepsolve.exact.factoring import factorise
-from stepsolve.exact.generators import IMAGINARY, Opaque, Root, Surd, Symbol
+from stepsolve.exact.generators import IMAGINARY, Opaque, Surd, Symbol, reading_order
 from stepsolve.exact.numbers import Exact, Generator, Monomial, Polynomial, Scalar, by_powers
 from stepsolve.limits import within
 from stepsolve.messages.errors import Undecided
@@ -57,25 +57,11 @@ def _polynomial(polynomial: Polynomial, names: Names) -> Term:
     return b.add(*(_monomial(m, Fraction(polynomial[m]), names) for m in _in_order(polynomial)))
 
 
-def _rank(generator: Generator) -> tuple[int, Any]:
-    """The order of factors: numbers, then names, then functions, and i last."""
-    if isinstance(generator, Symbol):
-        return 2, generator.name.order
-    if isinstance(generator, Root):
-        return 3, (generator.roots.polynomial, -generator.index)
-    if isinstance(generator, Opaque):
-        return (1 if generator.expr.is_Atom else 5), str(generator.expr)
-    assert isinstance(generator, Surd)
-    if isinstance(generator.radicand, Fraction):
-        return (0 if generator.real else 6), generator.radicand
-    return 4, repr(generator.radicand)
-
-
 def _in_order(polynomial: Polynomial) -> list[Monomial]:
     """Highest degree first, then the plain number, then square roots; but 1−x rather than −x+1."""
 
     def key(monomial: Monomial) -> tuple[Any, ...]:
-        ranked = sorted((_rank(each), -e) for each, e in monomial)
+        ranked = sorted((reading_order(each), -e) for each, e in monomial)
         unknowns = [pair for pair in ranked if pair[0][0] in (2, 3, 5)]
         return sum(e for _, e in unknowns), unknowns, ranked[::-1]
 
@@ -100,7 +86,7 @@ def _generator(generator: Generator, names: Names) -> Term:
 def _monomial(monomial: Monomial, coefficient: Fraction, names: Names) -> Term:
     whole = {each: each.radicand for each, e in monomial if isinstance(each, Surd) and e > 0 and each.real}
     merged = {each: number for each, number in whole.items() if isinstance(number, Fraction) and each not in names}
-    rest = sorted((pair for pair in monomial if pair[0] not in merged), key=lambda pair: _rank(pair[0]))
+    rest = sorted((pair for pair in monomial if pair[0] not in merged), key=lambda pair: reading_order(pair[0]))
     factors = [b.sqrt(prod(merged.values(), start=Fraction(1)))] if merged else []
     factors += [_raised(each, e, names) for each, e in rest if e > 0]
     below = [_generator(each, names) for each, e in rest if e < 0]
@@ -126,9 +112,6 @@ def factored(value: Scalar, names: Names = _NONE) -> Term:
     shown: list[tuple[Term, int, int]] = []
     for factor, count in factors:
         assert isinstance(factor, Exact)
-        lead = min(factor.top, key=lambda m: (-sum(e for x, e in m if x.symbols), sorted(_rank(x) for x, _ in m)))
-        if factor.top[lead] < 0:
-            factor, constant = -factor, constant * (-1) ** abs(count)
         shown.append((written(factor, names), count, len(factor.top)))
     shown.sort(key=lambda each: (each[2] > 1, each[2], repr(each[0]).replace("Fraction(-", "Fraction( ")))
     above = b.mul(abs(constant.numerator), *(b.power(each, count) for each, count, _ in shown if count > 0))

@@ -1,19 +1,17 @@
 """``--answer``: mark the user's own answer to a problem."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from stepsolve.grading import linear, optima  # noqa: F401 (importing them fills JUDGES)
-from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need, need_equal
-from stepsolve.grading.near import Near
-from stepsolve.inputs.entries import read_letters
-from stepsolve.inputs.formulas import read_expression
-from stepsolve.kernel.core.claims import evaluated
+from stepsolve.grading import optima, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need
+from stepsolve.grading.rounding import are_contradictory
+from stepsolve.grading.written import Reader
 from stepsolve.kernel.core.verify import verify
-from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.model.results import Result
@@ -63,14 +61,14 @@ def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str],
     """Judge ``answer``, a dict of names to values or a list of "NAME=VALUE", to the named problem."""
     with guarded(options) as common:
         theirs = dict(answer) if isinstance(answer, Mapping) else _pairs(answer)
-        work = find_problem(problem).work(*inputs, **options | common)
-        ours = verify(problem, work).answer
-        if "cases" in ours:
+        posed = find_problem(problem).work(*inputs, **options | common)
+        checked = verify(problem, posed)
+        if "cases" in checked.answer:
             raise InputError("grade.cases")
-        if not work.decided:
+        if not checked.decided:
             raise NoAnswer("grade.undecided")
-        paper = Paper(evaluated(work.given, Scope()) if problem in JUDGES else {}, ours, theirs)
-        found = [_marked(paper, names, judge) for names, judge in _plan(problem, paper)]
+        paper = Paper(posed.goal, checked.answer, theirs, Reader(posed.goal))
+        found = [(names, _objection(paper, judge)) for names, judge in _plan(problem, paper)]
     return Grade(
         tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
     )
@@ -114,12 +112,19 @@ def _plain(answer: Mapping[str, Any]) -> dict[str, Any]:
     return {key: each for key, each in flat.items() if each is None or isinstance(each, Result | bool | int | str)}
 
 
-def _marked(paper: Paper, names: tuple[str, ...], judge: Test) -> tuple[tuple[str, ...], Message | None]:
-    try:
-        judge(paper)
-    except Wrong as wrong:
-        return names, wrong.message
-    return names, None
+def _objection(paper: Paper, judge: Test) -> Message | None:
+    """None if some reading is right: first the exact one, then the one that takes decimals as rounded."""
+    objections = {}
+    for rounding, in_columns in itertools.product((False, True), repeat=2):
+        reading = replace(paper, rounding=rounding, in_columns=in_columns, conditions=[])
+        try:
+            judge(reading)
+            need(not are_contradictory(reading.conditions), "grade.no-rounding")
+        except Wrong as wrong:
+            objections[rounding, in_columns] = wrong.message
+        else:
+            return None
+    return objections[True, False]
 
 
 def _need_absent(paper: Paper, name: str) -> None:
@@ -141,20 +146,13 @@ def _compare(paper: Paper, name: str, ours: Any) -> None:
             raise InputError("option.choice", option=name, value=text, choices=list(known))
         need(meant == [ours], "grade.not-so", name=name, value=text)
     elif isinstance(ours, int):
-        need(list(_scalar(paper.theirs[name]).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
+        need(list(paper.scalar(name).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
     elif paper.ours.get("status") == "infinite":
-        linear.need_same_family(paper.their(name, as_near(ours).shape), as_near(ours))
+        spaces.need_same_family(paper.their(name, as_near(ours).shape), as_near(ours))
     else:
         truth = as_near(ours)
-        theirs = _scalar(paper.theirs[name]) if ours.kind == "scalar" else paper.their(name, truth.shape)
+        theirs = paper.scalar(name) if ours.kind == "scalar" else paper.their(name, truth.shape)
         if theirs.shape == truth.shape and not theirs.matches(truth) and min(truth.shape) > 1:
             need(not theirs.T.matches(truth), "grade.transposed", name=name)
         need(theirs.matches(truth) or not theirs.matches(-truth), "grade.negated", name=name)
-        need_equal(theirs, truth, name)
-
-
-def _scalar(source: Any) -> Near:
-    """A scalar may have spaces in it, as an entry of a matrix may not."""
-    if isinstance(source, str) and " " in source and "." not in source:
-        source = read_letters([read_expression(source)])[0][0]
-    return Near.read([[source]])
+        paper.need_equal(theirs, truth, name)

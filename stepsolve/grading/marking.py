@@ -1,12 +1,15 @@
 """What a judge works with: the problem, our answer, the user's, and the ways to object."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from stepsolve.grading.near import Near
+from stepsolve.exact.decide import approximate, sign
+from stepsolve.exact.numbers import ZERO
+from stepsolve.grading.near import Entry, Near
+from stepsolve.grading.rounding import Condition, conditions_for
+from stepsolve.grading.written import Reader
 from stepsolve.kernel.algebra.matrices import Mat
-from stepsolve.kernel.algebra.values import as_matrix, operate
 from stepsolve.messages.errors import InputError, StepsolveError
 from stepsolve.model.results import Result
 from stepsolve.model.steps import say
@@ -18,26 +21,43 @@ class Wrong(StepsolveError):
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """``given`` holds the problem's inputs as exact values; ``theirs`` is what the user typed, by name."""
+    """One reading of ``theirs``, which is what the user typed, by name.
 
-    given: Mapping[str, Any]
+    With ``rounding``, decimals may be rounded, and ``conditions`` collects what their true values must meet.
+    With ``in_columns``, a list of vectors is read from the columns of what was typed.
+    """
+
+    goal: Any
     ours: Mapping[str, Any]
     theirs: Mapping[str, Any]
+    reader: Reader
+    rounding: bool = False
+    in_columns: bool = False
+    conditions: list[Condition] = field(default_factory=list)
 
-    def input(self, name: str) -> Near:
-        return Near.exact(self.given[name])
+    @property
+    def matrix(self) -> Near:
+        """The problem's matrix."""
+        return Near.exact(Mat.of(self.goal.matrix.rows))
 
     def our(self, name: str) -> Near:
         if self.ours[name] is None:
             raise Wrong("grade.does-not-exist", name=name)
         return as_near(self.ours[name])
 
+    def read(self, name: str) -> Near:
+        return self.reader.matrix(name, self.theirs[name], self.rounding)
+
+    def scalar(self, name: str) -> Near:
+        """A scalar may have spaces in it, as an entry of a matrix may not."""
+        return self.reader.matrix(name, [[self.theirs[name]]], self.rounding)
+
     def their(self, name: str, *shapes: tuple[int, int]) -> Near:
         """The user's matrix, in one of these shapes. A row serves for a column."""
-        found = Near.read(self.theirs[name])
-        for each in (found, found.T) if min(found.shape) == 1 else (found,):
-            if each.shape in shapes:
-                return each
+        found = self.read(name)
+        for way in (found, found.T) if min(found.shape) == 1 else (found,):
+            if way.shape in shapes:
+                return way
         raise Wrong("grade.shape", name=name, found=found.value.size_text, wanted="{}×{}".format(*shapes[0]))
 
     def either(self, name: str, *shapes: tuple[int, int]) -> Near | None:
@@ -48,23 +68,50 @@ class Paper:
         found = self.either(name, (size, size), (size, 1))
         if found is None or found.shape[1] == size:
             return found
-        return Near(*(as_matrix(operate("diag", [each])) for each in (found.value, found.slack)))
+        return Near.of([entry if i == j else Entry(ZERO) for j in range(size)] for i, entry in enumerate(found))
 
     def point(self) -> Near:
         """The values given to the problem's unknowns by name, as a column."""
         names = self.ours["variables"]
         if not set(names) <= self.theirs.keys():
             raise InputError("grade.whole-point", names=names)
-        given = [self.their(name, (1, 1)) for name in names]
-        return Near(Mat.beside(each.value for each in given), Mat.beside(each.slack for each in given)).T
+        return Near.column(entry for name in names for entry in self.their(name, (1, 1)))
 
-    def vectors(self, name: str, length: int) -> list[Near]:
-        """The ways to read a list of vectors, as columns. Typed rows come first: that is how lists are typed."""
-        found = Near.read(self.theirs[name])
-        ways = [each for each in (found.T, found) if each.shape[0] == length]
+    def vectors(self, name: str, length: int, *, either_way: bool = True) -> Near:
+        """A list of vectors, as columns. Where the shape allows both, they were typed as rows."""
+        found = self.read(name)
+        ways = [way for way in (found.T, found) if way.shape[0] == length]
         if not ways:
             raise Wrong("grade.vector-length", name=name, length=length)
-        return ways
+        return ways[-1 if self.in_columns and either_way else 0]
+
+    def need_zero(self, entries: Iterable[Entry], key: str, /, **args: Any) -> None:
+        for entry in entries:
+            need(entry.may_be_zero, key, **args)
+            if not entry.is_exact:
+                self.conditions.extend(conditions_for(approximate(entry.value), entry.blur))
+
+    def need_not_positive(self, entry: Entry, key: str, /, **args: Any) -> None:
+        need(entry.may_be_zero or sign(entry.value) < 0, key, **args)
+        if not entry.is_exact:
+            self.conditions.extend(conditions_for(approximate(entry.value), entry.blur, or_negative=True))
+
+    def need_equal(self, left: Near, right: Near, first: str, second: str = "") -> None:
+        """``first`` and ``second`` name the sides; with no second name, the right side is simply the truth."""
+        sizes = {"found": left.value.size_text, "wanted": right.value.size_text}
+        need(left.shape == right.shape, "grade.shape", name=first, **sizes)
+        gap = left - right
+        stray = gap.stray()
+        place = say("grade.entry", row=stray[0], column=stray[1]) if stray and max(left.shape) > 1 else ""
+        self.need_zero(gap, "grade.differs" if second else "grade.wrong", first=first, second=second, place=place)
+
+    def need_zero_where(self, matrix: Near, name: str, key: str, below: bool = True, above: bool = True) -> None:
+        entries = ((i, j, entry) for i, row in enumerate(matrix.rows) for j, entry in enumerate(row))
+        self.need_zero((entry for i, j, entry in entries if below and i > j or above and i < j), key, name=name)
+
+    def need_orthonormal(self, matrix: Near, name: str) -> None:
+        gap = matrix.adjoint @ matrix - Near.exact(Mat.identity(matrix.shape[1]))
+        self.need_zero(gap, "grade.not-orthonormal", name=name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,23 +141,3 @@ def as_near(result: Result) -> Near:
 def need(condition: object, key: str, /, **args: Any) -> None:
     if not condition:
         raise Wrong(key, **args)
-
-
-def need_equal(left: Near, right: Near, first: str, second: str = "") -> None:
-    """``first`` and ``second`` name the sides; with no second name, the right side is simply the truth."""
-    need(left.shape == right.shape, "grade.shape", name=first, found=left.value.size_text, wanted=right.value.size_text)
-    if stray := (left - right).stray():
-        place = say("grade.entry", row=stray[0], column=stray[1]) if max(left.shape) > 1 else ""
-        raise Wrong("grade.differs" if second else "grade.wrong", first=first, second=second, place=place)
-
-
-def need_zero_where(matrix: Near, name: str, key: str, below: bool = True, above: bool = True) -> None:
-    height, width = matrix.shape
-    places = ((i, j) for i in range(height) for j in range(width) if below and i > j or above and i < j)
-    need(not any(matrix.part([i], [j]).stray() for i, j in places), key, name=name)
-
-
-def need_orthonormal(matrix: Near, name: str) -> None:
-    need(
-        (matrix.adjoint @ matrix).matches(Near.exact(Mat.identity(matrix.shape[1]))), "grade.not-orthonormal", name=name
-    )

@@ -2,96 +2,110 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from stepsolve.exact.bridge import from_sympy
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import approximate, conjugate, rounded
 from stepsolve.exact.numbers import ZERO, Scalar, symbols
-from stepsolve.inputs.entries import is_sympy
-from stepsolve.inputs.files import file_named
-from stepsolve.inputs.matrices import cells_of, read_matrix
+from stepsolve.grading.rounding import Blur, combined, conditions_for
 from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
-from stepsolve.kernel.decide.compare import places_of
 from stepsolve.messages.errors import Undecided
-from stepsolve.model.terms import Term
-from stepsolve.syntax.tokens import narrow
 
-_FLOAT_DIGITS = 11  # of the largest entry; digits past these come from floating point, not from rounding
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """``value`` is what follows from the numbers as written."""
+
+    value: Scalar
+    blur: Blur = Blur()
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.blur or bool(symbols(self.value))
+
+    @property
+    def may_be_zero(self) -> bool:
+        if self.is_exact:
+            return _is_zero(self.value)
+        return all(condition.is_possible for condition in conditions_for(approximate(self.value), self.blur))
+
+    def __sub__(self, other: Entry) -> Entry:
+        return Entry(self.value - other.value, combined([(1, self.blur), (-1, other.blur)]))
 
 
 @dataclass(frozen=True, slots=True)
 class Near:
-    """Each entry of ``value`` is within the matching entry of ``slack`` of the number that was meant."""
+    rows: tuple[tuple[Entry, ...], ...]
 
-    value: Mat
-    slack: Mat
+    @staticmethod
+    def of(rows: Iterable[Iterable[Entry]]) -> Near:
+        return Near(tuple(map(tuple, rows)))
 
     @staticmethod
     def exact(value: Mat) -> Near:
-        return Near(value, value.scaled(ZERO))
+        return Near.of(map(Entry, row) for row in value.rows)
 
     @staticmethod
-    def read(source: Any) -> Near:
-        """A whole number among decimals, as in NumPy's printing, counts as rounded like the finest of them."""
-        cells = None if file_named(source) else [list(map(_without_named_roots, row)) for row in cells_of(source)]
-        given = read_matrix(cells or source, "vector")
-        places = [list(map(_places, row)) for row in cells or given.term.rows]
-        finest = max((each for row in places for each in row if each is not None), default=None)
-        noise = (
-            max(_size(each) for each in given.entries) / 10**_FLOAT_DIGITS if finest and not given.has_symbols else ZERO
-        )
+    def column(entries: Iterable[Entry | Scalar]) -> Near:
+        return Near.of([entry if isinstance(entry, Entry) else Entry(entry)] for entry in entries)
 
-        def slack(entry: Scalar, own: int | None) -> Scalar:
-            shown = finest if own is None and isinstance(entry, Fraction) and entry.denominator == 1 else own
-            return ZERO if shown is None or symbols(entry) else max(Fraction(10) ** -shown / 2, noise)
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for row in self.rows for entry in row)
 
-        return Near(Mat.of(given.rows), Mat.of(map(slack, *pair) for pair in zip(given.rows, places, strict=True)))
+    @property
+    def value(self) -> Mat:
+        return Mat.of([entry.value for entry in row] for row in self.rows)
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(entry.blur for entry in self)
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.value.shape
+        return len(self.rows), len(self.rows[0])
 
     @property
     def T(self) -> Near:
-        return Near(self.value.T, self.slack.T)
+        return Near.of(zip(*self.rows, strict=True))
 
     @property
     def adjoint(self) -> Near:
-        return Near(self.value.T.map(conjugate), self.slack.T)
+        return Near.of([Entry(conjugate(entry.value), entry.blur.conjugate()) for entry in row] for row in self.T.rows)
 
-    def part(self, rows: Iterable[int], columns: Iterable[int]) -> Near:
-        kept = list(rows), list(columns)
-        return Near(self.value.part(*kept), self.slack.part(*kept))
+    @property
+    def diagonal(self) -> Near:
+        return Near.column(self.rows[k][k] for k in range(min(self.shape)))
 
     def columns(self, which: Iterable[int]) -> Near:
-        return self.part(range(self.shape[0]), which)
+        kept = list(which)
+        return Near.of([row[j] for j in kept] for row in self.rows)
 
     def __sub__(self, other: Near) -> Near:
-        return Near(self.value - other.value, self.slack + other.slack)
+        return Near.of(map(Entry.__sub__, *pair) for pair in zip(self.rows, other.rows, strict=True))
 
     def __neg__(self) -> Near:
-        return Near(self.value.map(lambda each: -each), self.slack)
+        return Near.of([Entry(ZERO) - entry for entry in row] for row in self.rows)
 
     def __matmul__(self, other: Near) -> Near:
         product = self.value @ other.value
-        if self.slack.is_zero and other.slack.is_zero:
+        if self.is_exact and other.is_exact or symbols(*self.value, *other.value):
             return Near.exact(product)
-        left, right = self.value.map(_size), other.value.map(_size)
-        return Near(product, left @ other.slack + self.slack @ (right + other.slack))
+        left, right = (
+            [[(approximate(entry.value), entry.blur) for entry in row] for row in factor.rows]
+            for factor in (self, other.T)
+        )
+        return Near.of(
+            [Entry(value, _of_dot_product(row, column)) for value, column in zip(values, right, strict=True)]
+            for values, row in zip(product.rows, left, strict=True)
+        )
 
     def stray(self) -> tuple[int, int] | None:
-        """The first entry that is not zero within its slack, counted from 1."""
-        for i, pair in enumerate(zip(self.value.rows, self.slack.rows, strict=True), 1):
-            for j, (entry, slack) in enumerate(zip(*pair, strict=True), 1):
-                if not _is_within(entry, slack):
-                    return i, j
-        return None
+        """The first entry that rounding cannot make zero, counted from 1."""
+        entries = ((i, j, entry) for i, row in enumerate(self.rows, 1) for j, entry in enumerate(row, 1))
+        return next(((i, j) for i, j, entry in entries if not entry.may_be_zero), None)
 
     def matches(self, other: Near) -> bool:
         return self.shape == other.shape and not (self - other).stray()
@@ -99,39 +113,31 @@ class Near:
     @property
     def has_independent_columns(self) -> bool:
         """Whether the columns are independent, by more than their rounding could account for."""
-        if self.slack.is_zero:
+        if self.is_exact or symbols(*self.value):
             return len(matrices.reduce(self.value)[1]) == self.shape[1]
         units: list[list[complex]] = []
         doubt = 0.0
-        for column, slack in zip(self.value.T.rows, self.slack.T.rows, strict=True):
-            rest = list(map(approximate, column))
+        for column in self.T.rows:
+            rest = [approximate(entry.value) for entry in column]
             length = _length(rest)
             for unit in units:
                 weight = sum(a.conjugate() * c for a, c in zip(unit, rest, strict=True))
                 rest = [c - weight * a for a, c in zip(unit, rest, strict=True)]
-            doubt += _length(map(approximate, slack)) / length if length else 1
+            doubt += _length(entry.blur.reach for entry in column) / length if length else 1
             if _length(rest) <= doubt * length:
                 return False
             units.append([each / _length(rest) for each in rest])
         return True
 
 
+def _of_dot_product(row: list[tuple[complex, Blur]], column: list[tuple[complex, Blur]]) -> Blur:
+    pairs = list(zip(row, column, strict=True))
+    linear = (part for (a, of_a), (c, of_c) in pairs for part in ((c, of_a), (a, of_c)))
+    return combined(linear, rest=sum(of_a.reach * of_c.reach for (_, of_a), (_, of_c) in pairs))
+
+
 def _length(entries: Iterable[complex]) -> float:
     return float(sum(abs(each) ** 2 for each in entries) ** 0.5)
-
-
-def _size(value: Scalar) -> Fraction:
-    return abs(value) if isinstance(value, Fraction) else Fraction(abs(approximate(value)))
-
-
-def _is_within(value: Scalar, slack: Scalar) -> bool:
-    if not slack or symbols(value):
-        return _is_zero(value)
-    assert isinstance(slack, Fraction)
-    if isinstance(value, Fraction):
-        return abs(value) <= slack
-    near = approximate(value)
-    return max(abs(near.real), abs(near.imag)) <= slack
 
 
 def _is_zero(value: Scalar) -> bool:
@@ -141,16 +147,3 @@ def _is_zero(value: Scalar) -> bool:
     except Undecided:
         points = ({each: Fraction(k + 2 * j) for j, each in enumerate(symbols(value))} for k in range(12, 24))
         return not any(any(rounded(substitute(value, each), 50)) for each in points)
-
-
-def _without_named_roots(cell: Any) -> Any:
-    """A CRootOf, as from our own answer, is judged as the float that it is nearest to."""
-    return complex(approximate(from_sympy(cell))) if is_sympy(cell) and "CRootOf" in str(cell) else cell
-
-
-def _places(cell: Any) -> int | None:
-    """The place to which a decimal is written: 2 for 0.25, −4 for 1.23e6."""
-    if isinstance(cell, Term):
-        return places_of(cell)
-    found = re.finditer(r"\d*\.(\d+)(?:e([-+]?\d{1,4}))?|\d()e(-\d{1,4})", narrow(str(cell)).lower())
-    return min((len(each[1] or "") - int(each[2] or each[4] or 0) for each in found), default=None)

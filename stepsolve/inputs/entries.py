@@ -11,10 +11,10 @@ from typing import Any
 from stepsolve.limits import within
 from stepsolve.meaning.functions import functions_among, with_functions
 from stepsolve.meaning.letters import put, with_euler
-from stepsolve.messages.errors import Undecided
+from stepsolve.messages.errors import InputError, Undecided
 from stepsolve.model import build
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Const, Num, Sym, Term, names_in
+from stepsolve.model.terms import Const, Num, Sym, Term, names_in, walk
 from stepsolve.syntax.cursor import PLAIN
 from stepsolve.syntax.expressions import negated, number
 from stepsolve.syntax.tokens import ReadError, tokenize
@@ -94,3 +94,10 @@ def read_letters(terms: list[Term], keep: frozenset[str] = frozenset()) -> tuple
     if parameters := sorted(letters & {"i", "j", "e"} - imaginary):
         notes.append(say("input.reads-parameter", letters=parameters))
     return [put(each, {Sym(name): Const("i") for name in imaginary}) for each in read], notes
+
+
+def require_one_meaning(inputs: list[Term]) -> None:
+    """Each input is read alone, so e or i could be a constant in one and a parameter in another."""
+    parts = {part for term in inputs for part in walk(term) if isinstance(part, Sym | Const)} if inputs[1:] else set()
+    if both := [own.name for own in (Const("e"), Const("i")) if {own, Sym(own.name)} <= parts]:
+        raise InputError(f"read.two-meanings-of-{both[0]}", name=both[0])

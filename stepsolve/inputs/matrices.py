@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 from typing import Any
 
 from stepsolve.exact.numbers import Scalar, symbols
@@ -19,7 +20,7 @@ from stepsolve.inputs.typed import rectangular, rough_count, typed_bar, typed_ce
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Matrix, Term
+from stepsolve.model.terms import Matrix, Term, names_in
 
 _SAMPLE = 20_000  # characters that show whether text is a table
 _MOST_WORDS = 30_000  # of a typed matrix within any of the limits
@@ -134,6 +135,8 @@ def read_matrix(source: Any, limit: str = "elimination") -> Given:
     flat, roundings = denoised([cell for row in symmetrized(cells) for cell in row])
     terms, readings = read_letters([_located(entry_term, cell, *divmod(k, width), cell) for k, cell in enumerate(flat)])
     values = [_located(scalar_of, term, *divmod(k, width), flat[k]) for k, term in enumerate(terms)]
+    if len(terms) == 1 and isinstance(source, str) and any(name.name in ascii_uppercase for name in names_in(*terms)):
+        raise InputError("input.named-matrix", text=source.strip()[:40])
     if symbols(*values):
         within("symbolic", min(len(cells), width))
     starts = range(0, len(flat), width)

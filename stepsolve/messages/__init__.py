@@ -2,6 +2,9 @@
 
 Each module of ``catalog`` holds ``MESSAGES = {key: (zh, en)}``. A template has ``{named}`` placeholders, and may
 have short fixed formulas between dollar signs, but never a relation: only a claim can show one.
+
+A sentence that says something mathematical of the problem in hand is under ``ASSERTIONS`` instead. Only a theorem or
+a goal may say it; the kernel refuses it from a method.
 """
 
 import importlib
@@ -28,11 +31,20 @@ class Fixed:
 
 
 @cache
+def _table(name: str) -> dict[str, tuple[str, str]]:
+    modules = (
+        importlib.import_module(f"{catalog.__name__}.{own.name}") for own in pkgutil.iter_modules(catalog.__path__)
+    )
+    return {key: pair for module in modules for key, pair in getattr(module, name, {}).items()}
+
+
+@cache
 def templates() -> dict[str, tuple[str, str]]:
-    found: dict[str, tuple[str, str]] = {}
-    for module in pkgutil.iter_modules(catalog.__path__):
-        found |= importlib.import_module(f"{catalog.__name__}.{module.name}").MESSAGES
-    return found
+    return _table("MESSAGES") | _table("ASSERTIONS")
+
+
+def asserts(key: str) -> bool:
+    return key in _table("ASSERTIONS")
 
 
 def default_lang() -> Lang:

@@ -1,26 +1,23 @@
 """The sheet that a method writes its steps on."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from typing import Any
 
 from stepsolve.exact.generators import IMAGINARY
 from stepsolve.exact.numbers import Exact, Generator, Scalar, denominator, generators, symbols
 from stepsolve.exact.written import decimal, factored, written
+from stepsolve.inputs.entries import require_one_meaning
 from stepsolve.inputs.matrices import Given
-from stepsolve.model.claims import Chain, Claim, Conclusion, chain, define
+from stepsolve.model.build import first_free, sym
+from stepsolve.model.claims import Chain, Claim, Theorem, chain
 from stepsolve.model.figures import Figure
-from stepsolve.model.steps import Detail, Lang, Message, Role, Step, Work, say
+from stepsolve.model.steps import Answered, Detail, Lang, Message, Role, Step, Work, say
 from stepsolve.model.terms import Matrix, Num, Sym, Term, names_in
+from stepsolve.questions.goal import Input
 from stepsolve.syntax.latex import latex
 
-Text = Message | str | None
-
-
-def because(rule: str, /, **premises: Any) -> Conclusion:
-    """What a step's words assert, for the kernel's rule ``module.function`` to check."""
-    return Conclusion(rule, premises)
+Text = Message | Theorem | str | None
 
 
 class Worksheet:
@@ -30,6 +27,7 @@ class Worksheet:
         self.lang, self.digits = lang, digits
         self.names: dict[Generator, Term] = {}  # what the named roots are called
         self.figures: list[Figure] = []
+        self.inputs: list[Term] = []  # as the user wrote them
         self._open: list[list[Step]] = [[]]
         self._taken: set[str] = set()
         self._continuing = False
@@ -72,30 +70,28 @@ class Worksheet:
 
     def fresh(self, *letters: str) -> Sym:
         """The first of these letters that the user has not used."""
-        return Sym(next(each for each in (*letters, *"MNWZΓΘΦΨΩ") if each not in self._taken))
+        return first_free(letters, self._taken)
 
     def claim(self, *letters: str) -> Sym:
         """A fresh letter, which is then kept for this use."""
         self.reserve(name := self.fresh(*letters))
         return name
 
-    def introduce(self, given: Given, *letters: str) -> tuple[Sym, Claim]:
-        """A name for an input, and its definition: as typed, and then simplified if that differs."""
+    def introduce(self, given: Given, *letters: str, index: int | None = None) -> Input:
+        """An input under the first fresh letter: as typed, and simplified if that differs."""
         self.reserve(given.term)
+        self.inputs.append(given.term)
+        require_one_meaning(self.inputs)
         name, tidy = self.fresh(*letters), self.matrix(given.rows)
-        same = all(isinstance(each, Num) for row in given.term.rows for each in row) or alike(given.term, tidy)
-        return name, define(name, given.term) if same else define(name, given.term, tidy)
+        same = all(isinstance(entry, Num) for row in given.term.rows for entry in row) or alike(given.term, tidy)
+        name = name if index is None else sym(name.name, index)
+        return Input(name, given.term, given.rows, None if same else tidy, given.notes)
 
     # Steps
 
-    def write(self, role: Role, text: Text, claims: Sequence[Claim], detail: Detail = "brief") -> None:
+    def write(self, role: Role, text: Text | Answered, claims: Sequence[Claim], detail: Detail = "brief") -> None:
         role = "note" if self._continuing and role != "case" else role
         self._open[-1].append(Step(say(text) if isinstance(text, str) else text, tuple(claims), (), role, detail))
-
-    def problem(self, text: Text, *claims: Claim, notes: Iterable[Message] = ()) -> None:
-        self.write("problem", text, claims)
-        for note in {repr(each): each for each in notes}.values():
-            self.write("problem", note, ())
 
     def step(self, text: Text, *claims: Claim, detail: Detail = "brief") -> None:
         self.write("step", text, claims, detail)
@@ -103,8 +99,9 @@ class Worksheet:
     def note(self, text: Text, *claims: Claim, detail: Detail = "brief") -> None:
         self.write("note", text, claims, detail)
 
-    def answer(self, text: Text, *claims: Claim) -> None:
-        self.write("answer", text, claims)
+    def answer(self, value: object) -> None:
+        """The goal's Answer is printed here, from this value."""
+        self.write("answer", Answered(value), ())
 
     def check(self, text: Text, *claims: Claim) -> None:
         self.write("check", text or ("step.checking" if self._continuing else None), claims, "normal")
@@ -119,6 +116,10 @@ class Worksheet:
         finally:
             inner = self._open.pop()
             self._open[-1][-1] = replace(self._open[-1][-1], steps=tuple(inner))
+
+    def supposing(self) -> AbstractContextManager[None]:
+        """A case with no heading: what is assumed in the block ends with it."""
+        return self.inside(None, role="case")
 
     @contextmanager
     def continuing(self) -> Iterator[None]:
@@ -135,19 +136,13 @@ class Worksheet:
         other.names, other._taken = dict(self.names), set(self._taken)
         return other
 
-    def work(
-        self,
-        rule: str,
-        title: Message | str,
-        given: Mapping[str, Any],
-        answer: Mapping[str, Any],
-        method: str | None = None,
-        evidence: Mapping[str, Any] | None = None,
-        decided: bool = True,
-    ) -> Work:
-        title = say(title) if isinstance(title, str) else title
-        steps, figures = tuple(self._open[0]), tuple(self.figures)
-        return Work(rule, method, title, steps, given, answer, evidence or {}, figures, decided)
+    def work(self, title: str, method: str | None = None) -> Work:
+        return Work(method, say(title), tuple(self._open[0]), tuple(self.figures))
+
+
+def then(first: Message | Theorem, second: Message | Theorem) -> Message:
+    """One sentence after another."""
+    return say("step.then", first=first, second=second)
 
 
 def is_plain(value: Scalar) -> bool:

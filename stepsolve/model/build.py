@@ -1,9 +1,10 @@
 """Short ways to write terms. ``add``, ``mul`` and ``neg`` tidy as a person would: no ``1x``, no ``+ -3``."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from stepsolve.model.terms import Add, Call, Const, Frac, Group, Matrix, Mul, Neg, Num, Pow, Sym, Term
+from stepsolve.model.terms import Add, Apply, Call, Const, Frac, Group, Matrix, Mul, Neg, Num, Pow, Sym, Term
 
 ZERO, ONE, MINUS_ONE = Num(Fraction(0)), Num(Fraction(1)), Num(Fraction(-1))
 IDENTITY, ZERO_MATRIX, INFINITY = Const("identity"), Const("zero"), Const("inf")
@@ -17,6 +18,23 @@ def term(item: Like) -> Term:
 
 def sym(name: str, *sub: Like | str, accent: str = "") -> Sym:
     return Sym(name, tuple(Sym(each) if isinstance(each, str) else term(each) for each in sub), accent)
+
+
+def hat(name: Sym) -> Sym:
+    return replace(name, accent="hat")
+
+
+def entry_of(vector: Sym) -> Sym:
+    """xᵢ for x, and x₂ᵢ for x₂."""
+    return Sym(vector.name, (*vector.sub, Sym("i")), vector.accent)
+
+
+def first_free(letters: Iterable[str], taken: Container[str]) -> Sym:
+    return Sym(next(letter for letter in (*letters, *"MNWZΓΘΦΨΩΞΠϒ") if letter not in taken))
+
+
+def applied(head: Sym, *args: Like) -> Apply:
+    return Apply(head, tuple(map(term, args)))
 
 
 def call(name: str, *args: Like) -> Call:
@@ -118,6 +136,11 @@ def matrix(rows: Iterable[Iterable[Like]], bar: int | None = None) -> Matrix:
 
 def column(entries: Iterable[Like]) -> Matrix:
     return matrix([each] for each in entries)
+
+
+def tuple_of(terms: Sequence[Term]) -> Term:
+    """(a, b), or a alone."""
+    return terms[0] if len(terms) == 1 else side_by_side(*terms)
 
 
 def side_by_side(*blocks: Like, bar: int | None = None) -> Matrix:

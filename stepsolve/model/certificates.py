@@ -40,7 +40,7 @@ class Shape:
 class Piece:
     """Why one more condition keeps a set convex. ``shape`` is that of a function whose sublevel set it cuts out."""
 
-    rule: Literal["sublevel", "implied", "interval", "one-sided", "epigraph", "cone"]
+    rule: Literal["sublevel", "implied", "interval", "monotone", "one-sided", "epigraph", "cone"]
     condition: Chain
     shape: Shape | None = None
     helpers: tuple[Term, ...] = ()

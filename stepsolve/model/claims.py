@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
-from stepsolve.model.build import Like, term
+from stepsolve.model.build import Like, call, term
 from stepsolve.model.terms import Sym, Term
 
 if TYPE_CHECKING:
@@ -53,6 +53,16 @@ class Chain:
     terms: tuple[Term, ...]
     links: tuple[Link, ...]
 
+    @property
+    def exact_end(self) -> Term:
+        """The last term before any decimal that is only near."""
+        return self.terms[next((k for k, link in enumerate(self.links) if link.sign != "="), -1)]
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether the chain equates its first term with another, and then at most approximates it."""
+        return self.exact_end != self.terms[0] and all(link.sign in ("=", "approx") for link in self.links)
+
     def then(self, sign: Sign | Link, item: Like) -> Chain:
         """Go on to another term. An ``=`` to the term that is already there is left out."""
         if sign == "=" and term(item) == self.terms[-1]:
@@ -65,9 +75,17 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class Define:
-    """A chain whose first link names something: A = …, p(λ) = …, ŷᵢ = …. Its other links are claimed."""
+    """A chain whose first link names something: A = …, p(λ) = …, ŷᵢ = …. Its other links are claimed.
+
+    Only an abbreviation is taken as given: a fresh name for a formula in known names. A name for bare numbers, or a
+    value for a letter of the problem, is a result, which its step must check. A name already defined keeps its meaning.
+    """
 
     chain: Chain
+
+    @property
+    def name(self) -> Term:
+        return self.chain.terms[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,23 +131,14 @@ class Roots:
     roots: tuple[Chain, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Conclusion:
-    """What a step's words assert, as a rule of the kernel and its premises. It prints nothing.
+class Theorem:
+    """A record of ``model.theorems``. Among a step's words it is read out; among its claims it prints nothing."""
 
-    Terms among the premises reach the rule evaluated; a ``Quoted`` term or a claim reaches it as written.
-    """
-
-    rule: str
-    premises: Mapping[str, Any]
+    def words(self) -> Message | None:
+        return None
 
 
-@dataclass(frozen=True, slots=True)
-class Quoted:
-    term: Term
-
-
-Claim = Chain | Define | System | Assume | Implication | Roots | Conclusion
+Claim = Chain | Define | System | Assume | Implication | Roots | Theorem
 
 
 def chain(first: Like, *rest: Like) -> Chain:
@@ -146,6 +155,27 @@ def relation(left: Like, sign: Sign, right: Like) -> Chain:
 
 def define(name: Term, *values: Like) -> Define:
     return Define(chain(name, *values))
+
+
+def assumed(*chains: Chain) -> Assume:
+    return Assume(System(chains))
+
+
+def shaped(name: Sym, *sizes: Term) -> Chain:
+    """X ∈ ℝ^{m×n}."""
+    return relation(name, "in", call("reals", *sizes))
+
+
+def iff(*sides: Chain | list[Chain]) -> Implication:
+    return Implication(tuple(map(_system, sides)), (Arrow("iff"),) * (len(sides) - 1))
+
+
+def implies(*sides: Chain | list[Chain]) -> Implication:
+    return Implication(tuple(map(_system, sides)), (Arrow("implies"),) * (len(sides) - 1))
+
+
+def _system(side: Chain | list[Chain]) -> System:
+    return System(tuple(side), len(side) > 1) if isinstance(side, list) else System((side,))
 
 
 def scale(target: int, factor: Term, axis: Axis = "row") -> Combine:

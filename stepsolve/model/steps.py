@@ -10,7 +10,7 @@ from stepsolve.model.figures import Figure
 from stepsolve.model.terms import Term
 
 if TYPE_CHECKING:
-    from stepsolve.model.claims import Claim, System
+    from stepsolve.model.claims import Claim, System, Theorem
 
 Lang = Literal["zh", "en"]
 Detail = Literal["brief", "normal", "full"]
@@ -27,6 +27,17 @@ class Message:
     args: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Label(int):
+    """A number in words that only tells things apart, as that of a case does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The value that a method found. The kernel judges it, and prints the goal's Answer in its place."""
+
+    value: Any
+
+
 def say(key: str, /, **args: Any) -> Message:
     return Message(key, args)
 
@@ -39,12 +50,16 @@ class Step:
     defines or assumes ends with it. ``detail`` is the least detail at which the step is shown.
     """
 
-    text: Message | None
+    text: Message | Theorem | Answered | None  # once it is checked, only a message
     claims: tuple[Claim, ...] = ()
     steps: tuple[Step, ...] = ()
     role: Role = "note"
     detail: Detail = "brief"
     verdict: Status | None = None
+
+    @property
+    def words(self) -> Message | None:
+        return self.text if isinstance(self.text, Message) else None
 
     def walk(self) -> Iterator[Step]:
         yield self
@@ -78,26 +93,22 @@ class Formula:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """The answer where any one of the systems of conditions holds. An answer by cases is {"cases": [outcomes]}."""
+    """The answer where any one of the systems of conditions holds."""
 
     when: tuple[System, ...]
-    answer: Mapping[str, Any]
+    answer: Any
+
+
+@dataclass(frozen=True, slots=True)
+class ByCases:
+    outcomes: tuple[Outcome, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """A worked problem, not yet checked.
+    """A method's steps, not yet checked. Just one of them, outside any case, is ``Answered``."""
 
-    The kernel's ``rule`` judges ``answer`` against ``given``. Both hold terms, vectors, plain
-    values, and lists and dicts of them. ``evidence`` reaches that rule too, but is no part of the answer.
-    """
-
-    rule: str
     method: str | None
     title: Message
     steps: tuple[Step, ...]
-    given: Mapping[str, Any]
-    answer: Mapping[str, Any]
-    evidence: Mapping[str, Any] = field(default_factory=dict)
     figures: tuple[Figure, ...] = ()
-    decided: bool = True

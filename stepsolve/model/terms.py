@@ -137,6 +137,9 @@ class Matrix:
     pivots: frozenset[tuple[int, int]] = field(default=frozenset(), compare=False)
 
 
+TABLE_HEAD, TABLE_TAIL = 4, 2
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
     """A long table of data: printed by its first and last rows, and evaluated whole."""

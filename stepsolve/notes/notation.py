@@ -30,12 +30,8 @@ class Notation:
             self.constants[_E] = t.Const("e")
         indexing = any(_I in names_in(*each.sub) for each in self.names) or any(each.terms[0] == _I for each in chains)
         summing = any(isinstance(each, t.Big) and each.index == _I for each in self.parts)
-        if (
-            _I in self.names
-            and not indexing
-            and not summing
-            and all(link.sign in ("=", "to") for each in chains for link in each.links)
-        ):
+        only_equations = all(link.sign in ("=", "to") for each in chains for link in each.links)
+        if _I in self.names and not (indexing or summing) and (only_equations or any(map(_is_phase, self.parts))):
             self.constants[_I] = t.Const("i")
         self.heads = {each.head for each in self.parts if isinstance(each, t.Apply) and context.is_new(each.head)}
         leading = sum(each.factors[:-1].count(_D) for each in self.parts if isinstance(each, t.Mul))
@@ -177,6 +173,14 @@ class Notation:
         free = self.context.names(body).free
         variable = next(iter(free)) if len(free) == 1 else Sym("x")
         return t.Deriv(body, (variable,), "d") if variable in free else t.Call("prime", (body,))
+
+
+def _is_phase(term: Term) -> bool:
+    """In e^{ix} the i is imaginary even beside an inequality, where it is otherwise a number."""
+    match term:
+        case t.Pow(Sym("e") | t.Const("e"), exponent) | t.Call("exp", (exponent,)):
+            return _I in names_in(exponent)
+    return False
 
 
 def _shows_euler(term: Term) -> bool:

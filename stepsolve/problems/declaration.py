@@ -15,7 +15,7 @@ from stepsolve.messages.errors import InputError, NoAnswer, StepsolveError, Unde
 
 if TYPE_CHECKING:
     from stepsolve.methods.worksheet import Worksheet
-    from stepsolve.model.steps import Work
+    from stepsolve.questions.goal import Posed
     from stepsolve.solution import Solution
 
 # What an input is, for the help and the form. Each takes text as on the command line, or Python objects.
@@ -110,7 +110,7 @@ class Problem:
 
     name: str
     family: str
-    write: Callable[..., Work]
+    write: Callable[..., Posed]
     examples: tuple[str, ...]
 
     @cached_property
@@ -126,8 +126,8 @@ class Problem:
         )
         return TABLE_OPTIONS if any(takes_table) or self.name == "quadratic" else ()
 
-    def work(self, *args: Any, **keywords: Any) -> Work:
-        """What the method writes, not yet checked."""
+    def work(self, *args: Any, **keywords: Any) -> Posed:
+        """The goal, and what the method writes, not yet checked."""
         from stepsolve.inputs.noise import noise_refused
         from stepsolve.inputs.tables.options import tables_read_with
 
@@ -150,7 +150,7 @@ class Problem:
         from stepsolve.syntax.latex import Style
 
         with guarded(keywords) as common:
-            checked = verify(self.name, self.work(*args, **keywords | common))
+            checked = verify(self.name, self.work(*args, **keywords | common), common["lang"], common["digits"])
         return Solution(
             checked, Style(common["lang"], common["identity"] or ""), common["detail"], time_limit=common["time_limit"]
         )
@@ -180,10 +180,10 @@ def guarded(keywords: dict[str, Any]) -> Iterator[dict[str, Any]]:
 DECLARED: dict[str, Problem] = {}
 
 
-def problem(*examples: str) -> Callable[[Callable[_P, Work]], Callable[_P, Solution]]:
+def problem(*examples: str) -> Callable[[Callable[_P, Posed]], Callable[_P, Solution]]:
     """Declare a problem. The function returns unchecked work; its callers get a checked solution."""
 
-    def declare(write: Callable[_P, Work]) -> Callable[_P, Solution]:
+    def declare(write: Callable[_P, Posed]) -> Callable[_P, Solution]:
         declared = DECLARED[write.__name__] = Problem(
             write.__name__, write.__module__.rpartition(".")[2], write, examples
         )

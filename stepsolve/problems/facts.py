@@ -1,11 +1,11 @@
 """Problems about named things: an expression or an equation, and the facts that it rests on."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
+from stepsolve.model.claims import define, relation
 from stepsolve.problems.declaration import FormulaInput, FormulasInput, Options, problem, worksheet
-
-if TYPE_CHECKING:
-    from stepsolve.model.steps import Work
+from stepsolve.questions.calculations import Evaluation, MatrixEquation
+from stepsolve.questions.goal import Posed
 
 
 @problem(
@@ -21,19 +21,24 @@ if TYPE_CHECKING:
 )
 def calc(
     expression: FormulaInput, *, let: FormulasInput = (), given: FormulasInput = (), **options: Unpack[Options]
-) -> "Work":
+) -> Posed:
     """Work out an expression in matrices, or solve a matrix equation.
 
     ``let`` is a dict of names to matrices, or a list of "NAME=VALUE". ``given`` is a list of facts. The answer has
     ``value``, and for an equation ``status``.
     """
     from stepsolve.inputs.posed.calc import Calculation, read_calculation
+    from stepsolve.inputs.posed.values import as_term
 
-    posed = read_calculation(expression, let, given)
-    if isinstance(posed, Calculation):
+    read, sheet = read_calculation(expression, let, given), worksheet(options)
+    sheet.reserve(*read.named, *(value.term for value in read.named.values()))
+    definitions = tuple(define(name, as_term(value)) for name, value in read.named.items())
+    notes = (*read.notes, *(note for value in read.named.values() for note in value.notes))
+    if isinstance(read, Calculation):
         from stepsolve.methods.linear import calc
 
-        return calc.calc(worksheet(options), posed)
+        return Posed(Evaluation(read.expression, definitions, read.bounds, notes), calc.calc(sheet, read))
     from stepsolve.methods.linear.matrix_equation import matrix_equation
 
-    return matrix_equation(worksheet(options), posed)
+    goal = MatrixEquation(relation(read.sides[0], "=", read.sides[1]), read.unknown, read.shape, definitions, notes)
+    return Posed(goal, matrix_equation(sheet, read))

@@ -1,6 +1,6 @@
 """Least squares, maximum likelihood, gradients and the general derivations."""
 
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import Literal, Unpack
 
 from stepsolve.problems.declaration import (
     DataInput,
@@ -11,9 +11,7 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-
-if TYPE_CHECKING:
-    from stepsolve.model.steps import Work
+from stepsolve.questions.goal import Posed
 
 
 @problem(
@@ -35,7 +33,7 @@ def ols(
     degree: int = 1,
     ridge: TextInput = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """The least-squares fit of ``target``, or of the column ``y`` of the data, by the columns ``x`` or all the others.
 
     The answer has ``coefficients`` (the intercept first; those of least norm unless ``unique``), ``sse`` and ``r2``.
@@ -43,7 +41,8 @@ def ols(
     from stepsolve.methods.fitting import ols
     from stepsolve.methods.fitting.regression import read_regression
 
-    return ols.ols(worksheet(options), read_regression(data, target, y, x, intercept, degree, ridge), method)
+    sheet, regression = worksheet(options), read_regression(data, target, y, x, intercept, degree, ridge)
+    return Posed(ols.least_squares(sheet, regression), ols.ols(sheet, regression, method))
 
 
 @problem(
@@ -68,26 +67,39 @@ def mle(
     column: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Maximum likelihood for a named family, or for a ``density`` in x with the parameter ``param``.
 
     The families are normal, bernoulli, poisson, exponential, uniform and geometric. With no ``data``, the sample has
     any size. The answer has ``estimates``, by name; one that does not exist is None.
     """
     from stepsolve.inputs.posed.likelihood import read_sampling
-    from stepsolve.methods.fitting import families
+    from stepsolve.methods.fitting import densities, families, mle
+    from stepsolve.methods.fitting.samples import Numbers
+    from stepsolve.questions.likelihood import N, NormalEstimation, UniformEstimation, X
 
-    return families.mle(worksheet(options), read_sampling(family, data, density, param, support, column, given))
+    read, sheet = read_sampling(family, data, density, param, support, column, given), worksheet(options)
+    sample, notes = read.sample, read.notes
+    values = Numbers(sheet, [sample]).vector(sample) if sample else None
+    if read.density:
+        factored = densities.density_of(read.density, read.family)
+        goal = mle.estimation(sheet, factored, sample, values, notes)
+        return Posed(goal, mle.Estimator(sheet, goal, factored, sample).work())
+    if read.family == "normal":
+        return Posed(normal := NormalEstimation(X, N, values, notes), families.normal(sheet, normal, sample))
+    return Posed(uniform := UniformEstimation(X, N, values, notes), families.uniform(sheet, uniform, sample))
 
 
 @problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual")
 def derive(
     topic: Literal["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual"], **options: Unpack[Options]
-) -> "Work":
+) -> Posed:
     """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
     from stepsolve.methods.fitting import derive
+    from stepsolve.questions.derivations import DERIVATIONS
 
-    return derive.derive(worksheet(options), topic)
+    goal = DERIVATIONS[topic]()
+    return Posed(goal, derive.derive(worksheet(options), goal, topic))
 
 
 @problem(
@@ -106,16 +118,26 @@ def grad(
     at: FormulasInput = (),
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """The gradient and the Hessian by the variables ``wrt``, which may be scalars, vectors or matrices.
 
     ``at`` holds the variables' values in order, or is a dict or a list of "NAME=VALUE". The answer has ``gradient``,
     ``hessian`` (None by a matrix) and ``variables``.
     """
     from stepsolve.inputs.posed.gradient import Gradient, read_gradient
+    from stepsolve.inputs.posed.values import as_term
     from stepsolve.methods.fitting import gradient, matrix_gradient
+    from stepsolve.questions.gradients import MatrixGradient, ScalarGradient
 
-    posed = read_gradient(function, wrt, at, given)
-    if isinstance(posed, Gradient):
-        return gradient.grad(worksheet(options), posed)
-    return matrix_gradient.matrix_gradient(worksheet(options), posed)
+    read, sheet = read_gradient(function, wrt, at, given), worksheet(options)
+    if isinstance(read, Gradient):
+        sheet.reserve(read.function, *read.variables, *read.point.values())
+        name = sheet.fresh("f", "F", "g")
+        goal = ScalarGradient(name, read.function, read.variables, read.point, read.bounds, read.readings)
+        return Posed(goal, gradient.grad(sheet, goal))
+    sheet.reserve(read.shaped.term, *read.variables, *(size for sizes in read.sizes.values() for size in sizes))
+    name, point = sheet.fresh("f", "F", "g"), {letter: as_term(value) for letter, value in read.point.items()}
+    by_arrays = MatrixGradient(
+        name, read.shaped.term, read.variables, point, read.bounds, read.readings, read.sizes, read.symmetric
+    )
+    return Posed(by_arrays, matrix_gradient.matrix_gradient(sheet, by_arrays, read))

@@ -1,9 +1,12 @@
 """Determinants, inverses, elimination, systems and norms."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
+from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
+from stepsolve.model.build import sym
 from stepsolve.problems.declaration import (
     MatrixInput,
     Options,
@@ -11,9 +14,15 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
+from stepsolve.questions import linear as asked
+from stepsolve.questions.goal import Posed
+from stepsolve.questions.systems import LinearSystem, MatrixForm
 
 if TYPE_CHECKING:
-    from stepsolve.model.steps import Work
+    from stepsolve.methods.worksheet import Worksheet
+
+_VECTOR_NORMS: dict[str, asked.Order] = {"l0": Fraction(0), "l1": Fraction(1), "l2": Fraction(2), "inf": "inf"}
+_MATRIX_NORMS: dict[str, asked.Order] = {"l1": Fraction(1), "l2": Fraction(2), "inf": "inf", "fro": "fro"}
 
 
 @problem(
@@ -29,21 +38,25 @@ def det(
     *,
     method: Literal["cofactor", "elimination", "sarrus"] | None = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """The determinant of a square matrix, factored if it has symbols. The answer has ``det``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import determinant
 
-    return determinant.det(worksheet(options), read_square(matrix), method)
+    sheet = worksheet(options)
+    goal = asked.Determinant(sheet.introduce(read_square(matrix), "A"))
+    return Posed(goal, determinant.det(sheet, goal, method))
 
 
 @problem('"1 2 3; 2 2 1; 3 4 3"', '"a b; c d"')
-def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The adjugate of a square matrix, from its cofactors. The answer has ``adjugate``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import adjugate
 
-    return adjugate.adjugate(worksheet(options), read_square(matrix))
+    sheet = worksheet(options)
+    goal = asked.Adjugate(sheet.introduce(read_square(matrix), "A"))
+    return Posed(goal, adjugate.adjugate(sheet, goal))
 
 
 @problem(
@@ -55,30 +68,36 @@ def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
 )
 def inverse(
     matrix: MatrixInput, *, method: Literal["adjugate", "gauss-jordan"] | None = None, **options: Unpack[Options]
-) -> "Work":
+) -> Posed:
     """The inverse of a square matrix, or why there is none. The answer has ``invertible`` and ``inverse``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import inverse
 
-    return inverse.inverse(worksheet(options), read_square(matrix), method)
+    sheet = worksheet(options)
+    goal = asked.Inverse(sheet.introduce(read_square(matrix), "A"))
+    return Posed(goal, inverse.inverse(sheet, goal, method))
 
 
 @problem('"2 -1 3 1; 4 -2 5 4; 2 -1 4 -1"', '"1 t 2; t 4 4"')
-def rref(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def rref(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The reduced row echelon form. The answer has ``rref`` and ``rank``."""
     from stepsolve.inputs.matrices import read_matrix
     from stepsolve.methods.linear import echelon
 
-    return echelon.rref(worksheet(options), read_matrix(matrix))
+    sheet = worksheet(options)
+    goal = asked.ReducedForm(sheet.introduce(read_matrix(matrix), "A"))
+    return Posed(goal, echelon.rref(sheet, goal))
 
 
 @problem('"3 2 0 5; 3 -2 3 6; 2 0 1 5"', '"0.1 0.2 0.3; 0.4 0.5 0.6; 0.7 0.8 0.9"', '"1 1 a; 1 a 1; a 1 1"')
-def rank(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def rank(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The rank, from an echelon form. The answer has ``rank``."""
     from stepsolve.inputs.matrices import read_matrix
     from stepsolve.methods.linear import echelon
 
-    return echelon.rank(worksheet(options), read_matrix(matrix))
+    sheet = worksheet(options)
+    goal = asked.RankOf(sheet.introduce(read_matrix(matrix), "A"))
+    return Posed(goal, echelon.rank(sheet, goal))
 
 
 @problem(
@@ -96,37 +115,67 @@ def solve(
     method: Literal["elimination", "cramer", "inverse"] | None = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Solve Ax = b given A and b, Ax = 0 given A alone, or a list of linear equations.
 
     ``vars`` names the unknowns of equations. The answer has ``status``, ``particular``, ``basis`` and ``variables``.
     """
-    from stepsolve.inputs.formulas import are_equations, read_relations, read_unknowns
-    from stepsolve.inputs.matrices import read_system
+    from stepsolve.inputs.formulas import are_equations
     from stepsolve.methods.linear import solve
 
+    sheet = worksheet(options)
     if system and are_equations(system):
-        equations = read_relations(system)
-        unknowns = read_unknowns(vars, (term for each in equations for term in each.terms))
-        return solve.solve_equations(worksheet(options), equations, unknowns, method)
-    if len(system) not in (1, 2) or vars:
+        goal = _equations(sheet, system, vars)
+    elif len(system) in (1, 2) and not vars:
+        goal = _matrix_system(sheet, system)
+    else:
         raise InputError("solve.inputs")
-    return solve.solve_matrices(worksheet(options), *read_system(*system), method=method)
+    return Posed(goal, solve.solve(sheet, goal, method))
+
+
+def _equations(sheet: "Worksheet", typed: Sequence[Any], named: Any) -> LinearSystem:
+    from stepsolve.inputs.formulas import read_relations, read_unknowns
+
+    equations = tuple(read_relations(typed))
+    sides = [side for equation in equations for side in equation.terms]
+    if not (unknowns := tuple(read_unknowns(named, sides))):
+        raise InputError("solve.no-unknowns")
+    within("elimination", max(len(equations), len(unknowns)))
+    sheet.reserve(*unknowns, *sides)
+    return LinearSystem(equations, unknowns)
+
+
+def _matrix_system(sheet: "Worksheet", typed: Sequence[Any]) -> LinearSystem:
+    from stepsolve.inputs.matrices import read_system
+
+    matrix, right = read_system(*typed)
+    if right and right.shape[0] != matrix.shape[0]:
+        raise InputError("solve.lengths", rows=matrix.shape[0], length=right.shape[0])
+    sheet.reserve(matrix.term, *([right.term] if right else []))
+    unknown, target = (
+        sheet.fresh("x", "y", "u"),
+        sheet.introduce(right, "b", "β", "d") if right and any(right.entries) else None,
+    )
+    unknowns = tuple(sym(unknown.name, j + 1) for j in range(matrix.shape[1]))
+    return LinearSystem(MatrixForm(sheet.introduce(matrix, "A"), unknown, target), unknowns)
 
 
 @problem('"1 -2 3"', '"1 2 3" --ord 3', '"1 2; 3 4" --ord fro', '"1 -2; 3 4" --ord 1')
-def norm(matrix: MatrixInput, *, ord: TextInput = None, **options: Unpack[Options]) -> "Work":
+def norm(matrix: MatrixInput, *, ord: TextInput = None, **options: Unpack[Options]) -> Posed:
     """A norm of a vector or matrix: ``ord`` is 0, a number from 1 up, "inf" or "fro". The answer has ``norm``.
 
     Without ``ord`` the answer has ``l1``, ``l2``, ``inf``, and ``l0`` for a vector or ``fro`` for a matrix.
     """
     from stepsolve.inputs.matrices import read_matrix, without_symbols
-    from stepsolve.limits import within
     from stepsolve.methods.linear import norms
 
     given = without_symbols(read_matrix(matrix, "vector"), "norm")
     within("vector", len(given.entries))
-    return norms.norm(worksheet(options), given, None if ord is None else _order(str(ord).strip()))
+    sheet, is_vector = worksheet(options), min(given.shape) == 1
+    operand = sheet.introduce(given.transposed if given.shape[0] == 1 else given, "x" if is_vector else "A")
+    usual = _VECTOR_NORMS if is_vector else _MATRIX_NORMS
+    goal = asked.Norms(operand, usual if ord is None else {"norm": _order(str(ord).strip())})
+    return Posed(goal, norms.norm(sheet, goal))
 
 
 def _order(text: str) -> Fraction | str:

@@ -3,6 +3,9 @@
 from typing import TYPE_CHECKING, Unpack
 
 from stepsolve.messages.errors import InputError
+from stepsolve.model.certificates import Program
+from stepsolve.model.steps import Message
+from stepsolve.model.terms import Sym
 from stepsolve.problems.declaration import (
     FormulaInput,
     FormulasInput,
@@ -13,9 +16,15 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
+from stepsolve.questions.convexity import Jensen, KindOfFunction, KindOfSet
+from stepsolve.questions.goal import Posed
+from stepsolve.questions.optimization import Dual, Optimum
 
 if TYPE_CHECKING:
-    from stepsolve.model.steps import Work
+    from stepsolve.inputs.posed.program import Statement
+    from stepsolve.methods.worksheet import Worksheet
+
+_FUNCTION_NAMES = "f", "F", "φ"
 
 
 @problem(
@@ -34,21 +43,22 @@ def convex(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Whether a function is convex where the constraints ``st`` hold or, with no function, whether that set is.
 
     The answer has ``kind``, ``witness`` (chords that break the definition, or None) and ``variables``.
     """
     from stepsolve.inputs.posed.program import read_statement
-    from stepsolve.methods.optimization import convex
-    from stepsolve.methods.optimization.statement import reserving
+    from stepsolve.methods.optimization.convexity import convex
 
     if function is None and not st:
         raise InputError("convex.nothing")
     statement = read_statement("convex", function, st or (), vars, given)
-    sheet = reserving(worksheet(options), statement)
+    sheet, posed = _posing(statement, options)
     with statement.without_cases("convex"):
-        return (convex.convex_set if function is None else convex.convex_function)(sheet, statement)
+        if function is None:
+            return Posed(KindOfSet(*posed), convex.convex_set(sheet, statement))
+        return Posed(goal := KindOfFunction(*posed), convex.convex_function(sheet, goal, statement))
 
 
 @problem(
@@ -63,21 +73,23 @@ def jensen(
     weights: VectorInput = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Both sides of Jensen's inequality. ``points`` has a point a row; the ``weights`` are equal unless given.
 
     The answer has ``f_of_mean``, ``mean_of_f`` and ``variables``.
     """
     from stepsolve.inputs.matrices import read_matrix, read_vector, without_symbols
     from stepsolve.inputs.posed.program import read_statement
-    from stepsolve.methods.optimization import jensen
-    from stepsolve.methods.optimization.statement import reserving
+    from stepsolve.methods.optimization.convexity import jensen
 
     statement = read_statement("jensen", function, (), vars)
     places = without_symbols(read_matrix(points, "vector"), "jensen")
     shares = None if weights is None else without_symbols(read_vector(weights), "jensen")
     with statement.without_cases("jensen"):
-        return jensen.jensen(reserving(worksheet(options), statement), statement, places, shares)
+        sheet, posed = _posing(statement, options)
+        rows, column = jensen.weighted_points(statement, places, shares)
+        goal = Jensen(*posed, sheet.matrix(rows).rows, tuple(map(sheet.term, column)))
+        return Posed(goal, jensen.jensen(sheet, goal, rows, column))
 
 
 @problem(
@@ -95,18 +107,18 @@ def dual(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """The Lagrange dual of minimizing a function subject to the constraints ``st``, its value and the gap.
 
     The answer has ``dual_function``, ``dual_domain``, ``dual_value``, ``primal_value``, ``gap``, the program's
     ``status`` and ``variables``. A value that is infinite, or was not found, is None.
     """
     from stepsolve.inputs.posed.program import read_program
-    from stepsolve.methods.optimization import dual
-    from stepsolve.methods.optimization.statement import reserving
+    from stepsolve.methods.optimization.duality import gap
 
     statement = read_program("dual", function, st or (), vars, given, maximize)
-    return dual.dual(reserving(worksheet(options), statement), statement)
+    sheet, posed = _posing(statement, options)
+    return Posed(goal := Dual(*posed), gap.dual(sheet, goal, statement))
 
 
 @problem(
@@ -128,15 +140,22 @@ def kkt(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Minimize a function subject to the constraints ``st``, by the KKT conditions and a certificate.
 
     The answer has ``status``, ``value``, ``points``, ``multipliers``, ``unique`` and ``variables``. When the status
     is "undecided" it also has ``candidates``.
     """
     from stepsolve.inputs.posed.program import read_program
-    from stepsolve.methods.optimization import kkt
-    from stepsolve.methods.optimization.statement import reserving
+    from stepsolve.methods.optimization.kkt import optimum
 
     statement = read_program("kkt", function, st or (), vars, given, maximize)
-    return kkt.kkt(reserving(worksheet(options), statement), statement)
+    sheet, posed = _posing(statement, options)
+    return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
+
+
+def _posing(statement: "Statement", options: Options) -> tuple["Worksheet", tuple[Program, Sym, tuple[Message, ...]]]:
+    """A sheet on which the user's letters are kept from any other use, and what every goal about a program holds."""
+    sheet = worksheet(options)
+    sheet.reserve(*statement.terms, *statement.program.variables)
+    return sheet, (statement.program, sheet.fresh(*_FUNCTION_NAMES), tuple(statement.notes))

@@ -1,6 +1,6 @@
 """Angles, kinds of matrix, spans, LU and quadratic forms."""
 
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import Literal, Unpack
 
 from stepsolve.messages.errors import InputError
 from stepsolve.problems.declaration import (
@@ -12,53 +12,66 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-
-if TYPE_CHECKING:
-    from stepsolve.model.steps import Work
+from stepsolve.questions import spaces as asked
+from stepsolve.questions.goal import Posed
+from stepsolve.questions.systems import Span
 
 
 @problem('"1 0" "1 1"', '"1 2 2" "3 -1 2"')
-def angle(x: VectorInput, y: VectorInput, **options: Unpack[Options]) -> "Work":
+def angle(x: VectorInput, y: VectorInput, **options: Unpack[Options]) -> Posed:
     """The inner product and angle of two real vectors. The answer has ``dot``, ``cos`` and ``angle`` (radians)."""
     from stepsolve.inputs.matrices import read_vector, without_symbols
     from stepsolve.methods.spaces import angle
 
-    return angle.angle(worksheet(options), *(without_symbols(read_vector(each), "angle") for each in (x, y)))
+    sheet, (first, second) = worksheet(options), (without_symbols(read_vector(typed), "angle") for typed in (x, y))
+    goal = asked.Angle(sheet.introduce(first, "x"), sheet.introduce(second, "y"))
+    return Posed(goal, angle.angle(sheet, goal))
 
 
 @problem('"3/5 -4/5; 4/5 3/5"', '"1 2; 0 3"')
-def classify(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def classify(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """Kinds of matrix. The answer has ``diagonal``, ``upper``, ``lower``, ``symmetric`` and ``orthogonal``."""
     from stepsolve.inputs.matrices import read_matrix, without_symbols
     from stepsolve.methods.spaces import classify
 
-    return classify.classify(worksheet(options), without_symbols(read_matrix(matrix), "classify"))
+    sheet = worksheet(options)
+    goal = asked.Classification(sheet.introduce(without_symbols(read_matrix(matrix), "classify"), "A"))
+    return Posed(goal, classify.classify(sheet, goal))
 
 
 @problem('"1 2 3" "2 4 6" "0 1 1" --target "1 3 4"', '"1 0 1" "0 1 1" --target "2 3 4"', '"1 1 1" "1 2 3" "1 3 t"')
-def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Options]) -> "Work":
+def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Options]) -> Posed:
     """Independence, a maximal independent set, and the other vectors and ``target`` in terms of it.
 
     The answer has ``independent``, ``rank``, ``basis``, its ``indices`` (from 1) and the target's ``coefficients``.
     """
-    from stepsolve.inputs.matrices import read_vector
+    from stepsolve.inputs.posed.vectors import read_vectors
     from stepsolve.limits import within
     from stepsolve.methods.spaces import span
 
     if not vectors:
         raise InputError("input.empty")
     within("elimination", len(vectors))
-    goal = None if target is None else read_vector(target, "elimination")
-    return span.span(worksheet(options), [read_vector(each, "elimination") for each in vectors], goal)
+    sheet, given = worksheet(options), read_vectors(vectors, "elimination")
+    reach = [] if target is None else read_vectors([target], "elimination")
+    if odd := next((vector for vector in (*given, *reach) if vector.shape != given[0].shape), None):
+        raise InputError("spaces.lengths", first=given[0].shape[0], other=odd.shape[0])
+    sheet.reserve(*(vector.term for vector in (*given, *reach)))
+    letter, target_letter = "αβ" if sheet.lang == "zh" else "vb"
+    named = tuple(sheet.introduce(vector, letter, "u", index=k) for k, vector in enumerate(given, 1))
+    goal = Span(named, sheet.introduce(reach[0], target_letter, "w") if reach else None)
+    return Posed(goal, span.span(sheet, goal))
 
 
 @problem('"2 1 1; 4 -6 0; -2 7 2"', '"0 2 1; 1 1 0; 2 1 3"')
-def lu(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def lu(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """PA = LU. The answer has ``P``, ``L`` and ``U``."""
     from stepsolve.inputs.matrices import read_matrix, without_symbols
     from stepsolve.methods.spaces import lu
 
-    return lu.lu(worksheet(options), without_symbols(read_matrix(matrix), "lu"))
+    sheet = worksheet(options)
+    goal = asked.LU(sheet.introduce(without_symbols(read_matrix(matrix), "lu"), "A"))
+    return Posed(goal, lu.lu(sheet, goal))
 
 
 @problem('"x^2+2y^2+5z^2+2x*y+2x*z+6y*z"', '"2x*y+2x*z-6y*z" --method squares', '"x1^2+4x1x2+x2^2" --method orthogonal')
@@ -68,14 +81,20 @@ def quadratic(
     method: Literal["squares", "orthogonal"] = "squares",
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """The standard form of a quadratic form.
 
     The answer has ``A``, ``C`` and ``D`` with CᵀAC = D, the counts ``rank``, ``positive`` and ``negative``, and
     ``variables``.
     """
+    from stepsolve.inputs.forms import form_matrix
     from stepsolve.inputs.formulas import declared_unknowns, read_expression, read_unknowns
+    from stepsolve.inputs.matrices import without_symbols
     from stepsolve.methods.spaces import quadratic
 
-    term = read_expression(form)
-    return quadratic.quadratic(worksheet(options), term, read_unknowns(vars or declared_unknowns(form), [term]), method)
+    sheet, term = worksheet(options), read_expression(form)
+    unknowns = tuple(read_unknowns(vars or declared_unknowns(form), [term]))
+    rows = without_symbols(form_matrix(term, unknowns), "quadratic").rows
+    sheet.reserve(term, *unknowns)
+    goal = asked.QuadraticForm(sheet.claim("f"), term, unknowns, method == "orthogonal")
+    return Posed(goal, quadratic.quadratic(sheet, goal, rows))

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
+from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
+from stepsolve.model.terms import Num, Sym, Table
 from stepsolve.problems.declaration import (
     DataInput,
     FormulaInput,
@@ -13,10 +15,12 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
+from stepsolve.questions import spectral as asked
+from stepsolve.questions.goal import Posed
+from stepsolve.questions.spaces import QR, Pseudoinverse
 
 if TYPE_CHECKING:
     from stepsolve.inputs.matrices import Given
-    from stepsolve.model.steps import Work
 
 
 def _numbers(matrix: Any, name: str, square: bool = True, limit: str = "spectral") -> "Given":
@@ -26,12 +30,14 @@ def _numbers(matrix: Any, name: str, square: bool = True, limit: str = "spectral
 
 
 @problem('"1 2 3; 2 2 1; 3 4 3"', '"a 1; 2 b"')
-def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The characteristic polynomial det(λI − A). The answer has ``coefficients``, highest power first."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.spectral import characteristic
 
-    return characteristic.charpoly(worksheet(options), read_square(matrix, "spectral"))
+    sheet = worksheet(options)
+    goal = asked.Characteristic(sheet.introduce(read_square(matrix, "spectral"), "A"))
+    return Posed(goal, characteristic.charpoly(sheet, goal))
 
 
 @problem(
@@ -42,22 +48,26 @@ def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
     '"1 2 2; 2 1 2; 2 2 1"',
     '"1 2 0 1; 0 1 3 -1; 2 0 1 1; 1 1 0 -2"',
 )
-def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> "Work":
+def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> Posed:
     """Eigenvalues and eigenvectors of A, or with ``of`` those of a polynomial in A, A^-1 and A^*.
 
     The answer has ``eigenspaces`` (each with ``value``, ``multiplicity`` and ``basis``) and ``diagonalizable``.
     """
+    sheet, given = worksheet(options), _numbers(matrix, "eigen")
     if of is None:
         from stepsolve.methods.spectral import eigen
 
-        return eigen.eigen(worksheet(options), _numbers(matrix, "eigen"))
+        goal = asked.Eigenspaces(sheet.introduce(given, "A"))
+        return Posed(goal, eigen.eigen(sheet, goal))
     from stepsolve.inputs.formulas import read_matrix_expression
-    from stepsolve.methods.spectral.eigen_of import eigen_of
+    from stepsolve.inputs.posed.calc import with_readings
+    from stepsolve.methods.spectral.eigen_of import A, eigen_of
 
-    expression, *rest = read_matrix_expression(str(of))
+    (expression, *rest), notes = with_readings(read_matrix_expression(str(of)), {A: given})
     if rest:
         raise InputError("eigen.of-form")
-    return eigen_of(worksheet(options), _numbers(matrix, "eigen"), expression)
+    goal = asked.Eigenspaces(sheet.introduce(given, A.name), expression, tuple(notes))
+    return Posed(goal, eigen_of(sheet, goal, expression))
 
 
 @problem(
@@ -66,19 +76,23 @@ def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Opt
     '"1 1 0; 1 2 1; 0 1 4" --orthogonal',
     '"-1 1 0; -4 3 0; 1 0 2"',
 )
-def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unpack[Options]) -> "Work":
+def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unpack[Options]) -> Posed:
     """A = PDP⁻¹, or why there is none. The answer has ``diagonalizable``, ``P`` and ``D``."""
     from stepsolve.methods.spectral import diagonalize
 
-    return diagonalize.diagonalize(worksheet(options), _numbers(matrix, "diagonalize"), orthogonal)
+    sheet = worksheet(options)
+    goal = asked.Diagonalization(sheet.introduce(_numbers(matrix, "diagonalize"), "A"), orthogonal)
+    return Posed(goal, diagonalize.diagonalize(sheet, goal))
 
 
 @problem('"-1 1 0; -4 3 0; 1 0 2"', '"3 0 8; 3 -1 6; -2 0 -5"')
-def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The Jordan form, A = PJP⁻¹. The answer has ``P`` and ``J``."""
     from stepsolve.methods.spectral import jordan
 
-    return jordan.jordan(worksheet(options), _numbers(matrix, "jordan"))
+    sheet = worksheet(options)
+    goal = asked.JordanForm(sheet.introduce(_numbers(matrix, "jordan"), "A"))
+    return Posed(goal, jordan.jordan(sheet, goal))
 
 
 @problem(
@@ -89,16 +103,14 @@ def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
     '"1 1; 1 0" --n 6',
     '"1 1 0; 0 0 1; 0 0 0" --n n',
 )
-def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **options: Unpack[Options]) -> "Work":
+def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **options: Unpack[Options]) -> Posed:
     """Aⁿ, or Aⁿv with ``vector``. ``n`` is a whole number or a letter. The answer has ``value``.
 
     For a letter it also has ``valid_from``, the least n for which that formula holds for every vector.
     """
     from stepsolve.inputs.formulas import read_expression
     from stepsolve.inputs.matrices import read_square, read_vector, without_symbols
-    from stepsolve.limits import within
     from stepsolve.methods.spectral import powers
-    from stepsolve.model.terms import Num, Sym
 
     exponent = read_expression(n)
     is_letter = isinstance(exponent, Sym) and exponent.key in tuple("jkmnrtN")
@@ -111,7 +123,10 @@ def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **op
     given = read_square(matrix, "spectral")
     if not isinstance(exponent, Num) or exponent.value < 0:
         given = without_symbols(given, "power")
-    return powers.power(worksheet(options), given, exponent, tail)
+    sheet = worksheet(options)
+    sheet.reserve(exponent)
+    goal = asked.Power(sheet.introduce(given, "A"), exponent, sheet.introduce(tail, "v", "u") if tail else None)
+    return Posed(goal, powers.power(sheet, goal))
 
 
 @problem(
@@ -128,38 +143,46 @@ def definite(
     method: Literal["minors", "eigenvalues"] | None = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Whether a matrix, or a quadratic form in ``vars``, is definite or semidefinite. The answer has ``kind``."""
     from stepsolve.inputs.forms import read_matrix_or_form
     from stepsolve.methods.spectral import definite
 
-    return definite.definite(worksheet(options), read_matrix_or_form(matrix, vars), method)
+    sheet = worksheet(options)
+    goal = asked.KindOfForm(sheet.introduce(read_matrix_or_form(matrix, vars), "A"))
+    return Posed(goal, definite.definite(sheet, goal, method))
 
 
 @problem('"1 1; 1 0; 1 2"', '"1 2; 2 4; 2 4"')
-def qr(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def qr(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The thin QR decomposition by Gram-Schmidt. The answer has ``Q`` and ``R``."""
     from stepsolve.methods.spectral import qr
 
-    return qr.qr(worksheet(options), _numbers(matrix, "qr", square=False))
+    sheet = worksheet(options)
+    goal = QR(sheet.introduce(_numbers(matrix, "qr", square=False), "A"))
+    return Posed(goal, qr.qr(sheet, goal))
 
 
 @problem('"0 1; 1 1; 1 0"', '"1 2; 2 1" --method both', '"3 2 2; 2 3 -2" --thin', '"1 1; 0 1"', '"1 2 3; 2 2 1; 3 4 3"')
 def svd(
     matrix: MatrixInput, *, method: Literal["right", "both"] = "right", thin: bool = False, **options: Unpack[Options]
-) -> "Work":
+) -> Posed:
     """The singular value decomposition, A = U S Vᵀ. The answer has ``U``, ``S`` and ``V``."""
     from stepsolve.methods.spectral import svd
 
-    return svd.svd(worksheet(options), _numbers(matrix, "svd", square=False), method, thin)
+    sheet = worksheet(options)
+    goal = asked.SingularValues(sheet.introduce(_numbers(matrix, "svd", square=False), "A"), thin)
+    return Posed(goal, svd.svd(sheet, goal, method))
 
 
 @problem('"1 2; 2 4; 3 6"', '"1 0; 1 1; 1 2"')
-def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Work":
+def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     """The Moore-Penrose pseudoinverse. The answer has ``pinv``."""
     from stepsolve.methods.spectral import pseudoinverse
 
-    return pseudoinverse.pinv(worksheet(options), _numbers(matrix, "pinv", square=False, limit="elimination"))
+    sheet = worksheet(options)
+    goal = Pseudoinverse(sheet.introduce(_numbers(matrix, "pinv", square=False, limit="elimination"), "A"))
+    return Posed(goal, pseudoinverse.pinv(sheet, goal))
 
 
 @problem(
@@ -174,7 +197,7 @@ def pca(
     ddof: Literal[0, 1] = 1,
     standardize: bool = False,
     **options: Unpack[Options],
-) -> "Work":
+) -> Posed:
     """Principal components of data with a sample in each row; all of them unless ``k`` is given.
 
     The answer has ``mean``, ``covariance``, ``variances``, ``W`` and ``scores``.
@@ -182,4 +205,12 @@ def pca(
     from stepsolve.inputs.data import read_data
     from stepsolve.methods.spectral import pca
 
-    return pca.pca(worksheet(options), read_data(data), k, ddof, standardize)
+    sheet, table = worksheet(options), read_data(data)
+    within("spectral", width := len(table.rows[0]))
+    if len(table.rows) < 2:
+        raise InputError("pca.one-sample")
+    if not 1 <= (k := width if k is None else k) <= width:
+        raise InputError("pca.components", k=k, width=width)
+    shown = Table(table.rows) if len(table.rows) > pca.LONGEST_SHOWN else sheet.matrix(table.rows)
+    goal = asked.PrincipalComponents(pca.X, shown, k, ddof, standardize, table.names or (), table.notes)
+    return Posed(goal, pca.pca(sheet, goal, table))

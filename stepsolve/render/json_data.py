@@ -35,7 +35,7 @@ def _formula(item: Any, printer: ClaimPrinter) -> str:
 
 
 def _step(step: Step, printer: ClaimPrinter) -> dict[str, Any]:
-    text = (x if isinstance(x, str) else f"${_formula(x, printer)}$" for x in inline(step.text, printer.style.lang))
+    text = (x if isinstance(x, str) else f"${_formula(x, printer)}$" for x in inline(step.words, printer.style.lang))
     formulas = list(filter(None, map(printer.claim, step.claims)))
     return {
         "text": "".join(text),

@@ -108,7 +108,7 @@ def _paragraphs(steps: Sequence[Step], lang: Lang, detail: Detail, top: bool) ->
             label = words(say(f"label.{step.role}"), lang)
         before = step.role
         display = tuple(_brief(each) if detail == "brief" else each for each in filter(None, map(shown, step.claims)))
-        own = Paragraph(step.role, label, inline(step.text, lang), display)
+        own = Paragraph(step.role, label, inline(step.words, lang), display)
         own, *inner = _merged([own, *_paragraphs(step.steps, lang, detail, top=False)])
         if own.text or own.display or inner:
             yield replace(own, inner=tuple(inner))

@@ -21,7 +21,6 @@ _TALL = re.compile(r"\\(?:frac|begin|sum|prod|int|binom)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜"}
 _TEXT_ESCAPES |= dict.fromkeys(map(chr, range(32)), " ")
-TABLE_HEAD, TABLE_TAIL = 4, 2
 _MOST_COLUMNS = 10  # that amsmath allows in a bmatrix
 
 
@@ -69,9 +68,9 @@ def _number(term: t.Num) -> str:
 
 def shortened(table: t.Table) -> t.Matrix:
     """A long table by its first and last rows."""
-    kept = (*table.rows[:TABLE_HEAD], *table.rows[-TABLE_TAIL:])
+    kept = (*table.rows[: t.TABLE_HEAD], *table.rows[-t.TABLE_TAIL :])
     rows: list[tuple[Term, ...]] = [tuple(map(_as_typed, row)) for row in kept]
-    rows.insert(TABLE_HEAD, (t.Const("dots"),) * len(rows[0]))
+    rows.insert(t.TABLE_HEAD, (t.Const("dots"),) * len(rows[0]))
     return t.Matrix(tuple(rows))
 
 

@@ -9,7 +9,6 @@ from stepsolve.model.claims import (
     Assume,
     Chain,
     Claim,
-    Conclusion,
     Define,
     Implication,
     Link,
@@ -17,6 +16,7 @@ from stepsolve.model.claims import (
     Roots,
     Swap,
     System,
+    Theorem,
 )
 from stepsolve.model.terms import Frac, Group, Num, Term, Text
 from stepsolve.syntax.latex import Printer, join
@@ -36,7 +36,7 @@ def shown(claim: Claim) -> Shown | None:
             return system
         case Roots(equation, _, roots):
             return Implication((System((equation,)), System(roots)), (Arrow("iff"),))
-        case Conclusion():
+        case Theorem():
             return None
     return claim
 

@@ -1,96 +1,184 @@
-"""The kernel takes nothing on trust: a fault in a step, or in any key of an answer, stops the solution."""
+"""The kernel takes nothing on trust: a change to any number or status that a solution prints stops the solution."""
 
-from collections.abc import Mapping
+import importlib
+import pkgutil
 from dataclasses import replace
 
 import pytest
 
-from stepsolve.kernel.core.verify import verify
-from stepsolve.messages.errors import StepsolveError
-from stepsolve.model import build
-from stepsolve.model.claims import Chain, Define
-from stepsolve.model.steps import Formula, Outcome, Vector
-from stepsolve.model.terms import Matrix, Mul, Term
+import stepsolve.model.theorems
+import stepsolve.questions
+from stepsolve.exact.expressions import expr_of
+from stepsolve.kernel.core import verify as kernel
+from stepsolve.kernel.core.citing import check_of
+from stepsolve.kernel.core.verify import FailedCheck, verify
+from stepsolve.messages import asserts
+from stepsolve.messages.errors import Undecided
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, Implication, System, Theorem, assumed, chain, define, implies, relation
+from stepsolve.model.steps import Step, say
+from stepsolve.model.terms import Sym, Term
+from stepsolve.model.theorems.convexity import Hessian
 from stepsolve.problems import all_problems
-from stepsolve.problems.commands import read_command
-from tests.examples import EXAMPLES
-
-UNJUDGED_KEYS = {"variables"}  # the names of the unknowns, which are part of the question
-
-
-def work_of(command):
-    read = read_command(command)
-    return read.problem.work(*read.inputs, **read.options)
+from stepsolve.questions.goal import Goal
+from stepsolve.solution import Solution
+from stepsolve.syntax.latex import Style, latex
+from stepsolve.syntax.reader import read_formula
+from tests.contract.floating import is_still_true, still_follows
+from tests.contract.spoiling import spoilings
+from tests.examples import EXAMPLES, posed, with_answer
 
 
-def spoiled(item):
-    """A wrong value in place of a right one, or None where there is nothing to spoil."""
-    match item:
-        case bool():
-            return not item
-        case int():
-            return item + 1
-        case str():
-            return "something else"
-        case Vector(term):
-            return Vector(spoiled(term))
-        case Matrix(rows):
-            shifted = [
-                [build.add(each, build.frac(j + 2 * i + 1, 7)) for j, each in enumerate(r)] for i, r in enumerate(rows)
-            ]
-            return build.matrix(shifted)
-        case Mapping() if item:
-            key = next(iter(item))
-            return (wrong := spoiled(item[key])) is not None and {**item, key: wrong} or None
-        case [first, *rest]:
-            return (wrong := spoiled(first)) is not None and [wrong, *rest] or None
-        case Outcome(when, answer):
-            return Outcome(when, spoiled(answer))
-        case Formula():
-            return None
-    return build.add(Mul((build.term(2), item)), 1) if isinstance(item, Term) else None
+class Remembering:
+    """Decides each step once in each scope, so that only the changed step and those after it are decided again."""
+
+    def __init__(self, monkeypatch):
+        self.decided, self.problems, self.scopes = {}, {}, {}
+        claims, problem = kernel.Checker._claims, kernel.Checker.problem
+
+        def remembered_claims(checker, step, progress):
+            key = id(step.text), id(step.claims), id(progress.scope), progress.supposed, len(progress.answers)
+            if key not in self.decided:
+                self.decided[key] = *claims(checker, step, replace(progress, cases=())), step, progress
+            checked, after, *_ = self.decided[key]
+            self.scopes[id(step.text), id(step.claims)] = after.scope
+            return replace(checked, steps=step.steps), replace(after, cases=progress.cases, answers=progress.answers)
+
+        def remembered_problem(checker):
+            self.problems[checker.goal.__class__] = self.problems.get(checker.goal.__class__) or problem(checker)
+            return self.problems[checker.goal.__class__]
+
+        monkeypatch.setattr(kernel.Checker, "_claims", remembered_claims)
+        monkeypatch.setattr(kernel.Checker, "problem", remembered_problem)
 
 
-@pytest.mark.parametrize("command", EXAMPLES)
-def test_a_wrong_value_under_any_key_is_refused(command):
-    work = work_of(command)
-    verify("example", work)
-    for key in work.answer.keys() - UNJUDGED_KEYS:
-        if (wrong := spoiled(work.answer[key])) is not None:
-            with pytest.raises(StepsolveError):
-                verify("example", replace(work, answer={**work.answer, key: wrong}))
-                pytest.fail(f"a wrong {key} was accepted")
+def printed(problem):
+    """None if it says that it could not decide, which is never false."""
+    solution = Solution(verify("example", problem, "zh"), Style("zh", ""), "full")
+    return solution.json() if solution.decided else None
 
 
-def with_last_equality_spoiled(steps):
-    """The steps with the last claimed equality made false, or None if they have none."""
-    for k, step in reversed(list(enumerate(steps))):
-        changed = None
-        if inner := with_last_equality_spoiled(step.steps):
-            changed = replace(step, steps=inner)
-        for j, claim in reversed(list(enumerate(step.claims))):
-            chain = claim.chain if isinstance(claim, Define) else claim
-            links = list(enumerate(chain.links, 1))[isinstance(claim, Define) :] if isinstance(chain, Chain) else []
-            if not changed and (places := [at for at, link in links if link.sign in ("=", "to", "approx")]):
-                at = places[-1]
-                chain = Chain((*chain.terms[:at], spoiled(chain.terms[at]), *chain.terms[at + 1 :]), chain.links)
-                wrong = Define(chain) if isinstance(claim, Define) else chain
-                changed = replace(step, claims=(*step.claims[:j], wrong, *step.claims[j + 1 :]))
-        if changed:
-            return (*steps[:k], changed, *steps[k + 1 :])
-    return None
+def leaves_the_line_true(spoiled, memory):
+    if (hessian := spoiled.innermost(Hessian)) and hessian[0].function != hessian[1].function:
+        return (expr_of(hessian[0].function) - expr_of(hessian[1].function)).expand().is_number
+    line, step = spoiled.innermost(Chain), spoiled.innermost(Step)[1]
+    if line is None or not spoiled.outermost(Term):
+        return False
+    scope = memory.scopes.get((id(step.text), id(step.claims))) or list(memory.scopes.values())[-1]
+    if implication := spoiled.innermost(Implication):
+        return still_follows(implication[1], scope)
+    return is_still_true(*line, [new for _, new in spoiled.path if isinstance(new, Term)], scope)
+
+
+def described(spoiled):
+    step, (old, new) = spoiled.innermost(Step)[0], spoiled.outermost(Term) or spoiled.path[-1]
+    show = latex if isinstance(old, Term) and isinstance(new, Term) else lambda value: repr(value)[:40]
+    return f"{getattr(step.text, 'key', type(step.text).__name__)}: {show(old)} -> {show(new)}"
 
 
 @pytest.mark.parametrize("command", EXAMPLES)
-def test_a_wrong_step_is_refused(command):
-    work = work_of(command)
-    with pytest.raises(StepsolveError):
-        verify("example", replace(work, steps=with_last_equality_spoiled(work.steps)))
+def test_every_changed_number_and_status_is_refused(command, monkeypatch):
+    problem, memory = posed(command, "zh"), Remembering(monkeypatch)
+    original, refused, crashed, missed = printed(problem), 0, 0, []
+    for spoiled in spoilings(problem.work):
+        try:
+            changed = printed(replace(problem, work=spoiled.whole))
+        except FailedCheck:
+            refused += 1
+        except (
+            AttributeError,
+            LookupError,
+            TypeError,
+            ValueError,
+            Undecided,
+        ):  # no longer an answer of the right shape
+            crashed += 1
+        else:
+            missed += [] if changed in (original, None) or leaves_the_line_true(spoiled, memory) else [spoiled]
+    assert not missed, "\n".join(map(described, missed))
+    assert refused >= max(crashed, 1)
+
+
+def with_step(command, step, at=0):
+    problem = posed(command)
+    return replace(
+        problem, work=replace(problem.work, steps=(*problem.work.steps[:at], step, *problem.work.steps[at:]))
+    )
+
+
+def answering(command, value):
+    return with_answer(posed(command), lambda _: value)
+
+
+A, X = Sym("A"), Sym("x")
+INVERSE, KKT = 'inverse "1 2; 3 4"', 'kkt "x^2+y^2" --st "x+y>=1"'
+
+
+@pytest.mark.parametrize(
+    ("command", "step"),
+    [
+        (INVERSE, Step(say("inverse.none", matrix=A))),  # a sentence with no theorem
+        (INVERSE, Step(say("inverse.backward"), role="answer")),  # an Answer of the method's own
+        (INVERSE, Step(say("step.just", what=3))),
+        (INVERSE, Step(say("step.just", what=b.mul(3, A)))),
+        (INVERSE, Step(None, (define(A, b.matrix([[1, 0], [0, 1]])),))),  # another input
+        (INVERSE, Step(None, (chain(b.mul(3, A)),))),
+        (INVERSE, Step(None, (System((relation(b.det(A), "=", 7),)),))),
+        (KKT, Step(None, (define(Sym("x", accent="star"), 99),))),  # a result with no check
+        (KKT, Step(None, (define(X, Sym("y")),))),  # a value for a letter of the problem
+        (KKT, Step(None, (relation(b.power(X, 2), "<", 100),))),
+        (KKT, Step(None, (relation(b.call("sin", b.add(X, Sym("y"))), "<", b.add(2, b.call("cos", X))),))),
+        (KKT, Step(None, tuple(read_formula(r"x^2=x\Rightarrow\frac{x^2}{x}=\frac{x}{x}\Rightarrow x=1")))),
+        ('det "a 1; 1 a"', Step(None, (assumed(relation(Sym("a"), ">", 1)),))),  # a narrower problem
+    ],
+)
+def test_a_method_cannot_say_what_it_likes(command, step):
+    verify("example", with_step(command, Step(say("inverse.backward"))))
+    with pytest.raises(FailedCheck):
+        verify("example", with_step(command, step))
+
+
+@pytest.mark.parametrize(
+    ("command", "value"),
+    [(INVERSE, None), ("derive ridge", chain(b.plus(1, 1), 2)), ("derive pca", implies(chain(X, 1), chain(1, X)))],
+)
+def test_only_the_answer_to_the_goal_is_accepted(command, value):
+    with pytest.raises(FailedCheck):
+        verify("example", answering(command, value))
+
+
+def test_a_solution_has_just_one_answer():
+    problem = posed(INVERSE)
+    (answer,) = (step for step in problem.work.steps if step.role == "answer")
+    for steps in ((), (answer, answer), (Step(None, steps=(answer,), role="case"),)):
+        with pytest.raises(FailedCheck):
+            verify("example", replace(problem, work=replace(problem.work, steps=steps)))
+
+
+def kinds(package, base):
+    modules = (
+        importlib.import_module(f"{package.__name__}.{own.name}") for own in pkgutil.iter_modules(package.__path__)
+    )
+    classes = {kind for module in modules for kind in vars(module).values() if isinstance(kind, type)}
+    return sorted((kind for kind in classes if issubclass(kind, base) and not kind.__subclasses__()), key=repr)
+
+
+@pytest.mark.parametrize("kind", [*kinds(stepsolve.model.theorems, Theorem), *kinds(stepsolve.questions, Goal)])
+def test_each_theorem_and_goal_has_a_check(kind):
+    assert callable(check_of(kind))
+    assert not issubclass(kind, Theorem) or not kind.__doc__.startswith(f"{kind.__name__}(")  # it states itself
+
+
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_what_a_theorem_says_no_method_may_say(command):
+    steps = (step for top in posed(command).work.steps for step in top.walk())
+    said = (step.text.words() for step in steps if isinstance(step.text, Theorem))
+    assert [words.key for words in said if not asserts(words.key)] == []
 
 
 @pytest.mark.parametrize("problem", all_problems().values(), ids=all_problems())
 def test_every_method_has_an_example(problem):
     for parameter in problem.parameters:
         if parameter.name == "method":
-            used = {work_of(f"{problem.name} {each}").method for each in problem.examples}
+            used = {posed(f"{problem.name} {example}").work.method for example in problem.examples}
             assert used >= set(parameter.choices)

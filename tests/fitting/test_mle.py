@@ -7,8 +7,10 @@ from scipy import optimize, stats
 
 import stepsolve
 from stepsolve.kernel.core.verify import verify
-from stepsolve.model.build import term
-from stepsolve.problems import all_problems
+from stepsolve.model.build import hat
+from stepsolve.model.claims import chain
+from stepsolve.model.terms import Sym
+from tests.examples import posed, with_answer
 
 FAMILIES = {
     "normal": (lambda rng: rng.normal(3, 2, 7).round(1), lambda x: [stats.norm.fit(x)[0], stats.norm.fit(x)[1] ** 2]),
@@ -163,15 +165,14 @@ def test_a_long_sample():
 
 
 @pytest.mark.parametrize(
-    ("options", "wrong"),
+    ("command", "wrong"),
     [
-        ({"family": "bernoulli", "data": "1 1"}, None),
-        ({"family": "bernoulli", "data": "1 1"}, term(0)),
-        ({"family": "exponential", "data": "0 0"}, term(0)),
-        ({"data": "2 5", "density": "1/t", "support": "0<x<t"}, term(2)),
+        ('mle bernoulli "1 1"', None),
+        ('mle bernoulli "1 1"', chain(hat(Sym("p")), 0)),
+        ('mle exponential "0 0"', chain(hat(Sym("λ")), 0)),
+        ('mle "2 5" --density 1/t --support "0<x<t"', chain(hat(Sym("t")), 2)),
     ],
 )
-def test_a_wrong_verdict_on_the_boundary_is_refused(options, wrong):
-    work = all_problems()["mle"].work(**options)
-    with pytest.raises(stepsolve.NoAnswer):
-        verify("mle", replace(work, answer={"estimates": dict.fromkeys(work.answer["estimates"], wrong)}))
+def test_a_wrong_verdict_on_the_boundary_is_refused(command, wrong):
+    with pytest.raises(stepsolve.NoAnswer, match="the estimate"):
+        verify("mle", with_answer(posed(command), lambda estimate: replace(estimate, line=wrong)))

@@ -9,9 +9,8 @@ import sympy as sp
 import stepsolve
 from stepsolve.kernel.core.verify import verify
 from stepsolve.methods.fitting import regression
-from stepsolve.model.build import column
-from stepsolve.model.steps import Vector
-from stepsolve.problems import all_problems
+from stepsolve.model.claims import relation
+from tests.examples import posed, with_answer
 
 
 def floats(value):
@@ -122,7 +121,9 @@ def test_a_wrong_sum_carried_through_the_method_is_refused(monkeypatch):
 
 
 def test_a_solution_that_is_not_the_shortest_is_refused():
-    work = all_problems()["ols"].work("2 2 2", "1 2 6")
-    other = Vector(column([3, 0]))
-    with pytest.raises(stepsolve.NoAnswer, match="least norm"):
-        verify("ols", replace(work, answer={**work.answer, "coefficients": other}))
+    def other(fit):
+        lines = (relation(line.terms[0], "=", value) for line, value in zip(fit.coefficients, (3, 0), strict=True))
+        return replace(fit, coefficients=tuple(lines))
+
+    with pytest.raises(stepsolve.NoAnswer):
+        verify("ols", with_answer(posed('ols "2 2 2" "1 2 6"'), other))

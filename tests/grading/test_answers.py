@@ -43,7 +43,33 @@ wrong | eigen "2 1; 1 2" --answer "values=3 3"
 right | diagonalize "2 1; 1 2" --answer "P=-3 2; 3 2" --answer "D=1 0; 0 3"
 wrong | diagonalize "2 1; 1 2" --answer "P=-3 2; 3 2" --answer "D=3 0; 0 1"
 wrong | diagonalize "2 1; 1 2" --orthogonal --answer "P=1 1; 1 -1"
-wrong | diagonalize "1 0; 0 1" --answer "P=0.316 1; 0.949 3"
+wrong | diagonalize "1 0; 0 1" --answer "P=0.3 1; 0.9 3"
+right | diagonalize "1 10; 0 2" --answer "P=1 1; 0 0.1" --answer "D=1 2"
+right | diagonalize "1 30; 0 2" --answer "P=1 1; 0 0.03"
+wrong | diagonalize "2 1; 1 2" --orthogonal --answer "P=0.70 -0.71; 0.72 0.71" --answer "D=3 1"
+wrong | diagonalize "2 1; 1 2" --orthogonal --answer "P=0.70 -0.71; 0.71 0.71"
+right | solve "1 1 1" --answer "basis=0.5 -0.5 0; 0.5 -0.4 -0.1"
+wrong | lu "2 4; 1 3" --answer "L=1 0; 0.5 1" --answer "U=2 4; 0 1.3"
+wrong | lu "2 4; 1 3" --answer "L=1 0; 0.5 1" --answer "U=2 4; 0 1.1"
+wrong | det "1 0; 0 1/30" --answer "det=-0.1^2"
+right | det "1 0; 0 -1/100" --answer "det=-0.1^2"
+right | det "e 1; 1 e" --answer "det=e^2-1"
+right | det "e^2 0; 0 1/e^2+e^2" --answer "det=1 + e^4"
+right | det "i a; 1 i" --answer "det=i^2-a"
+right | det "1+i 0; 0 1/3" --answer "det=0.33+0.33i"
+wrong | det "1+i 0; 0 1/3" --answer "det=0.33+0.34i"
+right | power "1 2 3; -2 -4 -6; 3 6 9" --n n --answer "value=6^(n-1)A"
+wrong | power "1 2 3; -2 -4 -6; 3 6 9" --n n --answer "value=6^n A"
+right | inverse "2 1; 1 2" --answer "inverse=(4E - A)/3"
+right | eigen "2 1; 1 2" --of "A^2+E" --answer "values=2 10" --answer "basis=1 1; 1 -1"
+wrong | eigen "2 1; 1 2" --of "A^2+E" --answer "values=1 3"
+wrong | kkt "max x*y" --st "x^2+y^2=2" --answer "points=1.3 0.7"
+wrong | kkt "max x*y" --st "x^2+y^2=2" --answer "points=1.01 0.99"
+right | kkt "max x*y" --st "x^2+y^2=1" --answer "points=-0.71 -0.71"
+wrong | kkt "(x-y)^2" --st "x>0" --answer x=0 --answer y=0
+right | kkt "(x-3y)^2" --st "x>0" --answer x=1 --answer y=0.33
+wrong | kkt "(x-3y)^2" --st "x>0" --answer x=1.00 --answer y=0.35
+right | kkt "(x^2+y^2-1)^2" --answer x=0.50 --answer y=0.87
 right | jordan "3 1; -1 1" --answer "P=2 0; -2 2" --answer "J=2 1; 0 2"
 wrong | jordan "3 1; -1 1" --answer "J=2 0; 0 2"
 right | svd "1 0; 0 1" --answer "U=3/5 -4/5; 4/5 3/5" --answer "V=3/5 -4/5; 4/5 3/5" --answer "S=1 1"
@@ -105,6 +131,27 @@ def test_our_own_answer_passes_in_decimals(command):
             stepsolve.grade(read.problem.name, *read.inputs, answer={}, **read.options)
     else:
         assert stepsolve.grade(read.problem.name, *read.inputs, answer=answer, **read.options).ok
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_rounding_passes_and_three_units_off_does_not(seed):
+    random, places = np.random.default_rng(seed), 2 + seed % 3
+    matrix = np.array(random_matrix(seed, 3, 3)) + 20 * np.eye(3, dtype=int)
+    (u, s, vt), (q, r) = np.linalg.svd(matrix), np.linalg.qr(matrix)
+    for problem, answer in [("svd", {"U": u, "S": np.diag(s), "V": vt.T}), ("qr", {"Q": q, "R": r})]:
+
+        def passes(factors, problem=problem):
+            typed = {name: [[f"{x:.{places}f}" for x in row] for row in rows] for name, rows in factors.items()}
+            return stepsolve.grade(problem, matrix, answer=typed).ok
+
+        assert passes(answer)
+        answer[random.choice(list(answer))][*random.integers(3, size=2)] += 3 / 10**places
+        assert not passes(answer)
+
+
+def test_an_answer_may_not_restate_the_question(cli):
+    status, _, error = cli("inverse", "1 2; 3 4", "--answer", "inverse=A^{-1}")
+    assert status == 2 and "Work" in error
 
 
 def test_a_known_mistake_is_named(cli):

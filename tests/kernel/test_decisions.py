@@ -2,9 +2,10 @@ import copy
 
 import pytest
 
-from stepsolve.kernel.core.claims import decide
+from stepsolve.kernel.core.claims import decide, relations
+from stepsolve.kernel.decide.cases import is_partition
 from stepsolve.kernel.evaluation.scope import Scope
-from stepsolve.model.claims import Assume, Conclusion, Roots, System
+from stepsolve.model.claims import Assume, Roots, System
 from stepsolve.model.terms import Sym
 from stepsolve.model.verdicts import weakest
 from stepsolve.syntax.reader import read_formula
@@ -100,5 +101,5 @@ def test_a_list_of_roots_must_be_complete(listed, status):
     ],
 )
 def test_cases_must_be_exhaustive_and_disjoint(cases, status):
-    claim = Conclusion("cases.partition", {"cases": [System(tuple(read_formula(each))) for each in cases]})
-    assert decide(claim, Scope())[0][0].status == status
+    conditions = [relations(System(tuple(read_formula(case)))) for case in cases]
+    assert is_partition(conditions, Scope()) == (status == "holds")

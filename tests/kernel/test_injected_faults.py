@@ -4,8 +4,9 @@ import pytest
 
 import stepsolve
 from stepsolve.kernel.core.verify import FailedCheck
-from stepsolve.methods import arithmetic, case
+from stepsolve.methods import arithmetic
 from stepsolve.methods.linear import adjugate, cofactors, elimination
+from stepsolve.methods.parameters import case
 from stepsolve.methods.spectral import eigenspaces, pca, svd
 
 MATRIX = "1 2 3; 2 2 1; 3 4 3"

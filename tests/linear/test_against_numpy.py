@@ -150,6 +150,13 @@ def test_matrix_equation(equation, residual):
     assert close(residual(array(found["value"])), np.zeros((2, 2)))
 
 
+@pytest.mark.parametrize("order", [4, 6])
+def test_a_larger_matrix_equation(order):
+    a, c = (np.array(random_matrix(seed, order, order)) for seed in (1, 2))
+    found = array(answer_of(stepsolve.calc("AX + C = X", let={"A": a, "C": c}))["value"])
+    assert close(a @ found + c, found)
+
+
 def test_a_singular_matrix_equation_has_a_family_or_nothing():
     family = stepsolve.calc("AX = XA", let={"A": A}).answer["value"]
     assert len(family.free_symbols) == 2

@@ -17,7 +17,7 @@ def test_fractions_wait_until_the_last_arrow():
 
 
 def test_each_language_has_its_own_notation():
-    zh, en = (stepsolve.inverse("1 2; 3 4", lang=lang).markdown() for lang in ("zh", "en"))
+    zh, en = (stepsolve.inverse("1 2; 3 4", lang=lang).latex() for lang in ("zh", "en"))
     assert all(each in zh for each in ("A^{*}", "|A|", "=E"))
     assert all(each in en for each in (r"\operatorname{adj}A", r"\det A", "=I"))
     assert "=I" in stepsolve.inverse("1 2; 3 4", lang="zh", identity="I").markdown()

@@ -120,6 +120,12 @@ def test_homogeneous(rows):
         assert len(found["basis"]) == numbers.cols - rank(numbers)
 
 
+def test_a_divisor_that_cancels_is_still_not_zero():
+    cases = stepsolve.inverse("a^2/a 0; 0 a-1").answer["cases"]
+    assert [case["answer"]["invertible"] for case in cases] == [True, False]
+    assert cases[1]["when"] == sp.Eq(a, 1)
+
+
 def test_a_general_matrix_has_just_two_cases_for_its_inverse():
     assert [str(case["when"]) for case in stepsolve.inverse("a b; c d").answer["cases"]] == [
         "Ne(a*d - b*c, 0)",

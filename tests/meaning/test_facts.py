@@ -141,7 +141,7 @@ def test_a_fact_is_never_ignored(problem, formula, options, facts, cause):
 @pytest.mark.parametrize(
     ("fact", "formula", "verdicts"),
     [
-        ("A is symmetric", "A^TB=AB", ["tested"]),
+        ("A is symmetric", "A^TB=AB", ["holds"]),
         ("A 是 3 阶矩阵", "|2A|=8|A|", ["holds"]),
         ("A=1 2; 3 4", "|A|=-3", ["wrong"]),
         ("p,q>0", r"\sqrt{p^2}\sqrt{q^2}=pq", ["holds"]),

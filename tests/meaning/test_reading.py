@@ -42,6 +42,8 @@ def numbers(value):
         ('kkt "exp(x)" --st "x>=e"', "value", [math.e**math.e]),
         ('kkt "c^2+d^2+e^2" --st "c+d+e=3"', "value", [3]),
         ('kkt "x+y" --st "x>=1 and y>=2"', "value", [3]),
+        ("grad 'w^T w/2+w^T A w' --wrt w --at 'w=1 2' --at 'A=1 2; 3 4'", "gradient", [13, 23]),
+        ("charpoly 'sqrt(2) 1 0; 0 sqrt(3) 1; 1 0 0'", "coefficients", [1, -(2**0.5) - 3**0.5, 6**0.5, -1]),
         ('grad "x*ln(x)" --at e', "gradient", [2]),
         ('grad "xy(1-x-y)" --at "1 2"', "gradient", [-6, -4]),
         ('grad "Ax^2+Bx" --wrt x --at "x=1, A=2, B=3"', "gradient", [7]),
@@ -101,6 +103,10 @@ def test_e_is_a_letter_among_its_neighbours():
         ("mle --density 'e^(-(x-m)/t)/t' --param t --param m --support x>=m", "Keep one --param"),
         ("mle --density 't*x^(t-1)'", "--support"),
         ("mle --density 1/t", "--support"),
+        ("det 2A", "name of a matrix"),
+        ("span α1+α2 α2+α3", "α1"),
+        ("solve 'e 1; 1 1' 'e^2 1'", "Euler's number and a letter"),
+        ("span '1 i' 'a i'", "a parameter in another"),
     ],
 )
 def test_what_could_be_another_problem_is_refused(line, advice):

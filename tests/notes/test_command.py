@@ -173,3 +173,8 @@ def test_damaged_notes_still_give_a_report():
         start = rng.randrange(len(donor))
         damaged = text[:at] + donor[start : start + rng.randrange(9)] + text[at + rng.randrange(5) :]
         assert all(1 <= each.column <= len(damaged) for each in stepsolve.check(damaged).findings), damaged
+
+
+@pytest.mark.parametrize("formula", [r"e^{2ix}\ge0", r"e^{2\sqrt{-1}x}\ge0", r"\exp(ix)>0"])
+def test_a_phase_has_no_sign(cli, formula):
+    assert "1 step: 1 unchecked" in cli("check", "-e", formula, "--lang", "en")[1]

@@ -135,3 +135,12 @@ def test_jensen_refuses(function, points, weights, cause):
 def test_a_verdict_by_rules_still_shows_a_checked_formula(function, constraints):
     steps = json.loads(stepsolve.convex(function, st=constraints).json())["steps"]
     assert any(step["latex"] and step["verdict"] == "holds" for step in steps)
+
+
+@pytest.mark.parametrize("conditions", ["ln(x)<=2", "sqrt(x+y)<=2; exp(x)>=2", "3-2*ln(x-y)>1", "x^2<=a; a>0"])
+def test_a_bound_on_a_monotone_function_leaves_a_convex_set(conditions):
+    assert stepsolve.convex(st=conditions, vars="x" if "a" in conditions else None).answer["kind"] == "convex"
+
+
+def test_a_monotone_function_of_a_curved_one_does_not():
+    assert stepsolve.convex(st="ln(x*y)<=0; x>0; y>0").answer["kind"] == "nonconvex"

@@ -6,30 +6,32 @@ from fractions import Fraction
 import pytest
 
 from stepsolve.kernel.core.verify import FailedCheck, verify
-from stepsolve.methods.optimization import (
-    algebra,
-    analysis,
-    bounds,
-    cases,
-    curves,
-    duality,
-    regions,
-    shapes,
-    signs,
-    slopes,
-)
-from stepsolve.methods.optimization.supports import Freedom
+from stepsolve.methods.optimization import forms
+from stepsolve.methods.optimization.convexity import curvature, regions
+from stepsolve.methods.optimization.duality import value as dual_value
+from stepsolve.methods.optimization.kkt import active_sets, analysis, bounds, curves, slopes
+from stepsolve.methods.optimization.kkt.supports import Freedom
+from stepsolve.methods.optimization.tools import algebra, signs
 from stepsolve.model import build
-from stepsolve.problems.commands import read_command
+from stepsolve.model.claims import Roots
+from stepsolve.model.steps import Answered, Step
+from stepsolve.questions.optimization import NoOptimum
+from tests.examples import posed
 
 
-def refused(command):
-    """The answer is refused by its own rule, even with no steps to trip over."""
-    read = read_command(command)
-    work = read.problem.work(*read.inputs, **read.options)
-    named = tuple(each for step in work.steps for each in step.walk() if each.text and "roots" in each.text.key)
-    with pytest.raises(FailedCheck, match=r"\(answer\)"):
-        verify("faulty", replace(work, steps=named))
+def refused(command, change=lambda answer: answer):
+    """The answer is refused by its own judge, even with no steps to trip over."""
+    problem = posed(command)
+    steps = [step for top in problem.work.steps for step in top.walk()]
+    roots = [Step(None, tuple(own for own in step.claims if isinstance(own, Roots))) for step in steps]
+    (answer,) = (replace(step, text=Answered(change(step.text.value))) for step in steps if step.role == "answer")
+    with pytest.raises(FailedCheck, match="a premise of the theorem"):
+        verify("faulty", replace(problem, work=replace(problem.work, steps=(*roots, answer))))
+
+
+def test_a_flipped_sign_in_the_standard_form(monkeypatch):
+    monkeypatch.setitem(forms._FLIPPED, "<=", "<=")
+    refused('kkt "x^2" --st "x<=-1"')
 
 
 def test_a_lost_solution(monkeypatch):
@@ -37,12 +39,14 @@ def test_a_lost_solution(monkeypatch):
         found = algebra.real_solutions(*args)
         return found and replace(found, points=[each for each in found.points if each[0] != -2])
 
-    monkeypatch.setattr(cases, "real_solutions", losing)
+    monkeypatch.setattr(active_sets, "real_solutions", losing)
     refused('kkt "3x^4+4x^3-12x^2"')
 
 
 def test_a_skipped_active_set(monkeypatch):
-    monkeypatch.setattr(analysis, "active_sets", lambda problem: (e for e in cases.active_sets(problem) if e != [1]))
+    monkeypatch.setattr(
+        analysis, "active_sets", lambda problem: (e for e in active_sets.active_sets(problem) if e != [1])
+    )
     refused('kkt "-x^2" --st "-1<=x<=2"')
 
 
@@ -76,13 +80,13 @@ def test_a_false_sign(monkeypatch, command):
     "function", ["max(-x^2,y)", "ln(|x|+1)", "exp(-|x|)", "sqrt(|x|)", "|x|+min(x,y)", "1/(1+|x|)"]
 )
 def test_a_composition_in_the_wrong_direction(monkeypatch, function):
-    monkeypatch.setattr(shapes, "sides_of", lambda _: {1, -1})
+    monkeypatch.setattr(curvature, "sides_of", lambda _: {1, -1})
     refused(f'convex "{function}"')
 
 
 def test_a_hessian_across_a_kink(monkeypatch):
-    monkeypatch.setattr(shapes, "smooth_domain", lambda *_: [])
-    monkeypatch.setattr(shapes.Finder, "_is_composed", lambda *_: False)
+    monkeypatch.setattr(curvature, "smooth_domain", lambda *_: [])
+    monkeypatch.setattr(curvature.Finder, "_is_composed", lambda *_: False)
     refused('convex "x^2-sqrt(x^2)"')
 
 
@@ -107,23 +111,23 @@ def test_a_contradiction_with_a_negative_weight(monkeypatch):
 
 
 def test_a_dual_value_that_hides_a_gap(monkeypatch):
-    honest = duality.convex_parts
+    honest = dual_value.convex_parts
     monkeypatch.setattr(
-        duality, "convex_parts", lambda problem, weights, **_: honest(problem, [0 * w for w in weights])
+        dual_value, "convex_parts", lambda problem, weights, **_: honest(problem, [0 * w for w in weights])
     )
     refused('dual "x" --st "x^2=1" --st "x>=0"')
 
 
-@pytest.mark.parametrize(("command", "key", "value"), [
-    ('kkt "x^2" --st "x>=1"', "multipliers", [None]),
-    ('kkt "x+y" --st "x+y>=1"', "unique", None),
-    ('kkt "x" --st "x>0"', "status", "unbounded"),
-    ('convex "x^2"', "kind", "affine"),
-    ('dual "x^2" --st "x>=1"', "dual_value", None),
-    ('dual "x^3" --st "x>=1"', "dual_value", build.ONE),
+@pytest.mark.parametrize(("command", "change"), [
+    (
+        'kkt "x^2" --st "x>=1"',
+        lambda own: replace(own, points=(replace(own.points[0], multipliers=None, descent=(1,)),)),
+    ),
+    ('kkt "x+y" --st "x+y>=1"', lambda own: replace(own, unique=None)),
+    ('kkt "x" --st "x>0"', lambda own: NoOptimum("unbounded", None)),
+    ('convex "x^2"', lambda own: replace(own, shapes=(replace(own.shapes[0], kind="affine"),))),
+    ('dual "x^2" --st "x>=1"', lambda own: replace(own, dual_value=None, gap=None)),
+    ('dual "x^3" --st "x>=1"', lambda own: replace(own, dual_value=build.ONE)),
 ])  # fmt: skip
-def test_a_plausible_wrong_answer(command, key, value):
-    read = read_command(command)
-    work = read.problem.work(*read.inputs, **read.options)
-    with pytest.raises(FailedCheck):
-        verify("faulty", replace(work, answer={**work.answer, key: value}))
+def test_a_plausible_wrong_answer(command, change):
+    refused(command, change)

@@ -179,7 +179,7 @@ def test_a_table_is_pasted_with_its_headings(page):
 def test_inputs_are_added_and_removed(page):
     page.get_by_label("Problem", exact=True).select_option("calc")
     page.get_by_label("Expression").fill("A + C")
-    page.get_by_role("button", name="Add another").click()
+    page.get_by_role("button", name="Add another").first.click()
     page.keyboard.type("C=1 0; 0 1")
     press(page, "Remove Its matrices 2")
     assert solve(page).request.post_data_json["values"]["let"] == ["A=1 2; 3 4", "C=1 0; 0 1"]

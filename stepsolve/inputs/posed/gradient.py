@@ -56,6 +56,11 @@ class Gradient:
     bounds: tuple[Chain, ...] = ()
     notes: tuple[Message, ...] = ()
 
+    @property
+    def readings(self) -> tuple[Message, ...]:
+        has_bars = any(isinstance(part, Call) and part.name == "abs" for part in walk(self.function))
+        return (*self.notes, *[say("grad.bars")] * has_bars, *_constants(names_in(self.function), self.variables))
+
 
 @dataclass(frozen=True, slots=True)
 class MatrixGradient:
@@ -67,6 +72,27 @@ class MatrixGradient:
     symmetric: tuple[Sym, ...] = ()
     bounds: tuple[Chain, ...] = ()
     notes: tuple[Message, ...] = ()
+
+    @property
+    def sizes(self) -> dict[Sym, tuple[Term, ...]]:
+        """The length of each vector, and the rows and columns of each matrix."""
+        names = dict.fromkeys((*self.variables, *letters_of(self.shaped.term)))
+        arrays = {name: self.shaped.sizes[name.key] for name in names if self.shaped.of(name) != SCALAR}
+        return {name: size[:1] if size[1] == b.ONE else size for name, size in arrays.items()}
+
+    @property
+    def readings(self) -> tuple[Message, ...]:
+        letters, notes = letters_of(self.shaped.term), list(self.notes)
+        if scalars := [letter for letter in letters if letter not in self.sizes]:
+            notes.append(say("grad.scalars", names=scalars))
+        notes += _constants(letters, self.variables)
+        norms = (part for part in walk(self.shaped.term) if isinstance(part, Call) and part.name == "norm")
+        return (*notes, *[say("grad.one-norm")] * any(norm.args[1:] == (b.ONE,) for norm in norms))
+
+
+def _constants(letters: Sequence[Sym], variables: Sequence[Sym]) -> list[Message]:
+    constants = [letter for letter in letters if letter not in variables]
+    return [say("grad.constants", names=constants)] if constants else []
 
 
 def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradient | MatrixGradient:

@@ -7,14 +7,15 @@ from typing import Any
 from stepsolve.inputs.data import read_data
 from stepsolve.inputs.facts import read_facts
 from stepsolve.inputs.formulas import read_formulas, read_unknowns
-from stepsolve.inputs.posed.columns import Column, columns_of, position_of
+from stepsolve.inputs.posed.columns import Column, columns_of
+from stepsolve.inputs.tables.table import Wanted
 from stepsolve.meaning import facts as known
 from stepsolve.meaning.agreement import open_facts
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, relation
 from stepsolve.model.facts import Relation, Value
-from stepsolve.model.steps import Message
+from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Call, Matrix, Sym, Term, names_in
 
 _ALSO_CALLED = {
@@ -86,10 +87,13 @@ def _of_family(name: str) -> TypedDensity:
 def _read_sample(source: Any, column: Any) -> tuple[Column | None, tuple[Message, ...]]:
     if source is None:
         return None, ()
-    data = read_data(source, row_is_column=True)
-    if column is None and len(data.rows[0]) > 1:
-        raise InputError("mle.which-column", count=len(data.rows[0]))
-    return columns_of(data)[0 if column is None else position_of(data, column)], tuple(data.notes)
+    wanted = Wanted([] if column is None else [str(column)], only=column is not None)
+    data = read_data(source, row_is_column=True, wanted=wanted)
+    chosen = range(len(data.rows[0])) if column is None else data.positions(column)
+    if len(chosen) > 1:
+        raise InputError("mle.which-column", count=len(chosen))
+    sample = columns_of(data)[chosen[0]]
+    return sample, (*[say("mle.heading", heading=sample.heading)] * bool(sample.heading), *data.notes)
 
 
 def _read_density(

@@ -20,7 +20,7 @@ from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.certificates import Program
-from stepsolve.model.claims import Chain, Quoted
+from stepsolve.model.claims import Chain
 from stepsolve.model.facts import Fact, Relation, Value
 from stepsolve.model.operators import operator_of, written_out
 from stepsolve.model.steps import Message, say
@@ -62,17 +62,6 @@ class Statement:
     def _is_bound(self, constraint: Chain) -> bool:
         """Whether a constraint is on parameters alone."""
         return not set(t.names_in(*constraint.terms)) & set(self.program.variables)
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return {
-            "program": self.program,
-            "letters": [Quoted(each) for each in (*self.program.variables, *self.parameters)],
-        }
-
-    @property
-    def listed(self) -> dict[str, Any]:
-        return {"variables": [each.spelling for each in self.program.variables]}
 
     def refuse_parameters(self, problem: str) -> None:
         if self.signs:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -29,6 +29,10 @@ class Mat:
     @staticmethod
     def identity(size: int, diagonal: Scalar = ONE) -> Mat:
         return Mat.of((diagonal if i == j else ZERO for j in range(size)) for i in range(size))
+
+    @staticmethod
+    def of_diagonal(entries: Sequence[Scalar]) -> Mat:
+        return Mat.of((entry if i == j else ZERO for j in range(len(entries))) for i, entry in enumerate(entries))
 
     @staticmethod
     def beside(blocks: Iterable[Mat]) -> Mat:
@@ -102,6 +106,14 @@ class Mat:
     @property
     def is_zero(self) -> bool:
         return not any(self)
+
+    @property
+    def is_upper(self) -> bool:
+        return not any(entry for i, row in enumerate(self.rows) for entry in row[:i])
+
+    @property
+    def is_diagonal(self) -> bool:
+        return self.is_upper and self.T.is_upper
 
     def equals(self, other: Mat) -> bool:
         return self.rows == other.rows or self.shape == other.shape and (self - other).is_zero

@@ -99,6 +99,10 @@ def dot(left: Value, right: Value) -> Scalar:
     return total(a.pairwise(b.T if a.shape != b.shape and is_vector(b) else b, lambda x, y: conjugate(x) * y))
 
 
+def adjoint(matrix: Mat) -> Mat:
+    return matrix.T.map(conjugate)
+
+
 def power(base: Value, exponent: Scalar) -> Value:
     if isinstance(base, Multiple):
         return Multiple(scalar_power(base.factor, exponent))
@@ -137,7 +141,7 @@ def norm(value: Value, order: Scalar | str | None) -> Scalar:
         return function("max", list(map(total, (sizes.T if order == 1 else sizes).rows)))
     if order != 2:
         raise Undecided("value.matrix-norm")
-    return sqrt(max((each for each, _ in eigenvalues(matrix.T.map(conjugate) @ matrix)), key=ascending))
+    return sqrt(max((each for each, _ in eigenvalues(adjoint(matrix) @ matrix)), key=ascending))
 
 
 def eigenvalues(matrix: Mat) -> list[tuple[Scalar, int]]:
@@ -149,8 +153,8 @@ def pseudoinverse(matrix: Mat) -> Mat:
     form, pivots = matrices.reduce(matrix, usable=lambda _: False)
     if not pivots:
         return matrix.T
-    left = matrix.part(range(matrix.shape[0]), pivots).T.map(conjugate)
-    right = Mat(form.rows[: len(pivots)]).T.map(conjugate)
+    left = adjoint(matrix.part(range(matrix.shape[0]), pivots))
+    right = adjoint(Mat(form.rows[: len(pivots)]))
     return right @ matrices.inverse(left @ matrix @ right) @ left
 
 
@@ -183,8 +187,7 @@ def operate(name: str, args: list[Value]) -> Value:
         case "diag":
             if len(args) == 1 and not is_vector(first):
                 raise Undecided("value.unknown-function", name=name)
-            diagonal = entries(first) if len(args) == 1 else list(map(as_scalar, args))
-            return Mat.of((a if i == j else ZERO for j in range(len(diagonal))) for i, a in enumerate(diagonal))
+            return Mat.of_diagonal(entries(first) if len(args) == 1 else list(map(as_scalar, args)))
     if isinstance(first, Mat) and len(args) == 1 and name not in ("max", "min"):
         return first.map(lambda entry: function(name, [entry]))
     return function(name, list(map(as_scalar, args)))

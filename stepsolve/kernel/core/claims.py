@@ -1,13 +1,9 @@
 """Decide a claim, and give the scope that comes after it."""
 
-import importlib
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.projected import Projected
 from stepsolve.kernel.algebra.echelon import specialised
 from stepsolve.kernel.algebra.values import as_matrix, has_symbols
 from stepsolve.kernel.core.implications import implies
@@ -16,13 +12,11 @@ from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.decide.roots import decide_roots
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope
-from stepsolve.kernel.rules import Refuted
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
-from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Define, Implication, Quoted, Roots, System
-from stepsolve.model.steps import Projection, Vector, say
+from stepsolve.model.claims import Assume, Chain, Claim, Define, Implication, Roots, System
 from stepsolve.model.terms import Apply, Call, Matrix, Sym, Term, children, names_in
-from stepsolve.model.verdicts import GIVEN, HOLDS, Verdict, weakest
+from stepsolve.model.verdicts import GIVEN, Verdict, weakest
 
 
 def decide(claim: Claim, scope: Scope) -> tuple[list[Verdict], Scope]:
@@ -42,8 +36,7 @@ def decide(claim: Claim, scope: Scope) -> tuple[list[Verdict], Scope]:
             case Roots():
                 verdict, scope = decide_roots(claim, scope)
                 return [verdict], scope
-            case Conclusion(rule, premises):
-                return [apply_rule(rule, premises, scope)], scope
+        raise Undecided("kernel.sign")  # a theorem is cited, not decided
     except Undecided as error:
         return [Verdict("unchecked", error.message)], scope
     except Undefined as error:
@@ -87,6 +80,12 @@ def define(head: Term, body: Term, scope: Scope) -> Scope:
     return scope.plus(names={head.key: Definition(body, (), closed, frozenset(evaluator.used - {head.key}))})
 
 
+def is_defined(head: Term, scope: Scope) -> bool:
+    if isinstance(head, Apply):
+        return head.head.key in scope.functions
+    return all(name.key in scope.names for name in names_in(head))
+
+
 def _definition(chain: Chain, scope: Scope) -> tuple[list[Verdict], Scope]:
     """The name stands for the last term of the leading run of equals signs."""
     verdicts, scope = _links(Chain(chain.terms[1:], chain.links[1:]), scope.counting(*chain.terms))
@@ -123,30 +122,3 @@ def _implication(claim: Implication, scope: Scope) -> tuple[list[Verdict], Scope
         a, b = relations(before), relations(after)
         verdicts.append(weakest([implies(a, b, scope), *([implies(b, a, scope)] if arrow.sign == "iff" else [])]))
     return verdicts, assume(relations(claim.systems[-1]), scope) if claim.binds else scope
-
-
-def evaluated(item: Any, scope: Scope) -> Any:
-    """Premises with every term replaced by its value. A vector becomes a column."""
-    if isinstance(item, Vector):
-        matrix = as_matrix(Evaluator(scope)(item.term))
-        return matrix if matrix.shape[1] == 1 else matrix.T
-    if isinstance(item, Mapping):
-        return {key: evaluated(each, scope) for key, each in item.items()}
-    if isinstance(item, list | tuple):
-        return [evaluated(each, scope) for each in item]
-    if isinstance(item, Projection):
-        data, centre, onto = (as_matrix(Evaluator(scope)(each)) for each in (item.data, item.centre, item.onto))
-        return Projected(data.rows, tuple(centre), onto.rows)
-    if isinstance(item, Quoted):
-        return item.term
-    return Evaluator(scope)(item) if isinstance(item, Term) else item
-
-
-def apply_rule(rule: str, premises: Mapping[str, Any], scope: Scope) -> Verdict:
-    """``rule`` is ``module.function`` of ``kernel.rules``. A rule returns nothing when it holds exactly."""
-    module, _, name = rule.partition(".")
-    function = getattr(importlib.import_module(f"stepsolve.kernel.rules.{module}"), name)
-    try:
-        return function(scope, **evaluated(premises, scope)) or HOLDS
-    except Refuted as error:
-        return Verdict("wrong", say("kernel.wrong-rule", rule=rule, what=str(error)), "rule")

@@ -11,9 +11,10 @@ from stepsolve.kernel.decide.operations import performed
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.model.build import transpose
 from stepsolve.model.claims import Link
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Call, Matrix, Term, walk
+from stepsolve.model.terms import Call, Deriv, Matrix, Term, substitute, walk
 from stepsolve.model.verdicts import Failure, Verdict
 
 
@@ -29,15 +30,29 @@ def decide_link(left: Term, link: Link, right: Term, scope: Scope) -> tuple[Verd
         verdict = _directly(left, link, right, evaluator)
         return carrying_provisos(verdict, claims) if evaluator.free else verdict, scope
     except Undefined as error:
-        if not evaluator.free or link.sign == "to":
+        if not evaluator.free or link.sign == "to" or link.operations:
             return Verdict("wrong", error.message, "undefined"), scope
     except Undecided as error:
         if link.sign in ("to", "approx") or link.operations:
             return Verdict("unchecked", error.message), scope
     try:
-        return where_defined([], claims, scope), scope
+        return _by_symmetry(left, link, right, scope) or where_defined([], claims, scope), scope
     except Undecided as error:
         return Verdict("unchecked", error.message), scope
+
+
+def _by_symmetry(left: Term, link: Link, right: Term, scope: Scope) -> Verdict | None:
+    """A proof with A for Aᵀ, where the two are assumed equal. A derivative, which varies each entry, has none."""
+    same = {own: other for own, sign, other in scope.assumptions if sign == "=" and own == transpose(other)}
+    parts = [*walk(left), *walk(right)] if same else []
+    if same.keys().isdisjoint(parts) or any(map(_varies, parts)):
+        return None
+    verdict = where_defined([], [(substitute(left, same), link.sign, substitute(right, same))], scope)
+    return verdict if verdict.status == "holds" else None
+
+
+def _varies(term: Term) -> bool:
+    return isinstance(term, Deriv) or isinstance(term, Call) and term.name == "differential"
 
 
 def _directly(left: Term, link: Link, right: Term, evaluator: Evaluator) -> Verdict:

@@ -1,129 +1,185 @@
-"""Check a method's work: every claim of every step, then the answer against the problem."""
+"""Check a method's work on a goal: the Problem, every step, and the answer, which is then put into print."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
-from stepsolve.kernel.algebra.matrices import Mat
-from stepsolve.kernel.algebra.values import as_matrix
-from stepsolve.kernel.core.claims import decide, evaluated, relations
-from stepsolve.kernel.decide.compare import term_of
-from stepsolve.kernel.evaluation.evaluator import Evaluator
-from stepsolve.kernel.evaluation.scope import Scope
+from stepsolve.kernel.core.backing import among_words, require_backing
+from stepsolve.kernel.core.citing import Place, Refuted, cite, judge
+from stepsolve.kernel.core.claims import decide, is_defined, relations
+from stepsolve.kernel.core.outcomes import judge_outcomes, outcome_steps
+from stepsolve.kernel.core.results import ScopePen, exported
+from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.messages.errors import NoAnswer
-from stepsolve.model.claims import Assume, Chain, Claim, Conclusion, Quoted, System
-from stepsolve.model.results import Checked, Condition, Result
-from stepsolve.model.steps import Message, Outcome, Projection, Step, Vector, Work, say
-from stepsolve.model.terms import Apply, Sym, Term, names_in, walk
+from stepsolve.model.claims import Assume, Claim, Define, Implication, Link, System, Theorem
+from stepsolve.model.records import parts_of, terms_in
+from stepsolve.model.results import Checked
+from stepsolve.model.steps import Answered, ByCases, Lang, Message, Step, say
+from stepsolve.model.terms import Sym, names_in
 from stepsolve.model.verdicts import SOUND, Verdict, weakest
+from stepsolve.questions.goal import Goal, Posed
 
 
 class FailedCheck(NoAnswer):
     """A step of our own was not accepted. That is a fault in a method."""
 
-    def __init__(self, where: str, claim: Claim, verdict: Verdict) -> None:
-        super().__init__("kernel.failed-check", where=where, reason=verdict.reason or say("kernel.sign"))
-        self.claim, self.verdict = claim, verdict
+    def __init__(self, where: str, reason: Message | None) -> None:
+        super().__init__("kernel.failed-check", where=where, reason=reason or say("kernel.sign"))
 
 
-Worked = list[tuple[System, Scope]]
+@dataclass(frozen=True)
+class Progress:
+    """``supposed`` is what the method has assumed on its own; ``cases`` are those that it has finished."""
+
+    scope: Scope
+    supposed: tuple[Relation, ...] = ()
+    cases: tuple[tuple[System, Scope], ...] = ()
+    answers: tuple[tuple[Any, Scope], ...] = ()
 
 
-def verify(problem: str, work: Work) -> Checked:
-    scope, worked = Scope(), Worked()
-    steps, scope = _all_checked(work.steps, scope, worked)
-    if "cases" in work.answer:
-        answer = {**work.answer, "cases": _by_cases(work, scope, worked)}
-    else:
-        _accepted("answer", Conclusion(work.rule, {**work.given, **work.evidence, **work.answer}), scope)
-        answer = _results(work.answer, scope)
-    spellings = {name.key: name.spelling for name in names_in(*_terms(work.given)) if name.bare}
-    return Checked(problem, work.method, work.title, steps, answer, work.figures, work.decided, spellings)
+def verify(problem: str, posed: Posed, lang: Lang = "en", digits: int = 4) -> Checked:
+    checker, goal, work = Checker(posed.goal, lang, digits), posed.goal, posed.work
+    statement, progress = checker.problem()
+    steps, progress = checker.steps(work.steps, progress)
+    if len(progress.answers) != 1:
+        raise FailedCheck("answer", say("kernel.one-answer"))
+    ((answer, scope),) = progress.answers
+    spellings = {name.key: name.spelling for name in checker.letters if name.bare}
+    is_decided = isinstance(answer, ByCases) or goal.is_decided(answer)
+    keys = exported(goal, answer, scope)
+    return Checked(problem, work.method, work.title, (*statement, *steps), keys, work.figures, is_decided, spellings)
 
 
-def _by_cases(work: Work, scope: Scope, worked: Worked) -> list[dict[str, Any]]:
-    """The worked cases and the outcomes each divide all values, and each outcome is right in the cases under it."""
-    from stepsolve.kernel.rules.cases import is_implied
+class Checker:
+    def __init__(self, goal: Goal[Any], lang: Lang, digits: int) -> None:
+        self.goal, self.lang, self.digits = goal, lang, digits
+        self.letters: frozenset[Sym] = frozenset(names_in(*terms_in(goal)))
 
-    outcomes: list[Outcome] = work.answer["cases"]
-    for systems in ([when for when, _ in worked], [when for outcome in outcomes for when in outcome.when]):
-        _accepted("cases", Conclusion("cases.partition", {"cases": systems}), scope)
-    for _, inner in worked:
-        covering = (each for each in outcomes if any(is_implied(when, inner) for when in each.when))
-        answer = next(covering, outcomes[0])
-        _accepted("cases", Conclusion("cases.within", {"alternatives": list(answer.when)}), inner)
-        _accepted("answer", Conclusion(work.rule, {**work.given, **work.evidence, **answer.answer}), inner)
-    value = Evaluator(scope).scalar
-    return [
-        {
-            "when": Condition(tuple(tuple((value(a), s, value(b)) for a, s, b in relations(w)) for w in outcome.when)),
-            "answer": _results(outcome.answer, scope),
-        }
-        for outcome in outcomes
-    ]
+    def problem(self) -> tuple[list[Step], Progress]:
+        scope = Scope().plus(assumptions=relations(System(tuple(self.goal.domain()))))
+        steps, progress = self._printed(
+            (replace(step, role="problem") for step in self.goal.statement()), Progress(scope)
+        )
+        return steps, Progress(progress.scope)
 
+    def steps(self, steps: Iterable[Step], progress: Progress) -> tuple[list[Step], Progress]:
+        checked: list[Step] = []
+        for step in steps:
+            own, progress = (
+                self._answer(step, progress) if isinstance(step.text, Answered) else self._step(step, progress)
+            )
+            checked += own
+        return checked, progress
 
-def _accepted(where: str, claim: Claim, scope: Scope) -> tuple[Verdict, Scope]:
-    verdicts, scope = decide(claim, scope)
-    if (verdict := weakest(verdicts)).status not in SOUND:
-        raise FailedCheck(where, claim, verdict)
-    return verdict, scope
+    def _step(self, step: Step, before: Progress) -> tuple[list[Step], Progress]:
+        try:
+            require_backing(step, self.goal, self.letters)
+        except Refuted as error:
+            raise FailedCheck(_title(step), say("kernel.unbacked", what=str(error))) from None
+        if step.role == "answer":
+            raise FailedCheck(_title(step), say("kernel.one-answer"))
+        own, progress = self._claims(step, before)
+        heading = next((part.system for part in among_words(step.text) if isinstance(part, Assume)), None)
+        if step.role == "case" and heading:  # its answer is stated under its heading
+            progress = replace(
+                progress, supposed=tuple(own for own in progress.supposed if own not in relations(heading))
+            )
+        inner, progress = self.steps(step.steps, progress)
+        if step.role == "case":  # what it defines and assumes ends with it
+            worked = [(heading, progress.scope)] if heading and not progress.supposed else []
+            progress = replace(before, cases=(*before.cases, *worked))
+        return [replace(own, steps=tuple(inner))], progress
 
+    def _claims(self, step: Step, progress: Progress) -> tuple[Step, Progress]:
+        """The step's claims, then the theorems that it cites, and then any claims in the words of those."""
+        said = [*among_words(step.text), *step.claims]
+        theorems = [part for part in said if isinstance(part, Theorem)]
+        shown = tuple(part for part in said if isinstance(part, Claim) and not isinstance(part, Theorem))
+        verdicts, progress = self._decided(shown, step, progress)
+        for theorem in theorems:
+            verdict, scope = cite(theorem, Place(self.goal, progress.scope, shown))
+            verdicts.append(_accepted(verdict, step))
+            progress = replace(progress, scope=scope)
+        speaking = [part.words() for part in among_words(step.text) if isinstance(part, Theorem)]
+        spoken, progress = self._decided(
+            [part for part in among_words(speaking) if isinstance(part, Claim)], step, progress
+        )
+        status, text = weakest([*verdicts, *spoken]).status if verdicts else None, _spoken(step.text)
+        if status == "tested":
+            text = say("kernel.only-tested", words=text or "")
+        displayed = tuple(claim for claim in step.claims if not isinstance(claim, Theorem))
+        return replace(step, text=text, claims=displayed, verdict=status), progress
 
-def _all_checked(steps: tuple[Step, ...], scope: Scope, worked: Worked) -> tuple[tuple[Step, ...], Scope]:
-    checked = []
-    for step in steps:
-        where, claims = step.text.key if step.text else step.role, (*_inline(step.text), *step.claims)
-        verdicts, inside = [], scope
+    def _decided(self, claims: Iterable[Claim], step: Step, progress: Progress) -> tuple[list[Verdict], Progress]:
+        verdicts, scope, supposed = list[Verdict](), progress.scope, progress.supposed
         for claim in claims:
-            verdict, inside = _accepted(where, claim, inside)
-            verdicts.append(verdict)
-        inner, inside = _all_checked(step.steps, inside, worked)
-        if step.role == "case" and claims and isinstance(claims[0], Assume):
-            worked.append((claims[0].system, inside))
-        scope = scope if step.role == "case" else inside
-        checked.append(replace(step, steps=inner, verdict=weakest(verdicts).status if verdicts else None))
-    return tuple(checked), scope
+            if isinstance(claim, Define) and is_defined(claim.name, scope):
+                claim = claim.chain  # a name keeps its meaning
+            own, scope = decide(claim, scope)
+            verdicts.append(_accepted(weakest(own), step))
+            if any(verdict.status == "tested" for verdict in own) and not _has_only_equations(claim):
+                raise FailedCheck(_title(step), say("kernel.sampled"))
+            supposed += _supposed_by(claim)
+        return verdicts, replace(progress, scope=scope, supposed=supposed)
+
+    def _answer(self, step: Step, progress: Progress) -> tuple[list[Step], Progress]:
+        """The answer's own lines come first, since they may name its parts; then it is judged."""
+        assert isinstance(step.text, Answered)
+        answer, goal, pen = step.text.value, self.goal, ScopePen(progress.scope, self.letters, self.lang, self.digits)
+        by_cases = isinstance(answer, ByCases)
+        if not set(progress.supposed) <= set(relations(System(() if by_cases else tuple(goal.provisos(answer))))):
+            raise FailedCheck("answer", say("kernel.supposed"))
+        lines = outcome_steps(goal, answer, pen) if by_cases else goal.answer_steps(answer, pen)
+        steps, after = self._printed((replace(line, role=step.role) for line in lines), progress)
+        scope = after.scope
+        verdict = (
+            judge_outcomes(answer, progress.cases, Place(goal, scope))
+            if by_cases
+            else judge(answer, Place(goal, scope))
+        )
+        status = _accepted(verdict, step).status
+        if status == "tested" and all(line.verdict != "tested" for line in steps):
+            steps.append(Step(say("kernel.only-tested", words=""), role=step.role))
+        steps = [replace(line, verdict=weakest([Verdict(line.verdict or status), verdict]).status) for line in steps]
+        return steps, replace(progress, scope=scope, answers=(*progress.answers, (answer, scope)))
+
+    def _printed(self, steps: Iterable[Step], progress: Progress) -> tuple[list[Step], Progress]:
+        """Steps that the goal wrote. Their words need no backing, but their claims are decided like any others."""
+        checked = []
+        for step in steps:
+            own, progress = self._claims(step, progress)
+            inner, progress = self._printed(step.steps, progress)
+            checked.append(replace(own, steps=tuple(inner)))
+        return checked, progress
 
 
-def _inline(item: Any) -> Iterator[Claim]:
-    """The claims that stand among a step's words."""
-    if isinstance(item, Message | list | tuple):
-        for each in item.args.values() if isinstance(item, Message) else item:
-            yield from _inline(each)
-    elif isinstance(item, Claim):
-        yield item
+def _accepted(verdict: Verdict, step: Step) -> Verdict:
+    if verdict.status not in SOUND:
+        raise FailedCheck(_title(step), verdict.reason)
+    return verdict
 
 
-def _terms(item: Any) -> Iterator[Term]:
-    if isinstance(item, Mapping | list | tuple):
-        for each in item.values() if isinstance(item, Mapping) else item:
-            yield from _terms(each)
-    elif isinstance(item, Chain | System):
-        yield from _terms(item.terms if isinstance(item, Chain) else item.chains)
-    elif isinstance(item, Vector | Quoted):
-        yield item.term
-    elif isinstance(item, Term):
-        yield item
+def _title(step: Step) -> str:
+    return step.text.key if isinstance(step.text, Message) else type(step.text).__name__ if step.text else step.role
 
 
-def _results(item: Any, scope: Scope) -> Any:
-    if isinstance(item, Mapping):
-        return {key: _results(each, scope) for key, each in item.items()}
-    if isinstance(item, list | tuple):
-        return [_results(each, scope) for each in item]
-    if isinstance(item, Projection):
-        return Result(item.shown, "matrix", evaluated(item, scope))
-    if not isinstance(item, Vector | Term):
-        return item
-    term, value = item.term if isinstance(item, Vector) else item, evaluated(item, scope)
-    while isinstance(term, Sym) and term.key in scope.names and term not in scope.root_names.values():
-        term, named = scope.names[term.key].term, term
-        if term == named:
-            break
-    used = (each for each in walk(term) if isinstance(each, Sym) and each not in scope.root_names.values())
-    if any(isinstance(each, Apply) for each in walk(term)) or any(each.key in scope.names for each in used):
-        term = term_of(value, scope)
-    if isinstance(value, Mat):
-        return Result(term, "vector" if isinstance(item, Vector) else "matrix", value.rows)
-    return Result(term, "scalar", as_matrix(value).rows)
+def _supposed_by(claim: Claim) -> tuple[Relation, ...]:
+    if isinstance(claim, Implication) and claim.binds:
+        return tuple(relations(claim.systems[-1]))
+    return tuple(relations(claim.system)) if isinstance(claim, Assume) else ()
+
+
+def _has_only_equations(claim: Claim) -> bool:
+    """A false equation fails at nearly every point, but a false inequality can hold at all that were tried."""
+    return all(part.sign == "=" for part in parts_of(claim) if isinstance(part, Link))
+
+
+def _spoken(words: Any) -> Any:
+    """The words, with each theorem's sentence in its place."""
+    if isinstance(words, Theorem):
+        return words.words()
+    if isinstance(words, Message):
+        return Message(words.key, {name: _spoken(part) for name, part in words.args.items()})
+    return [_spoken(part) for part in words] if isinstance(words, list | tuple) else words

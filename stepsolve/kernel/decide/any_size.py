@@ -15,7 +15,7 @@ from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
-from stepsolve.model.terms import Sym, Term
+from stepsolve.model.terms import Sym, Term, names_in
 
 _HIGHEST_POWER = 6
 
@@ -146,12 +146,12 @@ class AnySize:
         moves: dict[str, Words] = {}
         scalars: dict[Generator, Scalar] = {}
         for name in names:
-            if name.key in self.scope.names or name.sub and not self._letter(name):
+            if name.key in self.scope.names or names_in(*name.sub) and not self._letter(name):
                 raise Undecided("kernel.no-variable")
             if step := self._letter(name, prefix):
                 moves[name.key] = Words.of((step,))
             else:
-                amount = symbol(Sym(prefix + name.name, (), name.accent)).value() if prefix == "d " else ONE
+                amount = symbol(Sym(prefix + name.name, name.sub, name.accent)).value() if prefix == "d " else ONE
                 scalars[symbol(name, name.key in self.scope.positive)] = amount
         return self.algebra.differential(value, moves, scalars)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from typing import TypeGuard
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import discs, is_real
@@ -26,7 +27,7 @@ from stepsolve.limits import spend
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Big, Call, Const, Mul, Num, Pow, Sym, Term, names_in, walk
+from stepsolve.model.terms import Big, Call, Const, Deriv, Mul, Neg, Num, Pow, Sym, Term, children, names_in, walk
 from stepsolve.model.verdicts import TESTED, Verdict
 
 ENOUGH, FEWEST = 14, 4
@@ -269,7 +270,8 @@ def tried(
         try:
             for claim in claims:
                 left, right = evaluator(claim[0]), evaluator(claim[2])
-                if not all(map(is_real, (*entries(left), *entries(right)))) and not _is_complex(claim, evaluator):
+                reals = (*entries(left), *entries(right), *_square_roots(claim, evaluator))
+                if not all(map(is_real, reals)) and not _is_complex(claim, evaluator):
                     raise Undefined("value.not-real")
                 if not holds_at(evaluator, claim):
                     at = sorted(evaluator.free.items(), key=lambda pair: pair[0].order)
@@ -294,9 +296,31 @@ def tried(
     return TESTED
 
 
+def _square_roots(claim: Relation, evaluator: Evaluator) -> list[Scalar]:
+    """They must be real as well as the sides: ‖(√a, √b)‖² speaks of a, b ≥ 0."""
+    roots = (part for side in sides([claim]) for part in _outside_sums(side) if _is_square_root(part))
+    return [entry for root in roots for entry in entries(evaluator(root))]
+
+
+def _outside_sums(term: Term) -> Iterator[Term]:
+    yield term
+    for part in () if isinstance(term, Big | Deriv) else children(term):
+        yield from _outside_sums(part)
+
+
+def _is_square_root(term: Term) -> TypeGuard[Call]:
+    return isinstance(term, Call) and term.name == "sqrt"
+
+
 def _is_complex(claim: Relation, evaluator: Evaluator) -> bool:
     """Whether the claim, or a definition that it uses, has complex numbers of its own."""
     used = [evaluator.scope.names[key] for key in evaluator.used if key in evaluator.scope.names]
     terms: list[Term] = [claim[0], claim[2], *(each.term for each in used)]
     values = [entry for each in used if each.value is not None for entry in entries(each.value)]
-    return any(Const("i") in walk(each) for each in terms) or not all(map(is_real, values))
+    parts = [part for term in terms for part in walk(term)]
+    has_imaginary_root = any(_is_square_root(part) and _is_negative_number(part.args[0]) for part in parts)
+    return Const("i") in parts or has_imaginary_root or not all(map(is_real, values))
+
+
+def _is_negative_number(term: Term) -> bool:
+    return build.is_negative(term) and all(isinstance(part, Neg | Num) for part in walk(term))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import reduce
 
-from stepsolve.exact.numbers import ONE, ZERO, reciprocal
+from stepsolve.exact.decide import is_real
+from stepsolve.exact.numbers import ONE, ZERO, Exact, reciprocal
 from stepsolve.exact.scalars import constant
 from stepsolve.kernel.algebra import values
 from stepsolve.kernel.algebra.matrices import Mat
@@ -40,6 +41,8 @@ class Evaluator(Names):
                 return reduce(_dot_or_product if sign == "cdot" else values.multiply, ordered)
             case t.Frac(top, bottom):
                 return values.multiply(self(top), reciprocal(self.scalar(bottom)))
+            case t.Pow(t.Call("abs", (inner,)), t.Num(even)) if even % 2 == 0 and _is_real_scalar(own := self(inner)):
+                return values.power(own, even)  # it has no kink for a derivative to trip over
             case t.Pow(base, exponent):
                 return values.power(self(base), self.scalar(exponent))
             case t.Call():
@@ -99,3 +102,7 @@ def _dot_or_product(left: Value, right: Value) -> Value:
     """A dot between two vectors of one shape is their inner product."""
     alike = values.is_vector(left) and values.is_vector(right) and as_matrix(left).shape == as_matrix(right).shape
     return values.dot(left, right) if alike else values.multiply(left, right)
+
+
+def _is_real_scalar(value: Value) -> bool:
+    return isinstance(value, Fraction | Exact) and is_real(value)

@@ -23,7 +23,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
 
 Chooser = Callable[["Names", Sym], Value]
-_LARGEST_SYMBOLIC = 9
+_LARGEST_SYMBOLIC = 900  # entries; the work budget bounds what is done with them in notes
 _KNOWN = WeakKeyDictionary[Scope, Known]()
 
 
@@ -117,6 +117,8 @@ class Names(ABC):
             return self.bound[key]
         if key in self.scope.names and key not in self._opening:
             return self._defined(key, self.scope.names[key])
+        if (function := self.scope.functions.get(key)) and f"{key}()" not in self._opening:
+            return self._apply(t.Apply(name, function.parameters))  # f is short for f(x, y)
         if (family := self.scope.families.get((name.stem, len(name.sub)))) and name.stem not in self._opening:
             return self._opened(name.stem, family, list(indices))
         if indices and (source := self.scope.entries.get(name.stem)) and source.key not in self._opening:

@@ -32,13 +32,11 @@ MESSAGES = {
     "ols.table": ("列表计算，各列依次为 $x_i$、$y_i$、$x_i^2$、$x_iy_i$（$x\\odot y$ 表示对应元素相乘）。", "Make a table whose columns are $x_i$, $y_i$, $x_i^2$ and $x_iy_i$ ($x\\odot y$ is the product entry by entry)."),
     "ols.add-columns": ("按列求和。", "Add up the columns."),
     "ols.sums": ("算出偏导数中的各个和。", "Work out the sums in these derivatives."),
-    "ols.stationary": ("$Q$ 是凸函数，最小值点就是各偏导数为零的点。用上面的和整理，得正规方程。", "$Q$ is convex, so it is least just where every partial derivative is zero. With the sums above, that gives the normal equations."),
     "ols.slope-alone": ("解出斜率。", "Solve for the slope."),
     "ols.slope": ("消去 $b$，解出斜率。", "Eliminate $b$, and solve for the slope."),
     "ols.intercept": ("第一个方程说明直线经过均值点，由此得截距。", "The first equation says that the line passes through the means, which gives the intercept."),
     "ols.slope-centred": ("斜率也可以用离差来算，结果相同。", "The deviations from the means give the same slope."),
     "ols.matrices": ("写成矩阵形式，记", "In matrix form, let"),
-    "ols.design": ("写出设计矩阵：每行一个样本，各列依次为 {terms}，对应系数 {unknowns}。记", "The design matrix has a row for each sample, with {terms} for the coefficients {unknowns}. Let"),
     "ols.gram": ("计算正规方程的系数矩阵。", "Work out the matrix of the normal equations."),
     "ols.penalty": ("在对角线上加惩罚系数，截距所在的位置除外。", "Add the weight of the penalty along the diagonal, except in the intercept's place."),
     "ols.penalty-all": ("在对角线上加惩罚系数。", "Add the weight of the penalty along the diagonal."),
@@ -46,19 +44,12 @@ MESSAGES = {
     "ols.solve": ("解正规方程", "Solve the normal equations"),
     "ols.named": ("把这个解记作 $\\hat{w}$，它满足正规方程。", "Call this solution $\\hat{w}$; it satisfies the equations."),
     "ols.entries": ("把它的分量记作", "Call its entries"),
-    "ols.family": ("设计矩阵的各列线性相关，最小二乘解不唯一：对任意常数 $t$，{family} 都是解，且拟合值相同，其中", "The columns of the design matrix are dependent, so there are many solutions, all with the same fitted values: {family} for any number $t$, where"),
-    "ols.family-several": ("设计矩阵的各列线性相关，最小二乘解不唯一：对任意向量 $t$，{family} 都是解，且拟合值相同，其中", "The columns of the design matrix are dependent, so there are many solutions, all with the same fitted values: {family} for any vector $t$, where"),
     "ols.family-why": ("前者是特解，后者是基础解系：", "The first is one solution, and the second spans the solutions of the homogeneous equations:"),
     "ols.least-norm": ("范数最小的解与 {null} 正交，即特解减去它在 {null} 上的投影。", "The solution of least norm is orthogonal to {null}: take away the projection on {null}."),
     "ols.residuals": ("残差是观测值减去拟合值。", "The residuals are the observed values less the fitted ones."),
     "ols.sse": ("残差平方和为", "The sum of squared residuals is"),
     "ols.sst": ("总离差平方和为", "The total sum of squares about the mean is"),
-    "ols.no-r2": ("$y$ 的值全都相同，决定系数 $R^2$ 没有定义。", "The values of $y$ are all the same, so $R^2$ is not defined."),
     "ols.r2": ("所以决定系数 $R^2$ 为", "So the coefficient of determination $R^2$ is"),
-    "ols.answer": ("系数为", "The coefficients are"),
-    "ols.answer-least": ("解不唯一，范数最小的一组系数为", "The fit is not unique. The coefficients of least norm are"),
-    "ols.model": ("回归方程为", "The fitted model is"),
-    "ols.model-rounded": ("取这些近似值，回归方程的右端约为 {model}。", "With the rounded coefficients, the fitted model is about {model}."),
     "ols.check": ("残差与模型的每一项都正交。", "The residuals are orthogonal to each term of the model."),
     "ols.check-ridge": ("残差与模型每一项的内积，恰与该项系数所受的惩罚相抵。", "The inner product of the residuals with each term of the model just balances the penalty on its coefficient."),
     "ols.figure": ("数据与拟合结果", "The data and the fit"),
@@ -68,3 +59,33 @@ MESSAGES = {
     "ols.mark-fit": ("拟合", "fit"),
     "ols.mark-residuals": ("残差", "residuals"),
 }  # fmt: skip
+
+ASSERTIONS = {
+    "ols.stationary": (
+        "$Q$ 是凸函数，最小值点就是各偏导数为零的点。用上面的和整理，得正规方程。",
+        "$Q$ is convex, so it is least just where every partial derivative is zero. With the sums above, that gives the normal equations.",
+    ),
+    "ols.design": (
+        "写出设计矩阵：每行一个样本，各列依次为 {terms}，对应系数 {unknowns}。记",
+        "The design matrix has a row for each sample, with {terms} for the coefficients {unknowns}. Let",
+    ),
+    "ols.family": (
+        "设计矩阵的各列线性相关，最小二乘解不唯一：对任意常数 $t$，{family} 都是解，且拟合值相同，其中",
+        "The columns of the design matrix are dependent, so there are many solutions, all with the same fitted values: {family} for any number $t$, where",
+    ),
+    "ols.family-several": (
+        "设计矩阵的各列线性相关，最小二乘解不唯一：对任意向量 $t$，{family} 都是解，且拟合值相同，其中",
+        "The columns of the design matrix are dependent, so there are many solutions, all with the same fitted values: {family} for any vector $t$, where",
+    ),
+    "ols.no-r2": (
+        "$y$ 的值全都相同，决定系数 $R^2$ 没有定义。",
+        "The values of $y$ are all the same, so $R^2$ is not defined.",
+    ),
+    "ols.answer": ("系数为", "The coefficients are"),
+    "ols.answer-least": ("解不唯一，范数最小的一组系数为", "The fit is not unique. The coefficients of least norm are"),
+    "ols.model": ("回归方程为", "The fitted model is"),
+    "ols.model-rounded": (
+        "取这些近似值，回归方程的右端约为 {model}。",
+        "With the rounded coefficients, the fitted model is about {model}.",
+    ),
+}

@@ -42,7 +42,6 @@ MESSAGES = {
     "mle.sample-general": ("样本由 {count} 个相互独立的观测值 {entry} 组成。", "The sample is {count} independent observations {entry}."),
     "mle.sample": ("样本的 {count} 个观测值 {entry} 相互独立，依次为", "The {count} independent observations {entry} are"),
     "mle.heading": ("样本取自“{heading}”列。", "The sample is the column “{heading}”."),
-    "mle.name-sample": ("现在用到具体的样本。记", "Now use the sample. Let"),
     "mle.likelihood": ("写出似然函数。", "Write down the likelihood."),
     "mle.logarithm": ("取对数。对数函数单调递增，不改变最大值点。", "Take its logarithm, which is greatest at the same place."),
     "mle.differentiate": ("对 {name} 求导。", "Differentiate by {name}."),
@@ -51,33 +50,107 @@ MESSAGES = {
     "mle.solve-provided": ("设 {provisos}。令导数为零，解似然方程。", "Suppose that {provisos}. Set the derivative to zero, and solve."),
     "mle.solve-both": ("令偏导数为零，解似然方程。", "Set each derivative to zero, and solve."),
     "mle.factor": ("说明它是最大值点。把导数写成乘积，括号前的因子为正。", "To see that this is the maximum, write the derivative as a product whose first factor is positive."),
-    "mle.rises-then-falls": ("所以导数在该点左侧为正、右侧为负：似然函数先增后减，在该点取得最大值。", "So the derivative is positive before that point and negative after it: the likelihood rises to its maximum there, and then falls."),
     "mle.put-in": ("算得", "Then"),
     "mle.becomes": ("于是导数为", "So the derivative is"),
-    "mle.single-root": ("在参数的取值范围内，导数只在 {root} 处为零，且由正变负，所以似然函数在该点最大。", "In the parameter's range the derivative is zero only at {root}, where it turns from positive to negative. So the likelihood is greatest there."),
-    "mle.rising-end": ("导数在取值范围内恒为正，似然函数随 {name} 递增，且连续到右端点 {end}。这个端点也是可取的值，最大值就在那里取得。", "The derivative is positive all through the range, so the likelihood rises with {name}, right up to the end, {end}. That value is possible too, so the maximum is there."),
-    "mle.falling-end": ("导数在取值范围内恒为负，似然函数随 {name} 递减，且连续到左端点 {end}。这个端点也是可取的值，最大值就在那里取得。", "The derivative is negative all through the range, so the likelihood rises as {name} falls, right down to the end, {end}. That value is possible too, so the maximum is there."),
-    "mle.extremes": ("样本值中最小的是 {least}，最大的是 {most}。", "The least observation is {least}, and the greatest is {most}."),
-    "mle.rising-support": ("导数恒为正，{name} 越大似然函数越大；但每个样本值都必须在取值范围内（端点也算在内），所以 {name} 最大只能取 {end}。", "The derivative is positive, so the likelihood rises with {name}. But every observation must lie in the support, ends included, so {name} is at most {end}."),
-    "mle.falling-support": ("导数恒为负，{name} 越小似然函数越大；但每个样本值都必须在取值范围内（端点也算在内），所以 {name} 最小只能取 {end}。", "The derivative is negative, so the likelihood rises as {name} falls. But every observation must lie in the support, ends included, so {name} is at least {end}."),
-    "mle.rising-forever": ("导数在取值范围内恒为正，似然函数随 {name} 递增，而 {name} 没有最大的取值。", "The derivative is positive all through the range, so the likelihood rises with {name}, which has no greatest value."),
-    "mle.falling-forever": ("导数在取值范围内恒为负，似然函数随 {name} 递减，而 {name} 没有最小的取值。", "The derivative is negative all through the range, so the likelihood rises as {name} falls, and {name} has no least value."),
-    "mle.flat": ("只要样本值都在取值范围内，似然函数就是常数，所以 {low} 与 {high} 之间的每个 {name} 都是最大似然估计。取其中最小的一个。", "The likelihood is constant while the sample lies in the support, so every {name} from {low} to {high} is an estimate. Take the least."),
-    "mle.flat-general": ("只要样本值都在取值范围内，似然函数就是常数，所以这样的 {name} 都是最大似然估计。取其中最小的一个，即 {end}。", "The likelihood is constant while the sample lies in the support, so every such {name} is an estimate. Take the least, {end}."),
+    "mle.normal-mean": ("说明它是最大值点。记样本均值", "To see that this is the maximum, let the sample's mean be"),
+    "mle.holds-where": ("这里假定 {when}。", "This supposes that {when}."),
+}  # fmt: skip
+
+ASSERTIONS = {
+    "mle.name-sample": ("现在用到具体的样本。记", "Now use the sample. Let"),
+    "mle.rises-then-falls": (
+        "所以导数在该点左侧为正、右侧为负：似然函数先增后减，在该点取得最大值。",
+        "So the derivative is positive before that point and negative after it: the likelihood rises to its maximum there, and then falls.",
+    ),
+    "mle.single-root": (
+        "在参数的取值范围内，导数只在 {root} 处为零，且由正变负，所以似然函数在该点最大。",
+        "In the parameter's range the derivative is zero only at {root}, where it turns from positive to negative. So the likelihood is greatest there.",
+    ),
+    "mle.rising-end": (
+        "导数在取值范围内恒为正，似然函数随 {name} 递增，且连续到右端点 {end}。这个端点也是可取的值，最大值就在那里取得。",
+        "The derivative is positive all through the range, so the likelihood rises with {name}, right up to the end, {end}. That value is possible too, so the maximum is there.",
+    ),
+    "mle.falling-end": (
+        "导数在取值范围内恒为负，似然函数随 {name} 递减，且连续到左端点 {end}。这个端点也是可取的值，最大值就在那里取得。",
+        "The derivative is negative all through the range, so the likelihood rises as {name} falls, right down to the end, {end}. That value is possible too, so the maximum is there.",
+    ),
+    "mle.extremes": (
+        "样本值中最小的是 {least}，最大的是 {most}。",
+        "The least observation is {least}, and the greatest is {most}.",
+    ),
+    "mle.rising-support": (
+        "导数恒为正，{name} 越大似然函数越大；但每个样本值都必须在取值范围内（端点也算在内），所以 {name} 最大只能取 {end}。",
+        "The derivative is positive, so the likelihood rises with {name}. But every observation must lie in the support, ends included, so {name} is at most {end}.",
+    ),
+    "mle.falling-support": (
+        "导数恒为负，{name} 越小似然函数越大；但每个样本值都必须在取值范围内（端点也算在内），所以 {name} 最小只能取 {end}。",
+        "The derivative is negative, so the likelihood rises as {name} falls. But every observation must lie in the support, ends included, so {name} is at least {end}.",
+    ),
+    "mle.rising-forever": (
+        "导数在取值范围内恒为正，似然函数随 {name} 递增，而 {name} 没有最大的取值。",
+        "The derivative is positive all through the range, so the likelihood rises with {name}, which has no greatest value.",
+    ),
+    "mle.falling-forever": (
+        "导数在取值范围内恒为负，似然函数随 {name} 递减，而 {name} 没有最小的取值。",
+        "The derivative is negative all through the range, so the likelihood rises as {name} falls, and {name} has no least value.",
+    ),
+    "mle.flat": (
+        "只要样本值都在取值范围内，似然函数就是常数，所以 {low} 与 {high} 之间的每个 {name} 都是最大似然估计。取其中最小的一个。",
+        "The likelihood is constant while the sample lies in the support, so every {name} from {low} to {high} is an estimate. Take the least.",
+    ),
+    "mle.flat-general": (
+        "只要样本值都在取值范围内，似然函数就是常数，所以这样的 {name} 都是最大似然估计。取其中最小的一个，即 {end}。",
+        "The likelihood is constant while the sample lies in the support, so every such {name} is an estimate. Take the least, {end}.",
+    ),
     "mle.none": ("似然函数没有最大值，最大似然估计不存在。", "The likelihood has no maximum, so there is no estimate."),
     "mle.answer": ("最大似然估计为", "Maximum likelihood gives"),
-    "mle.answer-inside": ("只要下式的值在参数的取值范围内，最大似然估计就是", "Provided that it lies in the parameter's range, the estimate is"),
-    "mle.answer-bernoulli": ("样本值全为 0 或全为 1 时，似然函数单调，最大值在端点取得，下式仍然成立。最大似然估计为", "If the observations are all 0 or all 1, the likelihood is monotone and greatest at an end, which the formula also gives. The estimate is"),
-    "mle.answer-geometric": ("样本值全为 1 时，似然函数递增，最大值在端点 1 取得，下式仍然成立。最大似然估计为", "If the observations are all 1, the likelihood is greatest at the end, 1, which the formula also gives. The estimate is"),
-    "mle.answer-exponential": ("只要样本值不全为 0，最大似然估计就是", "Unless the observations are all 0, the estimate is"),
+    "mle.answer-inside": (
+        "只要下式的值在参数的取值范围内，最大似然估计就是",
+        "Provided that it lies in the parameter's range, the estimate is",
+    ),
+    "mle.answer-bernoulli": (
+        "样本值全为 0 或全为 1 时，似然函数单调，最大值在端点取得，下式仍然成立。最大似然估计为",
+        "If the observations are all 0 or all 1, the likelihood is monotone and greatest at an end, which the formula also gives. The estimate is",
+    ),
+    "mle.answer-geometric": (
+        "样本值全为 1 时，似然函数递增，最大值在端点 1 取得，下式仍然成立。最大似然估计为",
+        "If the observations are all 1, the likelihood is greatest at the end, 1, which the formula also gives. The estimate is",
+    ),
+    "mle.answer-exponential": (
+        "只要样本值不全为 0，最大似然估计就是",
+        "Unless the observations are all 0, the estimate is",
+    ),
     "mle.answer-many": ("最大似然估计不唯一，其中最小的是", "The estimate is not unique. The least one is"),
-    "mle.answer-poisson": ("样本值全为 0 时，似然函数递减，最大值在端点 0 取得，下式仍然成立。最大似然估计为", "If the observations are all 0, the likelihood is greatest at the end, 0, which the formula also gives. The estimate is"),
-    "mle.answer-normal": ("只要样本值不全相同，最大似然估计就是", "Unless the observations are all the same, the estimates are"),
-    "mle.normal-mean": ("说明它是最大值点。记样本均值", "To see that this is the maximum, let the sample's mean be"),
-    "mle.normal-split": ("由下式，不论 $\\sigma$ 取何值，$\\mu$ 取 $\\bar{x}$ 时平方和最小，从而 $\\ell$ 最大。", "Whatever $\\sigma$ is, the sum of squares is least, and $\\ell$ greatest, when $\\mu$ is $\\bar{x}$:"),
-    "mle.normal-variance": ("再看 $\\sigma^2$：导数在它的零点左侧为正、右侧为负，所以 $\\ell$ 在该点最大。", "The derivative by $\\sigma^2$ is positive before its zero and negative after it, so $\\ell$ is greatest there:"),
-    "mle.normal-degenerate": ("样本值全都相同，$\\sigma$ 趋于零时似然函数无界，所以 $\\sigma^2$ 的最大似然估计不存在。对每个 $\\sigma$，使似然函数最大的均值都是", "The observations are all the same, so the likelihood grows without bound as $\\sigma$ falls to zero, and $\\sigma^2$ has no estimate. For every $\\sigma$, the likeliest mean is"),
-    "mle.uniform-likelihood": ("只有 $a$ 不超过 {least}，且 $b$ 不小于 {greatest} 时，似然函数才不为零。此时", "The likelihood is zero unless $a$ is at most {least} and $b$ is at least {greatest}. Then it is"),
-    "mle.uniform-monotone": ("偏导数不会为零：$a$ 越大、$b$ 越小，似然函数越大。所以应取含有全部样本值的最短区间。", "Neither is ever zero: the likelihood rises as $a$ rises and as $b$ falls. So the best interval is the shortest that holds the sample."),
-    "mle.uniform-degenerate": ("样本值全都相同，区间可以任意短，似然函数无界，所以最大似然估计不存在。", "The observations are all the same, so the interval can be as short as we like. The likelihood has no bound, and there is no estimate."),
-}  # fmt: skip
+    "mle.answer-poisson": (
+        "样本值全为 0 时，似然函数递减，最大值在端点 0 取得，下式仍然成立。最大似然估计为",
+        "If the observations are all 0, the likelihood is greatest at the end, 0, which the formula also gives. The estimate is",
+    ),
+    "mle.answer-normal": (
+        "只要样本值不全相同，最大似然估计就是",
+        "Unless the observations are all the same, the estimates are",
+    ),
+    "mle.normal-split": (
+        "由下式，不论 $\\sigma$ 取何值，$\\mu$ 取 $\\bar{x}$ 时平方和最小，从而 $\\ell$ 最大。",
+        "Whatever $\\sigma$ is, the sum of squares is least, and $\\ell$ greatest, when $\\mu$ is $\\bar{x}$:",
+    ),
+    "mle.normal-variance": (
+        "再看 $\\sigma^2$：导数在它的零点左侧为正、右侧为负，所以 $\\ell$ 在该点最大。",
+        "The derivative by $\\sigma^2$ is positive before its zero and negative after it, so $\\ell$ is greatest there:",
+    ),
+    "mle.normal-degenerate": (
+        "样本值全都相同，$\\sigma$ 趋于零时似然函数无界，所以 $\\sigma^2$ 的最大似然估计不存在。对每个 $\\sigma$，使似然函数最大的均值都是",
+        "The observations are all the same, so the likelihood grows without bound as $\\sigma$ falls to zero, and $\\sigma^2$ has no estimate. For every $\\sigma$, the likeliest mean is",
+    ),
+    "mle.uniform-likelihood": (
+        "只有 $a$ 不超过 {least}，且 $b$ 不小于 {greatest} 时，似然函数才不为零。此时",
+        "The likelihood is zero unless $a$ is at most {least} and $b$ is at least {greatest}. Then it is",
+    ),
+    "mle.uniform-monotone": (
+        "偏导数不会为零：$a$ 越大、$b$ 越小，似然函数越大。所以应取含有全部样本值的最短区间。",
+        "Neither is ever zero: the likelihood rises as $a$ rises and as $b$ falls. So the best interval is the shortest that holds the sample.",
+    ),
+    "mle.uniform-degenerate": (
+        "样本值全都相同，区间可以任意短，似然函数无界，所以最大似然估计不存在。",
+        "The observations are all the same, so the interval can be as short as we like. The likelihood has no bound, and there is no estimate.",
+    ),
+}

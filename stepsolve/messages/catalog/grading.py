@@ -61,4 +61,6 @@ MESSAGES = {
     "grade.formula": ("本题的答案是一般的公式，请用 stepsolve check 检查你的推导。", "This answer is a general formula; check your derivation with stepsolve check."),
     "grade.family": ("不对：这不是方程的通解。", "wrong: this is not the general solution."),
     "grade.needs-factors": ("换行的方式不止一种；请同时给出 L 和 U。", "Rows can be exchanged in several ways; give L and U with P."),
+    "grade.no-rounding": ("不对：各个数虽然都接近，但没有哪个正确答案四舍五入后是这些数。", "wrong: each number is near, but no right answer rounds to all of them."),
+    "grade.work-it-out": ("请把“{text}”算出来；答案中的已知矩阵只能作数乘、加减和正整数次幂。", "Work “{text}” out: an answer may use the given matrices only in multiples, sums and whole powers."),
 }  # fmt: skip

@@ -11,7 +11,7 @@ import sympy as sp
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.notation import entry_of
+from stepsolve.model.build import entry_of
 from stepsolve.model.claims import Chain, Sign, relation
 from stepsolve.model.terms import Call, Frac, Group, Mul, Neg, Pow, Sym, Term, names_in, substitute
 

@@ -6,33 +6,32 @@ from stepsolve.exact.decide import evident_sign, is_real
 from stepsolve.exact.expressions import expr_of
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.inputs.posed.gradient import Gradient
 from stepsolve.meaning.letters import put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting.derivatives import Derivative, inside_domains, kinks, smoothed
-from stepsolve.methods.fitting.notation import assumed, partial
+from stepsolve.methods.fitting.notation import partial
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Quoted, define, relation
-from stepsolve.model.steps import Vector, Work, say
-from stepsolve.model.terms import Add, Call, Deriv, Matrix, Pow, Sym, Term, names_in, walk
+from stepsolve.model.claims import Chain, assumed, chain, relation
+from stepsolve.model.steps import Work, say
+from stepsolve.model.terms import Add, Call, Matrix, Pow, Sym, Term, names_in, walk
+from stepsolve.questions.gradients import Derivatives, ScalarGradient
 
 _BY_RULES = 3  # the most variables whose second derivatives are worked rule by rule
 
 
-def grad(sheet: Worksheet, posed: Gradient) -> Work:
-    sheet.reserve(posed.function, *posed.variables, *posed.point.values())
+def grad(sheet: Worksheet, goal: ScalarGradient) -> Work:
     try:
-        return _scalar_gradient(sheet, posed)
+        return _scalar_gradient(sheet, goal)
     except (Undecided, Undefined) as error:
         raise InputError("grad.unusable", why=error.message) from None
 
 
-def _scalar_gradient(sheet: Worksheet, posed: Gradient) -> Work:
-    function, variables, point = posed.function, list(posed.variables), dict(posed.point)
-    name = sheet.fresh("f", "F", "g")
-    _state(sheet, name, posed)
-    first, function = [], smoothed(function)
+def _scalar_gradient(sheet: Worksheet, goal: ScalarGradient) -> Work:
+    name, function, variables, first = goal.name, smoothed(goal.function), list(goal.variables), list[Term]()
+    if function != goal.function:
+        sheet.note("grad.written-out", chain(name, function))
+    provided = _away_from_kinks(sheet, function, variables)
     with sheet.inside("grad.first"):
         for variable in variables:
             found = Derivative(function, variable)
@@ -40,24 +39,13 @@ def _scalar_gradient(sheet: Worksheet, posed: Gradient) -> Work:
             sheet.note(words, worked(partial(name, variable), *found.lines))
             first.append(found.result)
     second = _second(sheet, name, variables, first)
-    if len(variables) > 1 and variables == names_in(function):
-        heads: list[Term] = [Deriv(name, (), "nabla"), Deriv(name, (), "hessian")]
-    else:
-        heads = [
-            b.column(partial(name, u) for u in variables),
-            b.matrix((partial(name, u, v) for v in variables) for u in variables),
-        ]
     results = [b.column(first), b.matrix(second)]
-    (sheet.step if point else sheet.answer)("grad.collect", *map(_line, heads, results))
-    if point:
-        results = _at_point(sheet, function, point, heads, results)
-    given = {
-        "function": Quoted(function),
-        "wrt": list(map(Quoted, variables)),
-        "point": [[Quoted(each), value] for each, value in point.items()],
-    }
-    answer = {"gradient": Vector(results[0]), "hessian": results[1], "variables": [each.spelling for each in variables]}
-    return sheet.work("fitting.gradient", "grad.title", given, answer)
+    lines = list(map(_line, goal.heads, results))
+    if goal.point:
+        sheet.step("grad.collect", *lines)
+        lines = _at_point(sheet, function, dict(goal.point), goal.heads, results)
+    sheet.answer(Derivatives(tuple(lines), provided))
+    return sheet.work("grad.title")
 
 
 def _plain(term: Term) -> Term:
@@ -69,21 +57,13 @@ def _line(*terms: Term) -> Chain:
     return worked(*map(_plain, terms))
 
 
-def _state(sheet: Worksheet, name: Sym, posed: Gradient) -> None:
-    function, variables, point, notes = posed.function, list(posed.variables), posed.point, list(posed.notes)
-    if any(isinstance(each, Call) and each.name == "abs" for each in walk(function)):
-        notes.append(say("grad.bars"))
-    if constants := [each for each in names_in(function) if each not in variables]:
-        notes.append(say("grad.constants", names=constants))
-    where = b.side_by_side(*(point[each] for each in variables)) if point else None
-    words = say("grad.problem-at" if point else "grad.problem", name=name, names=variables, point=where)
-    sheet.problem(words, define(name, function, smoothed(function)), notes=notes)
-    if posed.bounds:
-        sheet.problem(say("facts.assumed", conditions=assumed(*posed.bounds)))
-    if apart := [relation(u, "!=", v) for u, v in kinks(smoothed(function)) if set(names_in(u, v)) & set(variables)]:
-        if inside := inside_domains(Add(tuple(side for pair in apart for side in pair.terms))):
-            sheet.note("grad.domain", assumed(*inside))
-        sheet.note("grad.kinks", assumed(*apart))
+def _away_from_kinks(sheet: Worksheet, function: Term, variables: list[Sym]) -> tuple[Chain, ...]:
+    apart = [relation(u, "!=", v) for u, v in kinks(function) if set(names_in(u, v)) & set(variables)]
+    inside = inside_domains(Add(tuple(side for pair in apart for side in pair.terms))) if apart else []
+    for words, conditions in (("grad.domain", inside), ("grad.kinks", apart)):
+        if conditions:
+            sheet.note(words, assumed(*conditions))
+    return (*inside, *apart)
 
 
 def _second(sheet: Worksheet, name: Sym, variables: list[Sym], first: list[Term]) -> list[list[Term]]:
@@ -102,7 +82,7 @@ def _second(sheet: Worksheet, name: Sym, variables: list[Sym], first: list[Term]
 
 def _at_point(
     sheet: Worksheet, function: Term, point: dict[Sym, Term], heads: list[Term], general: list[Matrix]
-) -> list[Matrix]:
+) -> list[Chain]:
     def value(term: Term, failure: str) -> Scalar:
         try:
             found = scalar_of(put(term, point))
@@ -119,14 +99,11 @@ def _at_point(
         raise InputError("grad.negative-base")
     if any(value(b.sub(u, v), "grad.undefined") == 0 for u, v in kinks(function)):
         raise InputError("grad.at-kink")
-    lines, results = [], []
+    lines = []
     for head, matrix in zip(heads, general, strict=True):
         rows = [[value(each, "grad.no-derivative") for each in row] for row in matrix.rows]
-        results.append(sheet.matrix(rows))
-        lines.append(_line(head, put(matrix, point), results[-1]))
+        lines.append(_line(head, put(matrix, point), sheet.matrix(rows)))
         entries = [each for row in rows for each in row]
         if not symbols(*entries) and not all(isinstance(each, Fraction) for each in entries):
             lines[-1] = lines[-1].then("approx", _plain(sheet.decimals(rows)))
-    put_in = assumed(*(relation(name, "=", each) for name, each in point.items()))
-    sheet.answer(say("grad.put-in", point=put_in), *lines)
-    return results
+    return lines

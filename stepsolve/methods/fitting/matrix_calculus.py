@@ -119,15 +119,14 @@ class Calculus:
         like: dict[Factors, Any] = {}
         for each in products:
             like[each.factors] = like.get(each.factors, 0) + each.scale
-        groups: dict[tuple[Any, Factors], list[Term]] = {}
+        groups: dict[tuple[Any, Factors, bool], list[Term]] = {}  # by scale, tail, and whether there are heads
         for factors, scale in like.items():
             if len(factors) == 2 and self.shapes.of(factors[1])[1] == 1:
-                groups.setdefault((scale, factors[1:]), []).append(factors[0])
+                groups.setdefault((scale, factors[1:], True), []).append(factors[0])
             else:
-                groups[scale, factors or (b.IDENTITY,) * (not is_scalar)] = []
-        return b.add(
-            *(self._scaled(scale, [*[b.add(*heads)] * bool(heads), *rest]) for (scale, rest), heads in groups.items())
-        )
+                groups[scale, factors or (b.IDENTITY,) * (not is_scalar), False] = []
+        terms = ((scale, [b.add(*heads), *rest] if heads else [*rest]) for (scale, rest, _), heads in groups.items())
+        return b.add(*(self._scaled(scale, factors) for scale, factors in terms))
 
     # The gradient: what multiplies the variable's differential, carried inwards from the outside
 

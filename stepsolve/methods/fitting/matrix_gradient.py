@@ -6,17 +6,17 @@ import sympy as sp
 
 from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.expressions import expr_of, term_of
-from stepsolve.inputs.posed.gradient import MatrixGradient
+from stepsolve.inputs.posed import gradient as reading
 from stepsolve.inputs.posed.values import Named, as_term
-from stepsolve.meaning.arrays import SCALAR, Shaped
+from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.letters import letters_of, put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting.matrix_calculus import Calculus, Product
-from stepsolve.methods.fitting.notation import assumed, d, partial, shaped
+from stepsolve.methods.fitting.notation import d
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import Quoted, chain, define, relation
-from stepsolve.model.steps import Formula, Message, Vector, Work, say
+from stepsolve.model.claims import Chain, assumed, chain
+from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import (
     Add,
     Call,
@@ -32,53 +32,35 @@ from stepsolve.model.terms import (
     rebuild,
     walk,
 )
+from stepsolve.questions.gradients import Derivatives, MatrixGradient
 
 
-def matrix_gradient(sheet: Worksheet, posed: MatrixGradient) -> Work:
-    shapes, function, variables, point = posed.shaped, posed.shaped.term, list(posed.variables), posed.point
-    sheet.reserve(function, *variables, *(size for sizes in shapes.sizes.values() for size in sizes))
-    name = sheet.fresh("f", "F", "g")
-    sheet.problem(say("grad.problem-matrix", name=name, names=variables), *_declared(shapes, variables))
-    sheet.problem("grad.function", define(name, function), notes=[*posed.notes, *_readings(shapes, variables)])
-    if posed.bounds:
-        sheet.problem(say("facts.assumed", conditions=assumed(*posed.bounds)))
-    symmetric = () if _inverts_a_variable(function, variables) else posed.symmetric
-    heads, results, simplified = list[Term](), list[Term](), list[Term]()
+def matrix_gradient(sheet: Worksheet, goal: MatrixGradient, posed: reading.MatrixGradient) -> Work:
+    name, shapes, function, variables = goal.name, posed.shaped, goal.function, list(goal.variables)
+    symmetric = () if _inverts_a_variable(function, variables) else goal.symmetric
+    results, simplified = list[Term](), list[Term]()
     try:
         for variable in variables:
             calculus = Calculus(shapes, variable)
             gradient = calculus.gradient(calculus.scalar(function))
             results.append(_read_off(sheet, calculus, name, function, gradient))
             simplified.append(calculus.shown(calculus.symmetrized(gradient, symmetric), shapes.of(variable) == SCALAR))
-            heads.append(
-                partial(name, variable) if shapes.of(variable) == SCALAR else Deriv(name, (variable,), "nabla")
-            )
         if len(variables) == 1 and shapes.of(variable)[1] == 1:
             results.append(_hessian(sheet, calculus, gradient, results[0]))
             simplified.append(_symmetric_hessian(calculus, gradient, symmetric) or results[-1])
-            heads.append(Deriv(name, (variable,), "hessian"))
     except (Undecided, Undefined) as error:
         raise InputError("grad.unusable", why=error.message) from None
-    words, lines = say("grad.so"), list(map(chain, heads, results))
-    if simplified != results:
-        sheet.step(words, *lines)
-        symmetry = assumed(*(relation(b.transpose(matrix), "=", matrix) for matrix in symmetric))
-        words, lines = say("grad.by-symmetry", symmetry=symmetry), list(map(chain, heads, results, simplified))
-    (sheet.step if point else sheet.answer)(words, *lines)
-    values: list[Any] = (
-        _at_point(sheet, function, point, heads, simplified) if point else list(map(Formula, simplified))
-    )
-    given = {
-        "function": Quoted(function),
-        "wrt": list(map(Quoted, variables)),
-        "point": [[Quoted(each), as_term(value)] for each, value in point.items()],
-    }
-    answer = {
-        "gradient": values if len(variables) > 1 else values[0],
-        "hessian": values[1] if len(values) > len(variables) else None,
-        "variables": [each.spelling for each in variables],
-    }
-    return sheet.work("fitting.matrix_gradient", "grad.title-matrix", given, answer)
+    lines, provided = list(map(chain, goal.heads, results)), goal.symmetry if simplified != results else ()
+    if provided or goal.point:
+        sheet.step("grad.so", *lines)
+    if provided:
+        lines = list(map(chain, goal.heads, results, simplified))
+    if provided and goal.point:
+        sheet.step(say("grad.by-symmetry", symmetry=assumed(*provided)), *lines)
+    if goal.point:
+        lines = _at_point(sheet, function, posed.point, goal.heads, simplified)
+    sheet.answer(Derivatives(tuple(lines), provided))
+    return sheet.work("grad.title-matrix")
 
 
 def _inverts_a_variable(function: Term, variables: list[Sym]) -> bool:
@@ -86,24 +68,6 @@ def _inverts_a_variable(function: Term, variables: list[Sym]) -> bool:
     inverses = (part.base for part in walk(function) if isinstance(part, Pow) and part.exponent == b.MINUS_ONE)
     determinants = (part.args[0] for part in walk(function) if isinstance(part, Call) and part.name == "det")
     return bool(set(letters_of(*inverses, *determinants)) & set(variables))
-
-
-def _declared(shapes: Shaped, variables: list[Sym]) -> list[Any]:
-    arrays = [name for name in dict.fromkeys((*variables, *letters_of(shapes.term))) if shapes.of(name) != SCALAR]
-    sizes = {name: shapes.sizes[name.key] for name in arrays}
-    lines = [shaped(name, rows, *[columns] * (columns != b.ONE)) for name, (rows, columns) in sizes.items()]
-    return [assumed(*lines)] if lines else []
-
-
-def _readings(shapes: Shaped, variables: list[Sym]) -> list[Message]:
-    function, notes = shapes.term, []
-    if scalars := [each for each in letters_of(function) if shapes.of(each) == SCALAR]:
-        notes.append(say("grad.scalars", names=scalars))
-    if constants := [each for each in letters_of(function) if each not in variables]:
-        notes.append(say("grad.constants", names=constants))
-    if any(isinstance(each, Call) and each.name == "norm" and each.args[1:] == (b.ONE,) for each in walk(function)):
-        notes.append(say("grad.one-norm"))
-    return notes
 
 
 def _read_off(sheet: Worksheet, calculus: Calculus, name: Sym, function: Term, gradient: list[Product]) -> Term:
@@ -151,9 +115,9 @@ def _symmetric_hessian(calculus: Calculus, gradient: list[Product], symmetric: t
     return b.ZERO_MATRIX if found == b.ZERO else found
 
 
-def _at_point(sheet: Worksheet, function: Term, point: Named, heads: list[Term], results: list[Term]) -> list[Any]:
+def _at_point(sheet: Worksheet, function: Term, point: Named, heads: list[Term], results: list[Term]) -> list[Chain]:
     known = {name: sp.Matrix([list(map(to_sympy, row)) for row in value.rows]) for name, value in point.items()}
-    lines, found = [], list[Any]()
+    lines = []
     for head, result in zip(heads, results, strict=True):
         assert isinstance(head, Deriv)
         rows, columns = known[head.wrt[0]].shape  # type: ignore[index]
@@ -168,10 +132,7 @@ def _at_point(sheet: Worksheet, function: Term, point: Named, heads: list[Term],
         shown = sheet.term(from_sympy(value[0])) if rows == columns == 1 else shown
         put_in = put(result, {name: as_term(each) for name, each in point.items()})
         lines.append(worked(head, *[put_in] * (head.style != "hessian" or b.IDENTITY not in walk(result)), shown))
-        found.append(Vector(shown) if columns == 1 < rows else shown)
-    sheet.answer("grad.put-in-matrices", assumed(*(relation(name, "=", as_term(each)) for name, each in point.items())))
-    sheet.answer("grad.gives", *lines)
-    return found
+    return lines
 
 
 def _value(term: Term, known: dict[Sym, Any]) -> Any:

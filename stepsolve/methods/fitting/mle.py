@@ -1,6 +1,5 @@
 """Maximum likelihood for one parameter: the likelihood, its logarithm, its derivative, and why the point is best."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -13,40 +12,56 @@ from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.methods.fitting import ranges
 from stepsolve.methods.fitting.densities import Density, Expr, gap, opened
 from stepsolve.methods.fitting.likelihood import Likelihood, Peak
-from stepsolve.methods.fitting.notation import INDEX, assumed, entry_of, hat, iff, over_product, over_rows
+from stepsolve.methods.fitting.notation import INDEX, over_product, over_rows
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, Quoted, System, chain, define, relation
-from stepsolve.model.steps import Formula, Message, Vector, Work, say
+from stepsolve.model.build import entry_of, hat
+from stepsolve.model.claims import Chain, assumed, chain, define, iff, relation
+from stepsolve.model.steps import Message, Work, say
 from stepsolve.model.terms import Apply, Deriv, Sym, Term, names_in, substitute
+from stepsolve.model.theorems import likelihood as said
+from stepsolve.questions.likelihood import Estimate, Estimation, Sampled
 
 _SHORT = 10  # the most logarithms and roots in a value that is printed exactly
+_COURSES: dict[int, said.Course] = {1: "rising", -1: "falling", 0: "flat"}  # by the sign of the derivative
 
 
-def state_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column | None, notes: Sequence[Message]) -> Any:
-    """The end of the problem statement. Returns the sample as the kernel's rule takes it."""
-    if sample is None:
-        sheet.problem(say("mle.sample-general", entry=entry_of(name), count=count))
-        return None
-    values = Numbers(sheet, [sample]).vector(sample)
-    heading = [say("mle.heading", heading=sample.heading)] if sample.heading else []
-    sheet.problem(say("mle.sample", entry=entry_of(name), count=count), chain(values), notes=[*heading, *notes])
-    return Vector(values)
+def estimation(
+    sheet: Worksheet, density: Density, sample: Column | None, values: Term | None, notes: tuple[Message, ...]
+) -> Estimation:
+    """The goal. Logarithms need the inside of the parameter's range, so its ends are kept apart, in the limits."""
+    sheet.reserve(density.term, density.variable, *(side for own in density.conditions for side in own.terms))
+    count = sheet.fresh("N", "m") if Sym("l") in names_in(density.term) else sheet.fresh("n", "m", "N")  # l·n is not ln
+    inside = tuple(opened(own) if gap(own).free_symbols == {density.theta} else own for own in density.conditions)
+    return Estimation(
+        density.variable,
+        count,
+        values,
+        notes,
+        function=sheet.fresh("f", "g"),
+        density=density.term,
+        parameter=density.parameter,
+        key=density.key,
+        family=density.family,
+        conditions=density.stated(inside),
+        is_opened=inside != density.conditions,
+        inferred=density.stated(density.inferred),
+        limits=density.stated(ranges.limits(density, sample)),
+    )
 
 
-def name_sample(sheet: Worksheet, name: Sym, count: Sym, sample: Column) -> None:
+def name_sample(sheet: Worksheet, goal: Sampled[Any], sample: Column) -> None:
     """The sample is named only now, so that the steps before are about any sample."""
-    sheet.step("mle.name-sample", define(count, len(sample)), define(name, Numbers(sheet, [sample]).vector(sample)))
+    values = Numbers(sheet, [sample]).vector(sample)
+    sheet.step(said.Observed(goal.count, goal.variable), define(goal.count, len(sample)), define(goal.variable, values))
 
 
-class Estimation:
-    def __init__(self, sheet: Worksheet, density: Density, sample: Column | None) -> None:
-        sheet.reserve(density.term, density.variable, *(side for each in density.conditions for side in each.terms))
-        self.sheet, self.density, self.sample = sheet, density, sample
-        self.name, self.count = density.parameter, sheet.fresh("n", "m", "N")
-        if Sym("l") in names_in(density.term):  # l times n would print as ln
-            self.count = sheet.fresh("N", "m")
+class Estimator:
+    def __init__(self, sheet: Worksheet, goal: Estimation, density: Density, sample: Column | None) -> None:
+        self.sheet, self.goal, self.density, self.sample = sheet, goal, density, sample
+        self.name, self.count = goal.parameter, goal.count
+        self.provided = density.stated(density.positive_factors)
         self.likelihood = Likelihood(density, self.count)
         self.summands = self.likelihood.score()
         self.score = sp.Add(*self.summands)
@@ -60,49 +75,22 @@ class Estimation:
             for body in self.likelihood.sums_in(self.score):
                 self.values[self.likelihood.sums[body]] = self.likelihood.sum_at(body, sample)
 
-    def work(self, notes: Sequence[Message]) -> Work:
-        sheet, density, likelihood = self.sheet, self.density, self.likelihood
-        function = sheet.fresh("f", "g")
-        words = say(f"mle.problem-{density.family or 'typed'}", name=self.name)
-        sheet.problem(words, define(Apply(function, (density.variable,)), density.term))
-        self._conditions()
-        sample = state_sample(sheet, density.variable, self.count, self.sample, notes)
-        self._differentiate(function)
-        peak, evidence = likelihood.peak(self.score), dict[str, Any]()
-        if not (density.has_support or density.family or likelihood.sums_in(self.score)):
+    def work(self) -> Work:
+        self._differentiate(self.goal.function)
+        peak = self.likelihood.peak(self.score)
+        if not (self.density.has_support or self.density.family or self.likelihood.sums_in(self.score)):
             raise InputError("mle.needs-support")
         if peak and self._is_inside(peak):
-            estimate: Term | Formula | None = self._at_peak(peak)
-            evidence = {"peak": Quoted(likelihood.shown(peak.value)), "power": b.term(peak.power)}
+            estimate = self._at_peak(peak)
         else:
             estimate = self._from_data(self.sample) if self.sample else self._from_support()
-        given = {
-            "density": Quoted(density.at_entry(density.term)),
-            "entry": Quoted(entry_of(density.variable)),
-            "parameter": Quoted(self.name),
-            "count": Quoted(self.count),
-            "limits": System(density.stated(self.limits)),
-            "sample": sample,
-        }
-        answer = {"estimates": {density.key: estimate}}
-        return sheet.work("fitting_likelihood.likeliest", "mle.title", given, answer, evidence=evidence)
-
-    def _conditions(self) -> None:
-        """Logarithms need the inside of the parameter's range; its ends are taken up where the data leads there."""
-        density = self.density
-        inside = [opened(each) if gap(each).free_symbols == {density.theta} else each for each in density.conditions]
-        if inside:
-            self.sheet.problem(
-                "mle.where" if tuple(inside) == density.conditions else "mle.where-inside",
-                assumed(*density.stated(inside)),
-            )
-        if density.inferred:
-            self.sheet.problem(say("mle.inferred", name=self.name), assumed(*density.stated(density.inferred)))
+        self.sheet.answer(estimate)
+        return self.sheet.work("mle.title")
 
     def _differentiate(self, function: Sym) -> None:
         sheet, density, likelihood = self.sheet, self.density, self.likelihood
-        if density.positive_factors:
-            sheet.note("mle.positive-factors", assumed(*density.stated(density.positive_factors)))
+        if self.provided:
+            sheet.note("mle.positive-factors", assumed(*self.provided))
         whole = Apply(sheet.fresh("L"), (self.name,))
         bodies = Apply(function, (entry_of(density.variable),)), density.at_entry(density.term)
         products = (over_product(each, self.count) for each in bodies)
@@ -117,8 +105,7 @@ class Estimation:
         return expr.xreplace({name: to_sympy(value) for name, value in self.values.items()})
 
     def _ends(self, sample: Column) -> list[ranges.End]:
-        extremes = [to_sympy(pick(sample.values)) for pick in (min, max)]
-        return ranges.ends(self.density, self.limits, extremes)
+        return ranges.ends(self.density, self.limits, _extremes(sample))
 
     def _is_inside(self, peak: Peak) -> bool:
         """Whether the derivative is zero inside the range. For any sample, that is so unless the support moves."""
@@ -151,7 +138,7 @@ class Estimation:
         typical = {name: 2 * body.xreplace(point) for body, name in likelihood.sums.items()} | {likelihood.n: sp.S(2)}
         return bool(self._at_data(expr).xreplace(typical).xreplace(point).is_negative)
 
-    def _at_peak(self, peak: Peak) -> Term:
+    def _at_peak(self, peak: Peak) -> Estimate:
         sheet, likelihood, k = self.sheet, self.likelihood, peak.power
         zero, of_zero = (peak.value, []) if peak.value.is_Add else self._oriented(peak.value)
         outside, of_factor = self._oriented(peak.factor)
@@ -164,11 +151,10 @@ class Estimation:
         sheet.step(say("mle.solve-provided", provisos=assumed(*provisos)) if provisos else "mle.solve", equation)
         product = b.mul(factor, b.sub(value, raised))
         sheet.step("mle.factor", chain(self.slope, product), relation(factor, ">", 0))
-        sheet.note("mle.rises-then-falls")
-        general = _root(value, k)
+        sheet.note(reason := said.Peak(value, k))
+        general, provided = _root(value, k), (*self.provided, *provisos)
         if not self.sample:
-            sheet.answer(f"mle.answer-{self.density.family or 'inside'}", define(hat(self.name), general))
-            return general
+            return Estimate(chain(hat(self.name), general), reason, provided)
         exact = from_sympy(self._at_data(peak.value) ** to_sympy(1 / k))
         put_in = self._put_in(self.sample)
         line = worked(hat(self.name), general, *[_root(likelihood.shown(zero, put_in), k)] if put_in else [])
@@ -176,8 +162,7 @@ class Estimation:
             line = sheet.with_decimal(line, exact)
         else:
             line = self.numbers.ending(worked(*line.terms, self.numbers(exact)), exact)
-        sheet.answer("mle.answer", Define(line))
-        return sheet.term(exact)
+        return Estimate(line, reason, provided)
 
     def _put_in(self, sample: Column) -> dict[Expr, Term] | None:
         """Write n and the sums. Their values, unless one is too long to print exactly."""
@@ -190,7 +175,7 @@ class Estimation:
                 terms.append(b.plus(*each))
             line = worked(over_rows(likelihood.entry(body), self.count), *terms, *filter(None, [shown[name]]))
             lines.append(self.sheet.with_decimal(line, self.values[name]))
-        name_sample(self.sheet, self.density.variable, self.count, sample)
+        name_sample(self.sheet, self.goal, sample)
         if lines:
             self.sheet.note("mle.put-in", *lines)
         return {name: each for name, each in shown.items() if each} if all(shown.values()) else None
@@ -202,7 +187,7 @@ class Estimation:
         product = sp.exp(to_sympy(value))
         return b.call("ln", self.numbers(from_sympy(product))) if product.is_Rational else self.numbers(value)
 
-    def _from_data(self, sample: Column) -> Term | None:
+    def _from_data(self, sample: Column) -> Estimate:
         """The derivative with the data put in: it keeps one sign, or changes sign once."""
         sheet, theta, found = self.sheet, self.density.theta, self._ends(sample)
         low, high = (ranges.nearest(found, side) for side in (-1, 1))
@@ -213,44 +198,40 @@ class Estimation:
         if score.free_symbols - {theta} or not score.is_rational_function(theta):
             raise NoAnswer("mle.no-closed-form")
         self._put_in(sample)
-        sheet.note("mle.becomes", worked(self._score(), term_of(score)))
+        sheet.note("mle.becomes", worked(self.slope, self._score(), term_of(score)))
         roots = [each for each in _real_roots(score, theta) if inside.contains(each)] if score != 0 else []
         if len(roots) > 1 or roots and isinstance(roots[0], sp.CRootOf):
             raise NoAnswer("mle.no-closed-form")
         if roots:
-            return self._finish(say("mle.single-root", root=term_of(roots[0])), roots[0])
+            return self._finish("turning", roots[0])
         if score == 0:
             return self._flat(low, high)
         middle = sum(each.value for each in (low, high) if each) / 2 if low and high else None
         middle = middle if middle is not None else low.value + 1 if low else high.value - 1 if high else 0
         side = int(sp.sign(score.subs(theta, middle)))
-        end, direction = high if side > 0 else low, "rising" if side > 0 else "falling"
+        end, course = high if side > 0 else low, _COURSES[side]
         if end is None or not end.attained:
-            sheet.step(say(f"mle.{direction}-forever", name=self.name))
-            sheet.answer("mle.none")
-            return None
-        moving = any(gap(each).has(self.density.x) for each in self.limits)
-        key = f"mle.{direction}-{'support' if moving else 'end'}"
-        if moving:
-            sheet.note(
-                say("mle.extremes", least=self.numbers(min(sample.values)), most=self.numbers(max(sample.values)))
-            )
-        return self._finish(say(key, name=self.name, end=self.numbers(from_sympy(end.value))), end.value)
+            return self._finish(course, None)
+        moving = ranges.ends(
+            self.density, [own for own in self.limits if gap(own).has(self.density.x)], _extremes(sample)
+        )
+        if by_support := end in moving:
+            sheet.note(said.Extremes(self.numbers(min(sample.values)), self.numbers(max(sample.values))))
+        return self._finish(course, end.value, by_support=by_support)
 
-    def _flat(self, low: ranges.End | None, high: ranges.End | None) -> Term:
+    def _flat(self, low: ranges.End | None, high: ranges.End | None) -> Estimate:
         if not (low and high and low.attained):
             raise NoAnswer("mle.no-closed-form")
-        shown = [self.numbers(from_sympy(each.value)) for each in (low, high)]
-        why = say("mle.flat", name=self.name, low=shown[0], high=shown[1])
-        return self._finish(why, low.value, "mle.answer-many")
+        return self._finish("flat", low.value, self.numbers(from_sympy(high.value)))
 
-    def _finish(self, why: Message, estimate: Expr, words: str = "mle.answer") -> Term:
-        value = from_sympy(estimate)
-        self.sheet.step(why)
-        self.sheet.answer(words, Define(self.numbers.ending(chain(hat(self.name)), value)))
-        return self.sheet.term(value)
+    def _finish(self, course: said.Course, best: Expr, last: Term | None = None, by_support: bool = False) -> Estimate:
+        value = None if best is None else from_sympy(best)
+        trend = said.Trend(self.name, course, None if value is None else self.numbers(value), last, by_support)
+        self.sheet.step(trend)
+        line = None if value is None else self.numbers.ending(chain(hat(self.name)), value)
+        return Estimate(line, trend, self.provided)
 
-    def _from_support(self) -> Formula:
+    def _from_support(self) -> Estimate:
         """For any sample: the likelihood is monotone, and the support stops the parameter at an extreme observation."""
         density, x = self.density, self.density.x
         point = ranges.typical(density) | {self.likelihood.n: sp.S.One}
@@ -261,11 +242,9 @@ class Estimation:
             raise NoAnswer("mle.no-closed-form")
         end = bounds[0] if len(bounds) == 1 else b.call("min" if side > 0 else "max", *bounds)
         if side:
-            key = "mle.rising-support" if side > 0 else "mle.falling-support"
             self.sheet.note(None, relation(self._score(), ">" if side > 0 else "<", 0))
-        self.sheet.step(say(key if side else "mle.flat-general", name=self.name, end=end))
-        self.sheet.answer("mle.answer" if side else "mle.answer-many", define(hat(self.name), end))
-        return Formula(end)
+        self.sheet.step(trend := said.Trend(self.name, _COURSES[side], end, by_support=bool(side)))
+        return Estimate(chain(hat(self.name), end), trend, self.provided)
 
     def _extreme(self, end: ranges.End) -> Term:
         """The tightest of the bounds that the observations set."""
@@ -273,6 +252,10 @@ class Estimation:
         extreme = b.call("minover" if least else "maxover", INDEX, entry_of(self.density.variable))
         rest, own = end.value.as_independent(self.density.x, as_Add=True)
         return b.add(substitute(term_of(own), {self.density.variable: extreme}), term_of(rest))
+
+
+def _extremes(sample: Column) -> list[Expr]:
+    return [to_sympy(pick(sample.values)) for pick in (min, max)]
 
 
 def _root(value: Term, power: Fraction) -> Term:

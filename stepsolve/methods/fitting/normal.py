@@ -4,16 +4,18 @@ from dataclasses import dataclass, replace
 
 from stepsolve.exact.numbers import Scalar
 from stepsolve.methods import arithmetic
-from stepsolve.methods.fitting.notation import hat
-from stepsolve.methods.fitting.regression import Regression, Y
+from stepsolve.methods.fitting.regression import Regression
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Numbers
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.linear.systems import Equations, Solutions, eliminate, whole_basis
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
+from stepsolve.model.build import hat
 from stepsolve.model.claims import Define, System, chain, define, relation
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.theorems.samples import Design, ManyFits, NormalEquations
+from stepsolve.questions.regression import Y
 
 X, A, C, W = Sym("X"), Sym("A"), Sym("c"), Sym("w", accent="hat")
 
@@ -30,7 +32,7 @@ class Fit:
 
 def by_normal_equations(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     design, flipped = numbers.table(problem.design), b.transpose(X)
-    sheet.step(say("ols.design", terms=problem.terms(), unknowns=problem.unknowns), define(X, design))
+    sheet.step(Design(X, tuple(problem.model.terms()), tuple(problem.model.unknowns)), define(X, design))
     gram, right = Mul((flipped, X)), Mul((flipped, Y))
     left_line, right_line = chain(gram), chain(C, right)
     if problem.count <= TERM_BY_TERM:
@@ -50,15 +52,19 @@ def by_normal_equations(sheet: Worksheet, problem: Regression, numbers: Numbers)
     return replace(solve_system(sheet, problem, numbers), product=Mul((X, W)))
 
 
+def normal_system(problem: Regression) -> System:
+    return System((relation(Mul((A, b.column(problem.model.unknowns))), "=", C),))
+
+
 def solve_system(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     """Solve Aw = c, where A and c are defined, and name the coefficients."""
-    equations = Equations(A, C, problem.unknowns)
-    stated = System((relation(Mul((A, b.column(problem.unknowns))), "=", C),))
-    with sheet.inside("ols.solve", stated), sheet.continuing():
+    equations = Equations(A, C, problem.model.unknowns)
+    stated = normal_system(problem)
+    with sheet.inside("ols.solve", stated, NormalEquations(stated)), sheet.continuing():
         found = eliminate(sheet, equations, equations.start(problem.left, problem.right))
     assert found is not None  # the normal equations always have a solution
     weights = _least_norm(sheet, found) if found.basis else found.particular
-    names = b.column(map(hat, problem.unknowns))
+    names = b.column(map(hat, problem.model.unknowns))
     if found.basis:
         sheet.note("ols.entries", define(names, W))
     else:
@@ -70,10 +76,9 @@ def solve_system(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit
 def _least_norm(sheet: Worksheet, found: Solutions) -> list[Scalar]:
     """The solution that is orthogonal to the null space is the shortest."""
     basis, start, null = whole_basis(found.basis)[0], Sym("η"), Sym("ξ" if len(found.basis) == 1 else "N")
-    columns, free = arithmetic.transposed(basis), Sym("t")
-    family = b.add(start, Mul((free, null) if len(basis) == 1 else (null, free)))
+    columns = arithmetic.transposed(basis)
     sheet.step(
-        say("ols.family" if len(basis) == 1 else "ols.family-several", family=family),
+        ManyFits(A, C, start, null, several=len(basis) > 1),
         define(start, sheet.column(found.particular)),
         define(null, sheet.matrix(columns)),
     )

@@ -3,14 +3,16 @@
 from fractions import Fraction
 
 from stepsolve.exact.numbers import Scalar
-from stepsolve.methods.fitting.normal import A, C, Fit, solve_system
-from stepsolve.methods.fitting.notation import entry_of, hat, iff
-from stepsolve.methods.fitting.regression import Regression, Y
+from stepsolve.methods.fitting.normal import A, C, Fit, normal_system, solve_system
+from stepsolve.methods.fitting.regression import Regression
 from stepsolve.methods.fitting.samples import IN_FULL, TERM_BY_TERM, Column, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, chain, define, relation
+from stepsolve.model.build import entry_of, hat
+from stepsolve.model.claims import Chain, Define, chain, define, iff, relation
 from stepsolve.model.terms import Deriv, Group, Mul, Sym, Term
+from stepsolve.model.theorems.samples import NormalEquations, SumOfSquares
+from stepsolve.questions.regression import Y
 from stepsolve.syntax.latex import latex
 
 Q, X = Sym("Q"), Sym("x")
@@ -21,31 +23,32 @@ def by_partials(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     _differentiate(sheet, problem, numbers)
     _sums(sheet, problem, numbers)
     rows = zip(problem.left, problem.right, strict=True)
-    lines = (relation(b.add(*map(b.mul, map(numbers, row), problem.unknowns)), "=", numbers(c)) for row, c in rows)
-    zeros = (relation(Deriv(Q, (each,)), "=", 0) for each in problem.unknowns)
-    sheet.step("ols.stationary", iff(list(zeros), list(lines)))
-    if problem.is_line and not problem.intercept and problem.left[0][0]:
+    lines = (
+        relation(b.add(*map(b.mul, map(numbers, row), problem.model.unknowns)), "=", numbers(c)) for row, c in rows
+    )
+    zeros = (relation(Deriv(Q, (each,)), "=", 0) for each in problem.model.unknowns)
+    sheet.step(SumOfSquares(Q), iff(list(zeros), list(lines)))
+    if problem.model.is_line and not problem.intercept and problem.left[0][0]:
         slope = problem.right[0] / problem.left[0][0]
         below = b.add(problem.sum(b.power(X_I, 2)), numbers(problem.ridge))
         line = chain(b.sym("k", accent="hat"), b.frac(problem.sum(b.mul(X_I, Y_I)), below))
         line = line.then("=", b.frac(numbers(problem.right[0]), numbers(problem.left[0][0])))
         sheet.step("ols.slope-alone", Define(_reduced(line, numbers(slope))))
         return Fit([slope])
-    if problem.is_line and problem.intercept and not problem.ridge and len(set(problem.features[0].whole[0])) > 1:
+    if problem.model.is_line and problem.intercept and not problem.ridge and len(set(problem.features[0].whole[0])) > 1:
         return _line(sheet, problem, numbers)
-    sheet.note(
-        "ols.matrices", define(A, numbers.matrix(problem.left)), define(C, b.column(map(numbers, problem.right)))
-    )
+    matrices = define(A, numbers.matrix(problem.left)), define(C, b.column(map(numbers, problem.right)))
+    sheet.note("ols.matrices", *matrices, NormalEquations(normal_system(problem)))
     return solve_system(sheet, problem, numbers)
 
 
 def _differentiate(sheet: Worksheet, problem: Regression, numbers: Numbers) -> None:
-    error, weight, unknowns = problem.error(problem.unknowns), numbers(problem.ridge), problem.unknowns
+    error, weight, unknowns = problem.error(problem.model.unknowns), numbers(problem.ridge), problem.model.unknowns
     penalty = b.mul(weight, b.add(*(b.power(each, 2) for each in unknowns[problem.intercept :])))
     objective = b.add(problem.sum(b.power(error, 2)), *[penalty] * bool(problem.ridge))
     sheet.step("ols.objective-ridge" if problem.ridge else "ols.objective", define(Q, objective))
     lines = []
-    for name, term, penalized in zip(unknowns, problem.terms(indexed=True), problem.penalized, strict=True):
+    for name, term, penalized in zip(unknowns, problem.model.terms(indexed=True), problem.penalized, strict=True):
         pull = b.mul(numbers(2 * problem.ridge * penalized), name)
         lines.append(chain(Deriv(Q, (name,)), b.add(b.mul(-2, problem.sum(b.mul(term, error))), pull)))
     sheet.note("ols.differentiate", *lines)
@@ -53,7 +56,7 @@ def _differentiate(sheet: Worksheet, problem: Regression, numbers: Numbers) -> N
 
 def _sums(sheet: Worksheet, problem: Regression, numbers: Numbers) -> None:
     """Every sum that the equations need, once."""
-    y, names = problem.target, list(map(entry_of, problem.names))
+    y, names = problem.target, list(map(entry_of, problem.model.names))
     wanted: list[tuple[Term, list[Column]]] = []
     if len(names) == 1:
         x, top = problem.features[0], problem.degree
@@ -66,7 +69,7 @@ def _sums(sheet: Worksheet, problem: Regression, numbers: Numbers) -> None:
         for k, (u, first) in enumerate(pairs[:-1]):
             wanted += [(b.power(u, 2) if u == v else b.mul(u, v), [first, second]) for v, second in pairs[k:]]
     lines = [_sum(problem, numbers, term, columns) for term, columns in wanted]
-    if problem.is_line and problem.count <= IN_FULL:
+    if problem.model.is_line and problem.count <= IN_FULL:
         x = problem.features[0]
         heads = b.side_by_side(X, Y, b.call("hadamard", X, X), b.call("hadamard", X, Y))
         table = numbers.matrix((u, v, u * u, u * v) for u, v in zip(x.values, y.values, strict=True))
@@ -93,7 +96,7 @@ def _line(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     """The slope from the raw sums, the intercept from the means, and the slope again from the deviations."""
     n, (sx, sxx), (sy, sxy) = Fraction(problem.count), problem.gram[1], problem.right
     above, below = n * sxy - sx * sy, n * sxx - sx * sx
-    slope, (intercept_name, slope_name), total = above / below, map(hat, problem.unknowns), problem.sum
+    slope, (intercept_name, slope_name), total = above / below, map(hat, problem.model.unknowns), problem.sum
     general = b.frac(
         b.sub(b.mul(n, total(b.mul(X_I, Y_I))), Mul((Group(total(X_I)), Group(total(Y_I))))),
         b.sub(b.mul(n, total(b.power(X_I, 2))), b.power(total(X_I), 2)),

@@ -11,13 +11,13 @@ from stepsolve.inputs.tables.table import Wanted
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, LimitError
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.fitting.notation import entry_of, over_rows
+from stepsolve.methods.fitting.notation import over_rows
 from stepsolve.methods.fitting.samples import Column, columns_of, moment
 from stepsolve.model import build as b
+from stepsolve.model.build import entry_of
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term
-
-Y = Sym("y")
+from stepsolve.questions.regression import Model, Y
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,8 @@ class Regression:
         return len(self.target)
 
     @cached_property
-    def names(self) -> list[Sym]:
-        return [b.sym("x", k + 1) for k in range(len(self.features))] if len(self.features) > 1 else [Sym("x")]
-
-    def terms(self, indexed: bool = False) -> list[Term]:
-        """1, x, x², … or, in row i, 1, xᵢ, xᵢ², …."""
-        names = map(entry_of, self.names) if indexed else self.names
-        return [b.ONE] * self.intercept + [b.power(name, k + 1) for name in names for k in range(self.degree)]
+    def model(self) -> Model:
+        return Model(len(self.features), self.intercept, self.degree)
 
     @cached_property
     def design(self) -> list[Column]:
@@ -72,24 +67,9 @@ class Regression:
             for i, row in enumerate(self.gram)
         ]
 
-    @property
-    def is_line(self) -> bool:
-        return len(self.features) == self.degree == 1
-
-    @property
-    def unknowns(self) -> list[Sym]:
-        if self.is_line:
-            return [Sym("b")] * self.intercept + [Sym("k")]
-        return [b.sym("w", k + 1 - self.intercept) for k in range(len(self.design))]
-
-    def model(self, weights: list[Term] | list[Sym], indexed: bool = False) -> Term:
-        """kx + b for a line, and otherwise w₀ + w₁x + …."""
-        parts = [b.mul(weight, each) for weight, each in zip(weights, self.terms(indexed), strict=True)]
-        return b.add(*(reversed(parts) if self.is_line else parts))
-
     def error(self, weights: list[Term] | list[Sym]) -> Term:
         """yᵢ − kxᵢ − b."""
-        model = self.model(weights, indexed=True)
+        model = self.model.formula(weights, indexed=True)
         return b.add(entry_of(Y), *map(b.neg, getattr(model, "terms", (model,))))
 
     def sum(self, body: Term) -> Term:

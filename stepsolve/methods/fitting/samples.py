@@ -10,7 +10,6 @@ from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.written import decimal
 from stepsolve.inputs.posed.columns import Column as Column
 from stepsolve.inputs.posed.columns import columns_of as columns_of
-from stepsolve.inputs.posed.columns import position_of as position_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain
@@ -41,9 +40,10 @@ class Numbers:
         self.in_decimals = bool(_places(lcm(*(each.whole[1] for each in columns))))
 
     def __call__(self, value: Scalar) -> Term:
-        if isinstance(value, Fraction) and self.in_decimals and (places := _places(value.denominator)):
-            return Num(value, places)
-        return self.sheet.term(value)
+        return self.rational(value) if isinstance(value, Fraction) else self.sheet.term(value)
+
+    def rational(self, value: Fraction) -> Num:
+        return Num(value, self.in_decimals and _places(value.denominator) or None)
 
     def vector(self, column: Column) -> Term:
         """A column; a short one is written along the line."""

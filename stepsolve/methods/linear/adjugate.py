@@ -1,7 +1,6 @@
 """The adjugate from the cofactors, and the inverse as the adjugate over the determinant."""
 
 from stepsolve.exact.numbers import Scalar
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.cofactors import bars, value_of
@@ -9,8 +8,10 @@ from stepsolve.methods.linear.determinant import determinant
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain
-from stepsolve.model.steps import Work, say
+from stepsolve.model.steps import Work
 from stepsolve.model.terms import Add, Mul, Neg, Pow, Sym, Term
+from stepsolve.model.theorems.determinants import Cofactors
+from stepsolve.questions.linear import Adjugate
 
 
 def write_adjugate(sheet: Worksheet, name: Sym, rows: Matrix) -> Rows:
@@ -18,7 +19,7 @@ def write_adjugate(sheet: Worksheet, name: Sym, rows: Matrix) -> Rows:
     if size == 1:
         sheet.step("adjugate.single", chain(adjugate, b.matrix([[1]])))
         return arithmetic.identity(1)
-    letter = name.name if sheet.lang == "zh" else sheet.fresh("C").name
+    letter = name.name if sheet.lang == "zh" else sheet.claim(*"CKHG").name
 
     def cofactor(i: int, j: int) -> Sym:
         return b.sym(letter, 10 * (i + 1) + j + 1) if size < 10 else b.sym(letter, i + 1, j + 1)
@@ -39,7 +40,8 @@ def write_adjugate(sheet: Worksheet, name: Sym, rows: Matrix) -> Rows:
                 middle = [Mul((sign, found.chain.terms[-1]), "times")]
                 minors.append(found)
             lines.append(Define(worked(cofactor(i, j), formula, *middle, sheet.entry(values[i, j]))))
-    with sheet.inside("adjugate.cofactors", *lines):
+    names = b.matrix([cofactor(i, j) for j in range(size)] for i in range(size))
+    with sheet.inside(Cofactors(name, names), *lines):
         for found in minors:
             with sheet.inside(found.how, found.chain, role="note", detail="normal" if size == 4 else "full"):
                 found.write_minors(sheet)
@@ -59,13 +61,13 @@ def inverse_by_adjugate(sheet: Worksheet, name: Sym, rows: Matrix, value: Scalar
     return result
 
 
-def adjugate(sheet: Worksheet, given: Given) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("adjugate.problem", definition, notes=given.notes)
-    rows = write_adjugate(sheet, name, given.rows)
-    result, star, value = sheet.matrix(rows), b.call("adj", name), value_of(given.rows)
-    sheet.answer(None, chain(star, result))
-    scaled = sheet.matrix(arithmetic.scaled(value, arithmetic.identity(len(rows))))
-    line = chain(Mul((name, star)), Mul((sheet.matrix(given.rows), result)), scaled, b.mul(b.det(name), b.IDENTITY))
-    sheet.check(say("adjugate.check"), line)
-    return sheet.work("linear.adjugate", "adjugate.title", {"matrix": given.term}, {"adjugate": result})
+def adjugate(sheet: Worksheet, goal: Adjugate) -> Work:
+    name, rows = goal.matrix.name, goal.matrix.rows
+    result = sheet.matrix(write_adjugate(sheet, name, rows))
+    sheet.answer(result)
+    scaled = sheet.matrix(arithmetic.scaled(value_of(rows), arithmetic.identity(len(rows))))
+    product = Mul((name, b.call("adj", name)))
+    sheet.check(
+        "adjugate.check", chain(product, Mul((sheet.matrix(rows), result)), scaled, b.mul(b.det(name), b.IDENTITY))
+    )
+    return sheet.work("adjugate.title")

@@ -14,19 +14,21 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.case import Case, Split
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate, write_adjugate
 from stepsolve.methods.linear.cofactors import multiplied
 from stepsolve.methods.linear.determinant import determinant
 from stepsolve.methods.linear.echelon import Start
 from stepsolve.methods.linear.inverse import write_determinant, write_inverse
-from stepsolve.methods.linear.norms import norm_term, write_norm
-from stepsolve.methods.worksheet import Worksheet, worked
+from stepsolve.methods.linear.norms import write_norm
+from stepsolve.methods.parameters.case import Case, Split
+from stepsolve.methods.worksheet import Worksheet, then, worked
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
-from stepsolve.model.claims import Assume, System, chain, define, relation
+from stepsolve.model.claims import Chain, assumed, chain, define, relation
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in
+from stepsolve.model.theorems.linear import InvertibleOnlyIf, Rank, Stretched
+from stepsolve.questions.linear import norm_term
 
 _SPARE_NAMES = "BCDFGHKLPQ"
 _MOST_SHOWN_PRODUCTS = 36  # past this, a product's entries are not written out one by one
@@ -68,6 +70,7 @@ class Calculator:
         self.sheet, self.values = sheet, values
         self._done: dict[Term, Item] = {}
         self.stretched = False  # whether a scalar or a vector was added to a matrix
+        self.provided: list[Chain] = []  # that the matrices which are inverted have inverses
         self._explained: set[str] = set()
         self._powers: set[Term] = set()
         self._numbers: dict[Term, Term] = {
@@ -170,15 +173,15 @@ class Calculator:
         if not item.shape and not item.identity:
             if beside_power:
                 raise InputError("calc.scalar-beside-power")
-            key, formula, row = "add-scalar", b.mul(item.term, ones), entries * shape[1]
+            formula, row = b.mul(item.term, ones), entries * shape[1]
         elif item.shape and min(item.shape) == 1 < min(shape) and len(entries) == shape[1]:
             across = item.term if item.shape[0] == 1 else b.transpose(item.term)
-            key, formula, row = "broadcast", t.Mul((b.column([1] * shape[0]), across)), entries
+            formula, row = t.Mul((b.column([1] * shape[0]), across)), entries
         else:
             raise InputError("calc.cannot-add", left="{}×{}".format(*shape), right=item.size)
         self.stretched = True
         result = Item(self.sheet.claim(*_SPARE_NAMES), [list(row) for _ in range(shape[0])])
-        words = say(f"calc.{key}", operand=item.term, name=result.term)
+        words = Stretched(item.term, result.term, is_vector=bool(item.shape))
         self.sheet.step(words, define(result.term, formula, self.shown(result)))
         return result
 
@@ -273,9 +276,8 @@ class Calculator:
                 found = write_inverse(self.sheet, name, item.rows)
             elif value := write_determinant(self.sheet, name, item.rows, settled=False).value:
                 if Case().doubtful(value):
-                    self.sheet.note(
-                        say("calc.provided", when=Assume(System((relation(self.sheet.factored(value), "!=", 0),))))
-                    )
+                    self.provided.append(when := relation(self.sheet.factored(value), "!=", 0))
+                    self.sheet.note(then(InvertibleOnlyIf(name, when), say("calc.assume", when=assumed(when))))
                 found = inverse_by_adjugate(self.sheet, name, item.rows, value)
             else:
                 found = None
@@ -320,7 +322,7 @@ class Calculator:
                 count = len(Start(item.term, item.rows).echelon(sheet, Case(), "echelon.forward").pivots)
             except Split:
                 raise InputError("calc.rank-depends") from None
-            sheet.note(say("rank.count", count=count), chain(term, count))
+            sheet.note(Rank(term.args[0], count), chain(term, count))
             return Item(term, Fraction(count))
         rows = self._square(item)
         if name == "tr":

@@ -10,9 +10,10 @@ from stepsolve.exact.trigonometry import shortest
 from stepsolve.methods.arithmetic import Matrix, Rows, minor, transposed
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Axis
+from stepsolve.model.claims import Axis, Theorem
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Add, Call, Mul, Neg, Num, Pow, Term, names_in
+from stepsolve.model.theorems.determinants import Expansion, Line, Triangular, ZeroLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +45,13 @@ def bars(sheet: Worksheet, rows: Matrix) -> Term:
     return b.det(sheet.matrix(rows))
 
 
-def line_name(axis: Axis, index: int) -> Message:
-    return say(f"linear.{axis}", number=index + 1)
-
-
-def expansion(rows: Matrix) -> tuple[Message, list[Piece]]:
+def expansion(rows: Matrix) -> tuple[Line, list[Piece]]:
     """The line with most zeros, and the terms of the expansion along it."""
     lines: list[tuple[Axis, int, Sequence[Scalar]]] = [("row", k, row) for k, row in enumerate(rows)]
     lines += [("column", k, column) for k, column in enumerate(transposed(rows))]
     axis, k, line = min(lines, key=lambda each: sum(entry != 0 for entry in each[2]))
     places = [(k, other) if axis == "row" else (other, k) for other, entry in enumerate(line) if entry != 0]
-    return line_name(axis, k), [Piece((i + j) % 2 == 1, rows[i][j], minor(rows, i, j)) for i, j in places]
+    return Line(axis, k), [Piece((i + j) % 2 == 1, rows[i][j], minor(rows, i, j)) for i, j in places]
 
 
 def is_triangular(rows: Matrix) -> bool:
@@ -112,17 +109,17 @@ def diagonal_product(sheet: Worksheet, rows: Matrix) -> Term:
     return multiplied([sheet.term(row[k]) for k, row in enumerate(rows)])
 
 
-def small_determinant(sheet: Worksheet, rows: Matrix, short: bool = False) -> tuple[Message, list[Term]]:
+def small_determinant(sheet: Worksheet, rows: Matrix, short: bool = False) -> tuple[Message | Theorem, list[Term]]:
     """What to say, and the lines of working between the bars and the value, for an order up to 3."""
     if len(rows) == 1:
         return say("det.single"), []
     if len(rows) == 2:
         return say("det.crosswise"), [crosswise(sheet, rows)]
     if is_triangular(rows):
-        return say("det.triangular"), [diagonal_product(sheet, rows)]
+        return Triangular(sheet.matrix(rows)), [diagonal_product(sheet, rows)]
     line, pieces = expansion(rows)
     if not pieces:
-        return say("det.zero-line", line=line), []
+        return ZeroLine(sheet.matrix(rows), line), []
     numeric = not symbols(*(each for row in rows for each in row))
     stages = [
         [bars(sheet, each.minor) for each in pieces],
@@ -130,7 +127,7 @@ def small_determinant(sheet: Worksheet, rows: Matrix, short: bool = False) -> tu
         [sheet.term(value_of(each.minor)) for each in pieces],
     ]
     shown = stages[::2] if short else stages
-    return say("det.expand", line=line), [expanded(sheet, pieces, each, numeric) for each in shown]
+    return Expansion(sheet.matrix(rows), line), [expanded(sheet, pieces, each, numeric) for each in shown]
 
 
 def sarrus(sheet: Worksheet, rows: Matrix) -> list[Term]:

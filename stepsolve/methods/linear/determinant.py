@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from stepsolve.exact.numbers import ONE, Scalar, product, symbols
-from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.arithmetic import Matrix, is_whole
 from stepsolve.methods.linear import cofactors
@@ -11,10 +10,12 @@ from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, s
 from stepsolve.methods.linear.elimination import Elimination, labels
 from stepsolve.methods.worksheet import Worksheet, alike
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Link, chain
+from stepsolve.model.claims import Chain, Link, Theorem, chain
 from stepsolve.model.steps import Message, Work, say
 from stepsolve.model.terms import Add, Mul, Neg, Term
 from stepsolve.model.terms import Matrix as MatrixTerm
+from stepsolve.model.theorems.determinants import Expansion, Triangular
+from stepsolve.questions import linear as asked
 from stepsolve.syntax.latex import latex
 
 _LARGEST_EXPANSION = 5  # minors of a larger determinant are found by elimination
@@ -24,7 +25,7 @@ _LARGEST_EXPANSION = 5  # minors of a larger determinant are found by eliminatio
 class Determinant:
     """The words, the chain down to the value, and the minors that are worked on their own beforehand."""
 
-    how: Message
+    how: Message | Theorem
     chain: Chain
     value: Scalar
     minors: tuple["Determinant", ...] = ()
@@ -65,7 +66,7 @@ def determinant(
 
 def _ended(
     sheet: Worksheet,
-    how: Message,
+    how: Message | Theorem,
     opening: Chain,
     lines: list[Term],
     value: Scalar,
@@ -101,7 +102,7 @@ def _by_cofactors(sheet: Worksheet, rows: Matrix, opening: Chain, short: bool = 
 
 def _expansion_lines(
     sheet: Worksheet, rows: Matrix, short: bool = False
-) -> tuple[Message, list[Term], tuple[Determinant, ...]]:
+) -> tuple[Message | Theorem, list[Term], tuple[Determinant, ...]]:
     line, pieces = expansion(rows)
     if len(rows) <= 3 or is_triangular(rows) or not pieces:
         return *small_determinant(sheet, rows, short), ()
@@ -110,12 +111,14 @@ def _expansion_lines(
     minors = tuple(determinant(sheet, each.minor, method=method, short=len(rows) > 4) for each in pieces)
     stages = [bars(sheet, each.minor) for each in pieces], [each.chain.terms[-1] for each in minors]
     lines = [cofactors.expanded(sheet, pieces, each, numeric) for each in stages]
-    return say("det.expand-minors", line=line), lines, minors
+    return Expansion(sheet.matrix(rows), line, "expand-minors"), lines, minors
 
 
 def _to_triangle(sheet: Worksheet, rows: Matrix, opening: Chain) -> Determinant:
     if is_triangular(rows):
-        return _ended(sheet, say("det.triangular"), opening, [cofactors.diagonal_product(sheet, rows)], value_of(rows))
+        return _ended(
+            sheet, Triangular(sheet.matrix(rows)), opening, [cofactors.diagonal_product(sheet, rows)], value_of(rows)
+        )
     work = Elimination(rows, purpose="determinant")
     work.forward()
     stages, corner = work.stages, len(rows) - 2
@@ -154,29 +157,21 @@ def _by_factors(sheet: Worksheet, rows: Matrix, opening: Chain, eliminate: bool)
     return _ended(sheet, how, work.chain, list(map(work.times, lines)), inner * product(work.outside), minors)
 
 
-def _in_turn(moves: list[Message]) -> Message:
+def _in_turn(moves: list[Message | Theorem]) -> Message | Theorem:
     return moves[0] if len(moves) == 1 else say("det.then", first=moves[0], rest=_in_turn(moves[1:]))
 
 
-def det(sheet: Worksheet, given: Given, method: str | None) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("det.problem", definition, notes=given.notes)
-    method = method or usual_method(given.rows)
-    found = determinant(sheet, given.rows, b.det(name), method=method)
-    with sheet.inside(found.how, found.chain):
-        found.write_minors(sheet)
-    result = found.chain.terms[-1]
-    sheet.answer(None, sheet.with_decimal(chain(b.det(name), result), found.value))
-    _check(sheet, given.rows, name, method)
-    is_direct = len(given.rows) <= 2 and method != "elimination" or is_triangular(given.rows)
-    is_direct = is_direct or given.has_symbols and method == "elimination"  # it mixes operations with expansion
-    return sheet.work(
-        "linear.det",
-        "det.title" if is_direct else f"det.title-{method}",
-        {"matrix": given.term},
-        {"det": result},
-        method,
-    )
+def det(sheet: Worksheet, goal: asked.Determinant, method: str | None) -> Work:
+    name, rows = goal.matrix.name, goal.matrix.rows
+    method = method or usual_method(rows)
+    worked = determinant(sheet, rows, b.det(name), method=method)
+    with sheet.inside(worked.how, worked.chain):
+        worked.write_minors(sheet)
+    sheet.answer(worked.chain.terms[-1])
+    _check(sheet, rows, name, method)
+    is_direct = len(rows) <= 2 and method != "elimination" or is_triangular(rows)
+    is_mixed = method == "elimination" and symbols(*goal.matrix.entries)  # operations, and expansion too
+    return sheet.work("det.title" if is_direct or is_mixed else f"det.title-{method}", method)
 
 
 def _check(sheet: Worksheet, rows: Matrix, name: Term, method: str) -> None:

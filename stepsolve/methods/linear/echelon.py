@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from stepsolve.exact.numbers import symbols
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods.arithmetic import Matrix
-from stepsolve.methods.case import Case
-from stepsolve.methods.cases import Answer, by_cases, domain
 from stepsolve.methods.linear.elimination import Elimination
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.parameters.splitting import by_cases, domain
 from stepsolve.methods.worksheet import Worksheet
-from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Link, chain
-from stepsolve.model.steps import Message, Work, say
+from stepsolve.model.claims import Chain, Link
+from stepsolve.model.steps import Message, Work
 from stepsolve.model.terms import Term
+from stepsolve.model.theorems.linear import Echelon
+from stepsolve.questions.goal import Input
+from stepsolve.questions.linear import RankOf, ReducedForm
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +45,13 @@ class Start:
         work.forward()
         if self.bar is not None:
             work.widen()
-        if work.stages or not self.advanced:
-            sheet.step(words if work.stages else "echelon.already", self._shown(sheet, work))
-        elif case.values:
-            sheet.step("echelon.put-in", self._shown(sheet, work))
+        if work.stages:
+            sheet.step(words, self._shown(sheet, work))
+        elif case.values or not self.advanced:
+            form = sheet.matrix(work.rows, self.bar)
+            sheet.step(
+                Echelon(form, "echelon.put-in" if self.advanced else "echelon.already"), self._shown(sheet, work)
+            )
         return work
 
     def _shown(self, sheet: Worksheet, work: Elimination) -> Chain:
@@ -56,37 +59,32 @@ class Start:
         return Chain(line.terms, (Link("to"), *line.links[1:])) if self.advanced else line
 
 
-def _begin(sheet: Worksheet, given: Given, problem: str) -> tuple[Start, Case]:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem(f"{problem}.problem", definition, notes=given.notes)
+def _begin(sheet: Worksheet, given: Input) -> tuple[Start, Case]:
     case = domain(sheet, given.rows)
-    return Start(name, given.rows, typed_bar=given.term.bar).shared(sheet, case), case
+    return Start(given.name, given.rows, typed_bar=given.term.bar).shared(sheet, case), case
 
 
-def rank(sheet: Worksheet, given: Given) -> Work:
-    start, whole = _begin(sheet, given, "rank")
+def rank(sheet: Worksheet, goal: RankOf) -> Work:
+    start, whole = _begin(sheet, goal.matrix)
 
-    def solve(sheet: Worksheet, case: Case) -> Answer:
-        count = len(start.echelon(sheet, case, "echelon.forward").pivots)
-        sheet.answer(say("rank.count", count=count), chain(b.call("rank", start.name), count))
-        return {"rank": count}
+    def solve(sheet: Worksheet, case: Case) -> int:
+        sheet.answer(count := len(start.echelon(sheet, case, "echelon.forward").pivots))
+        return count
 
-    answer = by_cases(sheet, whole, solve, lambda answer: say("rank.summary", count=answer["rank"]))
-    return sheet.work("linear.rank", "rank.title", {"matrix": given.term}, answer, "elimination")
+    by_cases(sheet, whole, solve)
+    return sheet.work("rank.title", "elimination")
 
 
-def rref(sheet: Worksheet, given: Given) -> Work:
-    start, whole = _begin(sheet, given, "rref")
+def rref(sheet: Worksheet, goal: ReducedForm) -> Work:
+    start, whole = _begin(sheet, goal.matrix)
 
-    def solve(sheet: Worksheet, case: Case) -> Answer:
+    def solve(sheet: Worksheet, case: Case) -> Term:
         work = start.echelon(sheet, case, "echelon.forward")
         work.backward()
         if work.stages:
             sheet.step("echelon.backward", work.shown(sheet, bar=start.typed_bar))
-        result, count = sheet.matrix(work.rows, start.typed_bar), len(work.pivots)
-        stated = [] if symbols(*given.entries) else [chain(start.name).then("to", result)]
-        sheet.answer(say("rref.count", count=count), *stated, chain(b.call("rank", start.name), count))
-        return {"rref": result, "rank": count}
+        sheet.answer(form := sheet.matrix(work.rows, start.typed_bar))
+        return form
 
-    answer = by_cases(sheet, whole, solve, lambda each: say("rref.summary", form=each["rref"], count=each["rank"]))
-    return sheet.work("linear.rref", "rref.title", {"matrix": given.term}, answer, "elimination")
+    by_cases(sheet, whole, solve)
+    return sheet.work("rref.title", "elimination")

@@ -26,7 +26,7 @@ from stepsolve.exact.numbers import (
     total,
 )
 from stepsolve.methods.arithmetic import Rows, common_content, is_whole
-from stepsolve.methods.case import Case, Split
+from stepsolve.methods.parameters.case import Case, Split
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Combine, Link, Operation, Swap, chain

@@ -18,15 +18,18 @@ from stepsolve.exact.numbers import (
     total,
 )
 from stepsolve.methods.arithmetic import Matrix, Rows, is_whole, transposed
-from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, line_name, multiplied, value_of
+from stepsolve.methods.linear.cofactors import bars, expansion, is_triangular, multiplied, value_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Axis, Chain, Combine, Link
+from stepsolve.model.claims import Axis, Chain, Combine, Link, Theorem
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Term
+from stepsolve.model.theorems.determinants import Cleared, Expansion, FactorsTaken, Line
 
 AXES: tuple[Axis, ...] = ("row", "column")
+Words = Message | Theorem
 Move = tuple[int, list[tuple[Scalar, int]]]
+Candidate = tuple[Words | Line, Axis, list[Move]]  # a Line is one that the moves clear
 
 
 class Factoring:
@@ -36,7 +39,7 @@ class Factoring:
         self.sheet, self.chain, self.eliminate = sheet, chain, eliminate
         self.rows: Rows = [list(row) for row in rows]
         self.outside: list[Scalar] = []
-        self.moves: list[Message] = []
+        self.moves: list[Words] = []
 
     def run(self) -> None:
         for _ in range(8 * len(self.rows)):
@@ -54,7 +57,7 @@ class Factoring:
     def _lines(self, axis: Axis) -> Rows:
         return [list(row) for row in self.rows] if axis == "row" else transposed(self.rows)
 
-    def _go(self, message: Message, rows: Rows, link: Link | None = None) -> bool:
+    def _go(self, message: Words, rows: Rows, link: Link | None = None) -> bool:
         self.rows = rows
         self.moves.append(message)
         self.chain = self.chain.then(link or "=", self.times(bars(self.sheet, rows)))
@@ -65,7 +68,7 @@ class Factoring:
         if len(pieces) != 1 or len(self.rows) < 3:
             return False
         self.outside += [pieces[0].entry, *([-ONE] if pieces[0].negative else [])]
-        return self._go(say("det.move-expand", line=line), pieces[0].minor)
+        return self._go(Expansion(self.sheet.matrix(self.rows), line, "move-expand"), pieces[0].minor)
 
     def _take_out(self) -> bool:
         for axis in AXES:
@@ -76,9 +79,10 @@ class Factoring:
                     factor = _signed(factor, live[0])
                     lines[k] = [each / factor for each in line]
                     self.outside.append(factor)
-                    taken.append(line_name(axis, k))
+                    taken.append(Line(axis, k))
             if taken:
-                return self._go(say("det.move-factor", lines=taken), lines if axis == "row" else transposed(lines))
+                rows = lines if axis == "row" else transposed(lines)
+                return self._go(FactorsTaken(self.sheet.matrix(self.rows), self.sheet.matrix(rows), tuple(taken)), rows)
         return False
 
     def _operate(self) -> bool:
@@ -92,10 +96,13 @@ class Factoring:
                 Combine(target, ((b.ONE, target), *((self.sheet.term(k), source) for k, source in parts)), axis)
                 for target, parts in moves
             )
-            return self._go(message, lines if axis == "row" else transposed(lines), Link("=", labels))
+            rows = lines if axis == "row" else transposed(lines)
+            if isinstance(message, Line):
+                message = Cleared(self.sheet.matrix(self.rows), self.sheet.matrix(rows), message)
+            return self._go(message, rows, Link("=", labels))
         return False
 
-    def _candidates(self) -> Iterator[tuple[Message, Axis, list[Move]]]:
+    def _candidates(self) -> Iterator[Candidate]:
         yield from self._clearings(numbers_only=True)
         for axis in reversed(AXES):
             sums = {total(column) for column in zip(*self._lines(axis), strict=True)}
@@ -106,7 +113,7 @@ class Factoring:
         if self.eliminate:
             yield from self._clearings(numbers_only=False)
 
-    def _clearings(self, numbers_only: bool) -> Iterator[tuple[Message, Axis, list[Move]]]:
+    def _clearings(self, numbers_only: bool) -> Iterator[Candidate]:
         """Use a number to make the rest of its row or column zero."""
         options = []
         for axis, crossing in (AXES, AXES[::-1]):
@@ -118,11 +125,10 @@ class Factoring:
                     tidy = is_whole(parts[0][0] for _, parts in moves)
                     has_poles = symbols(*map(denominator, line))  # an operation must be defined for every value
                     if moves and not has_poles and (tidy or not numbers_only):
-                        message = say("det.move-clear", line=line_name(crossing, k))
-                        options.append(((not tidy, pivot not in (1, -1), len(moves)), (message, axis, moves)))
+                        options.append(((not tidy, pivot not in (1, -1), len(moves)), (Line(crossing, k), axis, moves)))
         yield from (option for _, option in sorted(options, key=lambda each: each[0]))
 
-    def _exposures(self) -> Iterator[tuple[Message, Axis, list[Move]]]:
+    def _exposures(self) -> Iterator[Candidate]:
         """Where a factor of the determinant vanishes two lines may be proportional; subtracting shows it."""
         options, denominators = [], {denominator(entry) for row in self.rows for entry in row}
         for factor, _ in factorise(value_of(self.rows))[1]:

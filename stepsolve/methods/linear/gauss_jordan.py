@@ -2,13 +2,14 @@
 
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.case import Case
 from stepsolve.methods.linear.elimination import Elimination
-from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Term
+from stepsolve.model.theorems.linear import Echelon, Singular
 
 
 def inverse_by_elimination(
@@ -24,13 +25,13 @@ def inverse_by_elimination(
         sheet.step(say("inverse.augment", matrix=name), work.shown(sheet, augmented, bar=size))
     if rank < size:
         short = chain(b.call("rank", name), rank).then("<", size)
-        sheet.note(
-            say("inverse.zero-row", matrix=name), short, because("linear.invertibility", matrix=name, invertible=False)
-        )
+        sheet.note(Singular(name, "inverse.zero-row"), short)
         return None
     work.backward()
     if already:
-        sheet.step(say("inverse.augment-triangular", matrix=name), work.shown(sheet, augmented, bar=size))
+        sheet.step(
+            Echelon(sheet.matrix(rows), "inverse.augment-triangular", name), work.shown(sheet, augmented, bar=size)
+        )
     elif work.stages:
         sheet.step("inverse.backward", work.shown(sheet, bar=size))
     result = [list(row[size:]) for row in work.rows]

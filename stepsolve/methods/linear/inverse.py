@@ -1,18 +1,20 @@
 """The inverse of a matrix, or the worked reason that there is none."""
 
-from stepsolve.inputs.matrices import Given
+from stepsolve.exact.numbers import symbols
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.case import Case
-from stepsolve.methods.cases import Answer, by_cases, domain
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate
 from stepsolve.methods.linear.determinant import Determinant, determinant
 from stepsolve.methods.linear.gauss_jordan import inverse_by_elimination
-from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.parameters.splitting import by_cases, domain
+from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain, relation
-from stepsolve.model.steps import Message, Work, say
+from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.theorems.linear import Invertible, Singular
+from stepsolve.questions.linear import Inverse
 
 
 def usual_method(rows: Matrix, has_symbols: bool = False) -> str:
@@ -38,47 +40,38 @@ def write_inverse(sheet: Worksheet, name: Sym, rows: Matrix, method: str | None 
 
 
 def _say_whether(sheet: Worksheet, name: Term, invertible: bool) -> None:
-    words = say("inverse.exists" if invertible else "inverse.singular", matrix=name)
-    sheet.note(words, because("linear.invertibility", matrix=name, invertible=invertible))
+    sheet.note(Invertible(name) if invertible else Singular(name, "inverse.singular"))
 
 
-def inverse(sheet: Worksheet, given: Given, method: str | None) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("inverse.problem", definition, notes=given.notes)
-    method = method or usual_method(given.rows, given.has_symbols)
+def inverse(sheet: Worksheet, goal: Inverse, method: str | None) -> Work:
+    name, given = goal.matrix.name, goal.matrix
+    has_symbols = bool(symbols(*given.entries))
+    method = method or usual_method(given.rows, has_symbols)
     start = domain(sheet, given.rows)
-    general = write_determinant(sheet, name, given.rows, settled=False).value if given.has_symbols else None
+    general = write_determinant(sheet, name, given.rows, settled=False).value if has_symbols else None
 
-    def solve(sheet: Worksheet, case: Case) -> Answer:
-        rows, found = case.put(given.rows), None
+    def invert(sheet: Worksheet, rows: Matrix, case: Case) -> Rows | None:
         if general is None and method == "gauss-jordan":
-            found = inverse_by_elimination(sheet, name, rows, state=False)
-        elif general is None:
-            found = write_inverse(sheet, name, rows, method)
-        else:
-            value = case.put([[general]])[0][0]
-            invertible = case.decide(value, final=True)
-            sheet.note(None, relation(b.det(name), "!=" if invertible else "=", 0))
-            _say_whether(sheet, name, invertible)
-            if invertible and method == "adjugate":
-                found = inverse_by_adjugate(sheet, name, rows, value)
-            elif invertible:
-                found = inverse_by_elimination(sheet, name, rows, case)
-        if found is None:
-            if general is None:
-                sheet.answer(say("inverse.none", matrix=name))
-            return {"invertible": False, "inverse": None}
-        result = sheet.matrix(found)
+            return inverse_by_elimination(sheet, name, rows, state=False)
         if general is None:
-            sheet.answer(None, chain(b.inverse(name), result))
-        unit = sheet.matrix(arithmetic.identity(len(rows)))
-        sheet.check(None, chain(Mul((name, b.inverse(name))), Mul((sheet.matrix(rows), result)), unit, b.IDENTITY))
-        return {"invertible": True, "inverse": result}
+            return write_inverse(sheet, name, rows, method)
+        value = case.put([[general]])[0][0]
+        invertible = case.decide(value, final=True)
+        sheet.note(None, relation(b.det(name), "!=" if invertible else "=", 0))
+        _say_whether(sheet, name, invertible)
+        if invertible and method == "adjugate":
+            return inverse_by_adjugate(sheet, name, rows, value)
+        return inverse_by_elimination(sheet, name, rows, case) if invertible else None
 
-    def summary(answer: Answer) -> Message:
-        return (
-            say("inverse.summary", inverse=answer["inverse"]) if answer["invertible"] else say("inverse.summary-none")
-        )
+    def solve(sheet: Worksheet, case: Case) -> Term | None:
+        rows = case.put(given.rows)
+        result = sheet.matrix(inverted) if (inverted := invert(sheet, rows, case)) else None
+        if case == start:  # a narrower case has just stated it
+            sheet.answer(result)
+        if result:
+            unit = sheet.matrix(arithmetic.identity(len(rows)))
+            sheet.check(None, chain(Mul((name, b.inverse(name))), Mul((sheet.matrix(rows), result)), unit, b.IDENTITY))
+        return result
 
-    answer = by_cases(sheet, start, solve, summary)
-    return sheet.work("linear.inverse", f"inverse.title-{method}", {"matrix": given.term}, answer, method)
+    by_cases(sheet, start, solve)
+    return sheet.work(f"inverse.title-{method}", method)

@@ -11,15 +11,17 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.linear.calc import definitions, values_of
+from stepsolve.methods.linear.calc import values_of
 from stepsolve.methods.linear.calculator import Calculator
 from stepsolve.methods.linear.systems import Equations, eliminate
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Arrow, Assume, Chain, Implication, Quoted, System, chain, define, relation
+from stepsolve.model.claims import chain, define, iff, relation
 from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Add, Group, Mul, Neg, Sym, Term, names_in
 from stepsolve.model.terms import substitute as put
+from stepsolve.model.theorems.linear import Coefficients
+from stepsolve.questions.calculations import Family
 
 Values = dict[Sym, Scalar | Rows]
 
@@ -101,14 +103,10 @@ def _by_inverses(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) 
     original = relation(equation.sides[0], "=", equation.sides[1])
     collected = relation(b.mul(left or 1, x, right or 1), "=", constant)
     if collected != original:
-        sheet.step(say("equation.collect", unknown=x), _equivalent(original, collected))
+        sheet.step(say("equation.collect", unknown=x), iff(original, collected))
     if left or right:
-        sheet.step(say("equation.isolate", unknown=x), _equivalent(collected, relation(x, "=", formula)))
+        sheet.step(say("equation.isolate", unknown=x), iff(collected, relation(x, "=", formula)))
     return Calculator(sheet, equation.values)(formula).rows
-
-
-def _equivalent(*equations: Chain) -> Implication:
-    return Implication(tuple(System((each,)) for each in equations), (Arrow("iff"),))
 
 
 def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -> tuple[Rows | None, list[Sym]]:
@@ -129,10 +127,9 @@ def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -
     matrix, target = sheet.fresh("M", "K"), sheet.fresh("d", "g") if any(right) else None
     filled = chain(*(put(each, {equation.unknown: sheet.matrix(general)}) for each in equation.sides))
     system = relation(Mul((sheet.matrix(rows), b.column(names))), "=", sheet.column(right))
-    sheet.step(say("equation.entries", unknown=equation.unknown), _equivalent(filled, system))
-    sheet.note(
-        "solve.names", define(matrix, sheet.matrix(rows)), *([define(target, sheet.column(right))] if target else [])
-    )
+    sheet.step(say("equation.entries", unknown=equation.unknown), iff(filled, system))
+    names_of_parts = [define(matrix, sheet.matrix(rows)), *([define(target, sheet.column(right))] if target else [])]
+    sheet.note(Coefficients(matrix, target), *names_of_parts)
     equations = Equations(matrix, target, names)
     if not (found := eliminate(sheet, equations, equations.start(rows, right))):
         return None, []
@@ -144,27 +141,17 @@ def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -
 
 
 def matrix_equation(sheet: Worksheet, posed: MatrixEquation) -> Work:
-    sides, x, shape, named, notes = list(posed.sides), posed.unknown, posed.shape, posed.named, posed.notes
-    sheet.reserve(*sides, *(value.term for value in named.values()))
+    sides, x, shape, named = list(posed.sides), posed.unknown, posed.shape, posed.named
+    sheet.reserve(*sides)
     equation = _Equation(sides, x, values_of(named))
     try:
         equation.at(sheet, [[ONE * (i == j) for j in range(shape[1])] for i in range(shape[0])])
     except (Undecided, Undefined) as error:
         raise InputError("calc.no-value", why=error.message) from None
-    stated = System((relation(sides[0], "=", sides[1]),))
-    sheet.problem(say("equation.problem", equation=stated), *definitions(named), notes=notes)
-    sheet.note(say("equation.shape", shape=Assume(System((relation(x, "in", b.call("reals", *shape)),)))))
     rows, weights = _by_inverses(sheet, equation, shape), list[Sym]()
     if rows is None:
         rows, weights = _by_entries(sheet, equation, shape)
-    if rows is None:
-        sheet.answer("equation.none")
-    else:
-        sheet.answer(say("equation.general", weights=weights) if weights else None, define(x, sheet.matrix(rows)))
+    sheet.answer(rows and Family(sheet.matrix(rows), tuple(weights)))
+    if rows:
         sheet.check(None, chain(sides[0], sheet.matrix(equation.at(sheet, rows)[0]), sides[1]))
-    answer = {
-        "value": rows and sheet.matrix(rows),
-        "status": "none" if not rows else "infinite" if weights else "unique",
-    }
-    given = {"sides": list(map(Quoted, sides)), "unknown": Quoted(x), "shape": list(shape)}
-    return sheet.work("linear.matrix_equation", "equation.title", given, answer)
+    return sheet.work("equation.title")

@@ -7,20 +7,13 @@ from stepsolve.exact.decide import ascending, is_real
 from stepsolve.exact.numbers import Scalar, total
 from stepsolve.exact.radicals import absolute, sqrt
 from stepsolve.exact.scalars import power
-from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError
 from stepsolve.methods.arithmetic import Matrix, transposed
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
-from stepsolve.model.claims import chain
-from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Pow, Sym, Term
-
-Order = Fraction | str  # a number, "inf" or "fro"
-
-
-def norm_term(operand: Term, order: Order) -> Term:
-    return b.call("norm", operand, order if isinstance(order, Fraction) else b.INFINITY if order == "inf" else Sym("F"))
+from stepsolve.model.steps import Work
+from stepsolve.model.terms import Pow, Term
+from stepsolve.questions.linear import Norms, Order, norm_term
 
 
 def write_norm(sheet: Worksheet, operand: Term, rows: Matrix, order: Order, quiet: bool = False) -> tuple[Scalar, Term]:
@@ -75,20 +68,7 @@ def _largest_sum(sheet: Worksheet, groups: Matrix) -> tuple[Scalar, list[Term]]:
     return max(sums, key=ascending), [b.call("max", *each) for each in (*stages, list(map(sheet.term, sums)))]
 
 
-def norm(sheet: Worksheet, given: Given, order: Order | None) -> Work:
-    vector = min(given.shape) == 1
-    given = given.transposed if vector and given.shape[0] == 1 else given
-    name, definition = sheet.introduce(given, "x" if vector else "A")
-    sheet.problem(say("norm.problem-vector" if vector else "norm.problem-matrix"), definition, notes=given.notes)
-    usual: dict[str, Order] = {"l1": Fraction(1), "l2": Fraction(2), "inf": "inf"}
-    usual = {"l0": Fraction(0), **usual} if vector else {**usual, "fro": "fro"}
-    wanted = usual if order is None else {"norm": order}
-    found = {key: write_norm(sheet, name, given.rows, each) for key, each in wanted.items()}
-    lines = (
-        sheet.with_decimal(chain(norm_term(name, wanted[key]), term), value) for key, (value, term) in found.items()
-    )
-    sheet.answer(None, *lines)
-    expressions = {key: norm_term(given.term, each) for key, each in wanted.items()}
-    return sheet.work(
-        "linear.norms", "norm.title", {"expressions": expressions}, {k: term for k, (_, term) in found.items()}
-    )
+def norm(sheet: Worksheet, goal: Norms) -> Work:
+    name, rows = goal.operand.name, goal.operand.rows
+    sheet.answer({key: write_norm(sheet, name, rows, order)[1] for key, order in goal.orders.items()})
+    return sheet.work("norm.title")

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from stepsolve.exact.numbers import ZERO, Scalar
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
-from stepsolve.methods.case import Case
 from stepsolve.methods.linear.echelon import Start
 from stepsolve.methods.linear.elimination import Elimination
-from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Arrow, Implication, System, chain, relation
-from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.theorems.linear import RankTest
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +36,6 @@ class Solutions:
     particular: list[Scalar]
     basis: Rows
     free: Sequence[Sym] = ()
-
-    @property
-    def status(self) -> str:
-        return "infinite" if self.basis else "unique"
 
 
 def eliminate(sheet: Worksheet, equations: Equations, start: Start, case: Case | None = None) -> Solutions | None:
@@ -71,9 +67,7 @@ def _rank_test(sheet: Worksheet, equations: Equations, start: Start, rank: int, 
     else:
         line = chain(own, b.call("rank", start.name), rank)
         lines = [line.then("<", size) if rank < size else line]
-    words = say(f"solve.status-{status}" + ("" if equations.right else "-homogeneous"), size=size, free=size - rank)
-    right = equations.right or b.column([0] * len(start.rows))
-    sheet.step(words, *lines, because("linear.consistency", matrix=equations.matrix, right=right, status=status))
+    sheet.step(RankTest(equations.matrix, equations.right, size, None if status == "none" else size - rank), *lines)
 
 
 def equivalent_system(
@@ -86,16 +80,6 @@ def equivalent_system(
         lines.append(relation(names[j], "=", b.add(sheet.entry(particular[j]) if particular else 0, *free)))
     whole = relation(Mul((equations.matrix, b.column(names))), "=", equations.right or 0)
     return Implication((System((whole,)), System(tuple(lines), braced=len(lines) > 1)), (Arrow("iff"),))
-
-
-def choice_of_free(free: Sequence[Sym], scales: Sequence[Scalar], sheet: Worksheet) -> Message:
-    """Which values the free unknowns were given to get a basis."""
-    if len(free) == 1:
-        return say("solve.one-free", name=free[0], value=sheet.entry(scales[0]))
-    values = [
-        b.side_by_side(*(sheet.entry(s) if i == k else 0 for i in range(len(free)))) for k, s in enumerate(scales)
-    ]
-    return say("solve.several-free", names=b.side_by_side(*free), values=values)
 
 
 def whole_basis(basis: Rows) -> tuple[Rows, list[Scalar]]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stepsolve.exact.decide import approximate
-from stepsolve.exact.domains import standard
 from stepsolve.exact.numbers import Scalar
-from stepsolve.methods.optimization.floats import Column, floats
+from stepsolve.methods.optimization.forms import standard
+from stepsolve.methods.optimization.tools.floats import Column, floats
 from stepsolve.model.certificates import Program
 from stepsolve.model.figures import Field, Figure, Grid, Mark, Panel, Point
 from stepsolve.model.steps import say

@@ -1,30 +1,16 @@
-"""Write the start of a solution: the problem, its standard form, the Lagrangian and the KKT conditions."""
+"""Write the start of a solution: the standard form, the Lagrangian and the KKT conditions."""
 
 from collections.abc import Sequence
 
-from stepsolve.methods.optimization.convex import write_domain
 from stepsolve.methods.optimization.standard import Standard
-from stepsolve.methods.optimization.statement import Statement
 from stepsolve.methods.optimization.writing import opened, weighted
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, chain, define, relation
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Deriv, Sym, Term
+from stepsolve.model.terms import Deriv, Term
+from stepsolve.model.theorems.programs import Conditions, Lagrangian, StandardForm, Strict
 
-_MOST_LISTED = 2  # constraints that stand in a sentence, and inequalities whose conditions are each written out
-
-
-def write_problem(problem: Standard, statement: Statement, task: Message | str = "") -> None:
-    program = problem.program
-    goal = say("opt.maximize" if program.maximize else "opt.minimize")
-    function = define(problem.f_name, program.objective)
-    defining = any(isinstance(each.terms[0], Sym) and each.links[0].sign == "=" for each in program.constraints)
-    listed = len(program.constraints) > _MOST_LISTED or defining  # in a sentence, y = x² would read as a definition
-    constraints = System(program.constraints, listed)
-    form = "opt.problem-listed" if listed else "opt.problem" if program.constraints else "opt.problem-free"
-    words = say(form, goal=goal, function=function, constraints=constraints, task=task)
-    problem.sheet.problem(words, *[constraints] * listed, notes=statement.notes)
-    write_domain(problem.sheet, *statement.terms)
+_MOST_LISTED = 2  # inequalities whose conditions are each written out
 
 
 def signed_name(problem: Standard) -> Term:
@@ -44,13 +30,19 @@ def write_standard_form(problem: Standard, lagrangian: bool = True) -> None:
         say("opt.flipped", function=problem.f_name, opposite=signed_name(problem)) if problem.program.maximize else ""
     )
     definitions = [define(name, term) for name, term in zip(problem.names, problem.terms, strict=True)]
-    problem.sheet.step(say("opt.standard", form=form, flipped=flipped if lagrangian else ""), *definitions)
-    if strict := [name for name, sign in zip(problem.names, problem.signs, strict=True) if sign == "<"]:
-        problem.sheet.note(say("opt.strict", names=strict))
+    problem.sheet.step(
+        say("opt.standard", form=form, flipped=flipped if lagrangian else ""),
+        *definitions,
+        StandardForm(tuple(problem.names)),
+    )
+    if strict := problem.constraints(k for k, sign in enumerate(problem.signs) if sign == "<"):
+        problem.sheet.note(Strict(strict))
     if lagrangian:
         named = b.add(signed_name(problem), *map(b.mul, problem.multipliers, problem.names))
         opened = b.add(problem.objective, *map(weighted, problem.multipliers, problem.terms))
-        problem.sheet.note("opt.lagrangian", define(problem.l_name, named, opened))
+        problem.sheet.note(
+            Lagrangian(problem.l_name, tuple(problem.multipliers)), define(problem.l_name, named, opened)
+        )
 
 
 def partials(problem: Standard, active: Sequence[int]) -> list[Term]:
@@ -78,13 +70,15 @@ def write_conditions(problem: Standard) -> None:
         ("stationarity", [relation(each, "=", 0) for each in found if each != b.ZERO])
     ]
     limits = [(problem.multipliers[k], problem.terms[k], problem.signs[k]) for k in problem.inequalities]
+    general = None
     if len(limits) > _MOST_LISTED:
         k, index = problem.inequalities[0], problem.sheet.fresh("i", "j", "k").name
-        limits = [(b.sym(problem.multipliers[k].name, index), b.sym(problem.names[k].name, index), "<=")]
+        general = b.sym(problem.multipliers[k].name, index), b.sym(problem.names[k].name, index)
+        limits = [(*general, "<=")]
     primal = [relation(term, sign, 0) for _, term, sign in limits]
     groups.append(("primal", [*primal, *(relation(problem.terms[k], "=", 0) for k in problem.equations)]))
     groups.append(("dual", [relation(name, ">=", 0) for name, _, _ in limits]))
     groups.append(("slackness", [relation(weighted(name, term), "=", 0) for name, term, _ in limits]))
     labels: list[Message | None] = [None if k else say(f"kkt.{key}") for key, own in groups for k in range(len(own))]
     system = System(tuple(each for _, own in groups for each in own), True, tuple(labels))
-    problem.sheet.note("kkt.conditions" if limits else "kkt.conditions-equations", system)
+    problem.sheet.note(Conditions(system, tuple(problem.multipliers), general, bool(limits)), system)

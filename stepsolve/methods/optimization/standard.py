@@ -1,9 +1,9 @@
 """A program in standard form, with the names that its solution uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from stepsolve.exact.domains import opposite, smooth_domain, standard
+from stepsolve.exact.domains import smooth_domain
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols
 from stepsolve.exact.polynomials import (
@@ -17,13 +17,15 @@ from stepsolve.exact.polynomials import (
 )
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.methods.arithmetic import Rows, dot
-from stepsolve.methods.optimization.points import defined_first, is_inside
-from stepsolve.methods.optimization.signs import Prover, fact_of
-from stepsolve.methods.optimization.simplex import Vector, mixed_combination, negated, rank, satisfying
+from stepsolve.methods.optimization.forms import opposite, standard
+from stepsolve.methods.optimization.tools.points import defined_first, is_inside
+from stepsolve.methods.optimization.tools.signs import Prover, fact_of
+from stepsolve.methods.optimization.tools.simplex import Vector, mixed_combination, negated, rank, satisfying
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Program
 from stepsolve.model.terms import Sym
+from stepsolve.model.theorems.programs import Constraint
 
 Point = Sequence[Scalar]
 
@@ -31,7 +33,7 @@ Point = Sequence[Scalar]
 class Standard:
     """Minimize ``f`` where each of ``gs`` is zero, if ``equal`` says so, or else is not positive."""
 
-    def __init__(self, program: Program, sheet: Worksheet) -> None:
+    def __init__(self, program: Program, sheet: Worksheet, name: Sym | None = None) -> None:
         self.program, self.variables, self.sheet = program, program.variables, sheet
         self.unknowns: Unknowns = tuple(map(symbol, self.variables))
         self.size, self.side = len(self.variables), -1 if program.maximize else 1
@@ -46,7 +48,7 @@ class Standard:
         self.parameters = symbols(self.f, *self.gs) - set(self.unknowns)
         self.smooth = smooth_domain(self.objective, *self.terms)
         self.inequalities, self.equations = ([k for k, e in enumerate(self.equal) if e == own] for own in (False, True))
-        self.f_name, self.l_name = sheet.fresh("f", "F", "φ"), sheet.fresh("L", "Λ")
+        self.f_name, self.l_name = name or sheet.fresh("f"), sheet.fresh("L", "Λ")
         self.names = self._numbered(sheet.fresh("g", "G"), sheet.fresh("h", "H"))
         self.multipliers = self._numbered(sheet.fresh("λ", "α", "γ"), sheet.fresh("ν", "μ", "β"))
 
@@ -96,10 +98,19 @@ class Standard:
         return found
 
     @cached_property
+    def inside(self) -> Prover:
+        """Signs where the functions have derivatives."""
+        return Prover(map(fact_of, self.smooth))
+
+    @cached_property
     def dormant(self) -> list[int]:
         """The inequalities that are strict wherever the functions have derivatives."""
-        prover = Prover(map(fact_of, self.smooth))
-        return [k for k in self.inequalities if not self.is_polynomial and self.smooth and prover.positive(-self.gs[k])]
+        if self.is_polynomial or not self.smooth:
+            return []
+        return [k for k in self.inequalities if self.inside.positive(-self.gs[k])]
+
+    def constraints(self, chosen: Iterable[int]) -> tuple[Constraint, ...]:
+        return tuple(Constraint(k, self.names[k]) for k in chosen)
 
     def named(self, point: Point) -> dict[Sym, Scalar]:
         return dict(zip(self.variables, point, strict=True))

@@ -8,22 +8,21 @@ from stepsolve.exact.generators import Symbol
 from stepsolve.exact.numbers import ZERO, Scalar, denominator, generators, parts, symbols
 from stepsolve.exact.written import written
 from stepsolve.messages.errors import Undecided
-from stepsolve.methods.optimization.points import has_root, value_at
+from stepsolve.methods.optimization.tools.points import has_root, value_at
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Sign, chain
 from stepsolve.model.terms import Add, Frac, Group, Mul, Num, Sym, Term, children, rebuild
+from stepsolve.model.theorems.programs import Point
 from stepsolve.syntax.latex import latex
 
 COMPARED: dict[int, Sign] = {-1: "<", 0: "=", 1: ">"}
 
 
-def tuple_of(terms: Sequence[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else b.side_by_side(*terms)
-
-
-def point_term(sheet: Worksheet, point: Sequence[Scalar]) -> Term:
-    return tuple_of(list(map(sheet.term, point)))
+def shown_point(sheet: Worksheet, values: Sequence[Scalar]) -> Point:
+    """Exactly, or in decimals where that would take named roots."""
+    rounded = has_root(values)
+    return Point(tuple(values), tuple(map(sheet.decimal if rounded else sheet.term, values)), rounded)
 
 
 def put(term: Term, values: Mapping[Sym, Term]) -> Term:

@@ -11,8 +11,9 @@ from stepsolve.methods.linear.inverse import write_inverse
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import define
-from stepsolve.model.steps import say
+from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Mul, Pow, Sym, Term
+from stepsolve.model.theorems.spaces import NoSquare
 
 
 def linear_form(sheet: Worksheet, row: Sequence[Scalar], names: Sequence[Sym]) -> Term:
@@ -35,6 +36,7 @@ def write_squares(
     rest, size = [list(row) for row in matrix], len(names)
     squares: list[tuple[Scalar, list[Scalar]]] = []
     used: list[int] = []
+    words: Message | NoSquare
 
     def so_far(*middle: Term) -> Term:
         done = (b.mul(sheet.term(weight), Pow(linear_form(sheet, form, names), b.term(2))) for weight, form in squares)
@@ -52,7 +54,7 @@ def write_squares(
                 i, j = next((i, j) for i, j in itertools.combinations(range(size), 2) if rest[i][j])
                 size_of, (u, v) = rest[i][j], arithmetic.scaled(1 / rest[i][j], [rest[j], rest[i]])
                 found = [(side * size_of / 2, arithmetic.added([u], [v], side)[0]) for side in (ONE, -ONE)]
-                words = say("squares.pair", names=[names[i], names[j]])
+                words = NoSquare(quadratic_form(sheet, rest, names), (names[i], names[j]))
                 used += [i, j]
             before = so_far()
             for weight, form in found:

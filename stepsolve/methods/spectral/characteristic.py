@@ -9,17 +9,19 @@ from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, horner, numerator, parts, symbols, total
 from stepsolve.exact.radicals import roots_of
-from stepsolve.inputs.matrices import Given
+from stepsolve.messages.errors import Undecided
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.cofactors import is_triangular
 from stepsolve.methods.linear.determinant import determinant
 from stepsolve.methods.roots import Listed, listed_roots
-from stepsolve.methods.worksheet import Worksheet, alike, because
+from stepsolve.methods.worksheet import Worksheet, alike
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define
-from stepsolve.model.steps import Vector, Work, say
+from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Apply, Sym, Term
+from stepsolve.model.theorems.spectral import Eigenvalues, IrreducibleFactor, NoRationalRoot, SignChanges
+from stepsolve.questions.spectral import Characteristic, Polynomial
 
 _LARGEST_EXPANDED = 4  # a larger dense determinant in λ is not worked by cofactors
 _MOST_TRIALS = 8  # of rational roots to show
@@ -67,11 +69,14 @@ def _by_traces(rows: Matrix) -> tuple[list[Scalar], list[Scalar]]:
 
 
 def monic_factors(polynomial: Scalar, unknown: Symbol) -> list[tuple[Scalar, int]]:
-    """Over Q if the coefficients are rational; otherwise one linear factor for each root."""
+    """Over Q if the coefficients are rational; otherwise a linear factor for each root, if those can be found."""
     if symbols(polynomial) == {unknown} and not all(
         isinstance(each, Fraction) for each in coefficients(polynomial, unknown)
     ):
-        return [(unknown.value() - each, count) for each, count in roots_of(polynomial, unknown)]
+        try:
+            return [(unknown.value() - root, count) for root, count in roots_of(polynomial, unknown)]
+        except Undecided:
+            return [(polynomial / coefficients(polynomial, unknown)[-1], 1)]
     found = [(each, count) for each, count in factorise(polynomial)[1] if unknown in symbols(each)]
     monic = [(each / coefficients(each, unknown)[-1], count) for each, count in found]
 
@@ -151,12 +156,12 @@ def write_eigenvalues(sheet: Worksheet, matrix: Term, rows: Matrix, letter: str 
     claim, roots = listed_roots(sheet, polynomial, unknown, shown=Apply(head, (unknown.name,)) if head else product)
     spectrum = Spectrum(matrix, rows, unknown, polynomial, head, roots)
     if not head:
-        sheet.note("spectral.roots", claim)
+        sheet.note(Eigenvalues(matrix, unknown.name, claim.equation.terms[0], "spectral.roots"), claim)
         return spectrum
-    with sheet.inside("spectral.no-radicals"):
+    with sheet.inside(IrreducibleFactor(matrix)):
         if [count for _, count in monic_factors(polynomial, unknown)] == [1]:
             _write_search(sheet, spectrum, head)
-        sheet.note("spectral.named-roots", claim)
+        sheet.note(Eigenvalues(matrix, unknown.name, claim.equation.terms[0], "spectral.named-roots"), claim)
     return spectrum
 
 
@@ -168,34 +173,23 @@ def _write_search(sheet: Worksheet, spectrum: Spectrum, head: Sym) -> None:
         return [chain(Apply(head, (b.term(at),)), sheet.term(horner(terms, at))) for at in points]
 
     constant = abs(parts(coefficients(numerator(spectrum.polynomial), spectrum.unknown)[0])[0][()])
-    none = because("spectral.no_rational_root", matrix=spectrum.matrix)
     divisors = [k for k in range(1, constant + 1) if constant % k == 0] if constant < 1000 else []
     if arithmetic.is_whole(terms) and 0 < 2 * len(divisors) <= _MOST_TRIALS:
-        sheet.note(
-            "spectral.candidates",
-            *values([ONE * k * side for k in divisors for side in (1, -1)]),
-            none,
-            detail="normal",
-        )
+        candidates = [ONE * k * side for k in divisors for side in (1, -1)]
+        sheet.note(NoRationalRoot(spectrum.matrix), *values(candidates), detail="normal")
     real = [floor(rounded(each.value, 60)[0]) for each in spectrum.roots if each.root and each.root.real]
     ends = sorted({Fraction(k + side) for k in real for side in (0, 1)})
-    changes = [
-        because("spectral.sign_change", low=Apply(head, (b.term(k),)), high=Apply(head, (b.term(k + 1),))) for k in real
-    ]
+    changes = SignChanges(tuple((b.applied(head, k), b.applied(head, k + 1)) for k in real))
     if 0 < len(set(real)) == len(real) <= _LARGEST_EXPANDED and max(map(abs, real)) < 10**6:
-        sheet.note(say("spectral.sign-changes"), *values(ends), *changes, detail="normal")
+        sheet.note(changes, *values(ends), detail="normal")
 
 
-def charpoly(sheet: Worksheet, given: Given) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("charpoly.problem", definition, notes=given.notes)
-    unknown = symbol(sheet.fresh("λ", "μ", "t"))
-    polynomial, _ = write_polynomial(sheet, name, given.rows, unknown)
-    found, size = coefficients(polynomial, unknown)[::-1], len(given.rows)
-    sheet.answer(None, chain(b.det(shifted_term(name, unknown.name)), in_powers(sheet, polynomial, unknown)))
-    diagonal = [sheet.term(row[k]) for k, row in enumerate(given.rows)]
-    trace = chain(b.call("tr", name), b.plus(*diagonal), sheet.term(ZERO - found[1]))
-    if size > 1:
-        sheet.check(say("charpoly.check", degree=size - 1), trace)
-    answer = {"coefficients": Vector(sheet.column(found))}
-    return sheet.work("spectral.charpoly", "charpoly.title", {"matrix": given.term}, answer)
+def charpoly(sheet: Worksheet, goal: Characteristic) -> Work:
+    name, rows, unknown = goal.matrix.name, goal.matrix.rows, symbol(sheet.fresh("λ", "μ", "t"))
+    polynomial, _ = write_polynomial(sheet, name, rows, unknown)
+    descending = coefficients(polynomial, unknown)[::-1]
+    sheet.answer(Polynomial(unknown.name, tuple(map(sheet.term, descending))))
+    if len(rows) > 1:
+        diagonal = [sheet.term(row[k]) for k, row in enumerate(rows)]
+        sheet.check("charpoly.check", chain(b.call("tr", name), b.plus(*diagonal), sheet.term(ZERO - descending[1])))
+    return sheet.work("charpoly.title")

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from stepsolve.exact.numbers import ZERO, Scalar
-from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.spectral.eigen import whether_diagonalizable, write_spaces
+from stepsolve.methods.spectral.eigen import defect_of, write_spaces
 from stepsolve.methods.spectral.eigenspaces import Named, Space, numbered
 from stepsolve.methods.spectral.orthonormal import Unit, assembled, flipped, has_named_roots, write_orthonormal
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain
-from stepsolve.model.steps import Work, say
+from stepsolve.model.steps import Work
 from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.theorems.spectral import Diagonalizable, Symmetric
+from stepsolve.questions.spectral import Diagonalization, Similarity
 
 LARGEST_PRINTED_PRODUCT = 4  # with named roots, a larger PᵀP is checked by the kernel's rule alone
 
@@ -48,8 +49,8 @@ def similarity_check(sheet: Worksheet, names: Sequence[Term], rows: Matrix, vect
     return chain(Mul((matrix, p)), *([] if has_named_roots(product) else [sheet.matrix(product)]), Mul((p, form)))
 
 
-def write_orthogonal_basis(sheet: Worksheet, spaces: Sequence[Space], letter: str) -> list[Unit]:
-    with sheet.inside("diagonalize.orthonormal"):
+def write_orthogonal_basis(sheet: Worksheet, matrix: Term, spaces: Sequence[Space], letter: str) -> list[Unit]:
+    with sheet.inside(Symmetric(matrix)):
         return write_orthonormal(sheet, [each.basis for each in spaces], numbered(letter))
 
 
@@ -59,28 +60,30 @@ def orthogonality_check(name: Term, units: Sequence[Unit]) -> list[Chain]:
     return [chain(Mul((flipped(name, [each.direction for each in units]), name)), b.IDENTITY)]
 
 
-def diagonalize(sheet: Worksheet, given: Given, orthogonal: bool) -> Work:
-    if orthogonal:
-        _need_symmetry(given.rows)
-    name, definition = sheet.introduce(given, "A")
-    p, d = Sym("P"), Sym("Λ" if sheet.lang == "zh" else "D")
-    sheet.problem(
-        "diagonalize.problem-orthogonal" if orthogonal else "diagonalize.problem", definition, notes=given.notes
-    )
-    _, spaces = write_spaces(sheet, name, given)
-    full = all(each.is_full for each in spaces)
-    (sheet.note if full else sheet.answer)(*whether_diagonalizable(sheet, name, spaces))
-    vectors, form = [each for space in spaces for each in space.basis], diagonal_matrix(values_of(spaces))
-    if full and orthogonal:
-        units = write_orthogonal_basis(sheet, spaces, "q")
-        sheet.answer(say("diagonalize.answer"), assembled(sheet, p, units), stated(sheet, d, form))
+def diagonalize(sheet: Worksheet, goal: Diagonalization) -> Work:
+    name, rows = goal.matrix.name, goal.matrix.rows
+    if goal.orthogonal:
+        _need_symmetry(rows)
+    _, spaces = write_spaces(sheet, name, rows)
+    if defect := defect_of(name, spaces):
+        sheet.answer(defect)
+    else:
+        sheet.note(Diagonalizable(name, distinct=len(spaces) == len(rows)))
+        _write_factors(sheet, goal, spaces)
+    return sheet.work("diagonalize.title-orthogonal" if goal.orthogonal else "diagonalize.title")
+
+
+def _write_factors(sheet: Worksheet, goal: Diagonalization, spaces: Sequence[Space]) -> None:
+    name, p, d = goal.matrix.name, Sym("P"), Sym("Λ" if sheet.lang == "zh" else "D")
+    form = stated(sheet, d, diagonal_matrix(values_of(spaces)))
+    if goal.orthogonal:
+        units = write_orthogonal_basis(sheet, name, spaces, "q")
+        sheet.answer(Similarity(assembled(sheet, p, units), form))
         sheet.check(None, chain(Mul((name, p)), Mul((p, d))), *orthogonality_check(p, units))
-    elif full:
-        sheet.answer(say("diagonalize.answer"), from_columns(sheet, p, vectors), stated(sheet, d, form))
-        sheet.check(None, similarity_check(sheet, (name, p, d), given.rows, vectors))
-    answer = {"diagonalizable": full, "P": p if full else None, "D": d if full else None}
-    title = "diagonalize.title-orthogonal" if orthogonal else "diagonalize.title"
-    return sheet.work("spectral.diagonalize", title, {"matrix": given.term, "orthogonal": orthogonal}, answer)
+    else:
+        vectors = [vector for space in spaces for vector in space.basis]
+        sheet.answer(Similarity(from_columns(sheet, p, vectors), form))
+        sheet.check(None, similarity_check(sheet, (name, p, d), goal.matrix.rows, vectors))
 
 
 def _need_symmetry(rows: Matrix) -> None:

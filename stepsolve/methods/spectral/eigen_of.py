@@ -1,15 +1,15 @@
 """The eigenvalues of a polynomial in A, of A⁻¹ or of A*, from those of A."""
 
+from dataclasses import replace
+
 from stepsolve.exact.numbers import Scalar
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.inputs.matrices import Given
-from stepsolve.inputs.posed.calc import with_readings
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.linear.calculator import Calculator
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, shifted_term
-from stepsolve.methods.spectral.eigen import space_answer, write_family, write_spaces
+from stepsolve.methods.spectral.eigen import defect_of, eigenspace, write_spaces
 from stepsolve.methods.spectral.eigenspaces import Named, numbered, value_term, write_null_space
-from stepsolve.methods.worksheet import Worksheet, because, worked
+from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain, define
 from stepsolve.model.steps import Work, say
@@ -29,6 +29,8 @@ from stepsolve.model.terms import (
     substitute,
     walk,
 )
+from stepsolve.questions.goal import Input
+from stepsolve.questions.spectral import Eigenspaces
 
 A = Sym("A")
 
@@ -49,7 +51,7 @@ def _as_scalar(term: Term, own: Term, others: Term) -> Term:
     raise InputError("eigen.of-form")
 
 
-def _matrix(sheet: Worksheet, expression: Term, given: Given) -> list[list[Scalar]]:
+def _matrix(sheet: Worksheet, expression: Term, given: Input) -> list[list[Scalar]]:
     _as_scalar(expression, A, A)
     try:
         found = Calculator(sheet.scratch(), {A: given.rows})(expression)
@@ -73,22 +75,14 @@ def _write_values(sheet: Worksheet, spectrum: Spectrum, expression: Term) -> lis
         value = scalar_of(put_in, values.__getitem__)
         lines.append(Define(sheet.with_decimal(worked(name, formula, put_in, sheet.term(value)), value)))
         found.append((name, value))
-    sheet.step(
-        say(
-            "eigen.of-values",
-            matrix=expression,
-            more=say("eigen.of-adjugate") if b.call("adj", A) in walk(expression) else "",
-        ),
-        *lines,
-    )
+    more = say("eigen.of-adjugate") if b.call("adj", A) in walk(expression) else ""
+    sheet.step(say("eigen.of-values", matrix=expression, more=more), *lines)
     return found
 
 
-def eigen_of(sheet: Worksheet, given: Given, expression: Term) -> Work:
-    (expression,), notes = with_readings([expression], {A: given})
-    rows, name = _matrix(sheet, expression, given), Sym("B")
-    sheet.problem(say("eigen.of-problem", matrix=expression), define(A, given.term), notes=(*given.notes, *notes))
-    spectrum, spaces = write_spaces(sheet, A, given)
+def eigen_of(sheet: Worksheet, goal: Eigenspaces, expression: Term) -> Work:
+    rows, name = _matrix(sheet, expression, goal.matrix), Sym("B")
+    spectrum, spaces = write_spaces(sheet, A, goal.matrix.rows)
     groups: list[tuple[Sym, Scalar, int, list[Named]]] = []
     for space, (label, value) in zip(spaces, _write_values(sheet, spectrum, expression), strict=True):
         k = next((k for k, each in enumerate(groups) if not each[1] - value), len(groups))
@@ -97,20 +91,13 @@ def eigen_of(sheet: Worksheet, given: Given, expression: Term) -> Work:
     sheet.note(say("calc.name-as", operand=expression, name=name), define(name, expression, sheet.matrix(rows)))
     more = numbered("η")
     for k, (label, value, count, basis) in enumerate(groups):
-        if len(basis) < count:
-            with sheet.inside(say("eigen.of-defective", value=label, matrix=(matrix := shifted_term(name, label)))):
+        if len(basis) < count and (defect := defect_of(A, spaces)):
+            matrix, defective = shifted_term(name, label), replace(defect, wording="eigen.of-defective")
+            with sheet.inside(say("eigen.of-more", defective=defective, value=label, matrix=matrix)):
                 groups[k] = (label, value, count, write_null_space(sheet, matrix, shifted(rows, value), more))
-    for group in groups:
-        write_family(sheet, *group)
-    full = all(len(basis) == count for _, _, count, basis in groups)
-    words = say("eigen.of-full" if full else "eigen.of-short", matrix=name)
-    sheet.answer(words, because("spectral.diagonalizability", matrix=name, diagonalizable=full))
+    sheet.answer(tuple(eigenspace(label, count, basis) for label, _, count, basis in groups))
     sheet.check(
         None,
         *(chain(Mul((name, each.name)), Mul((label, each.name))) for label, _, _, basis in groups for each in basis),
     )
-    answer = {
-        "eigenspaces": [space_answer(label, count, basis) for label, _, count, basis in groups],
-        "diagonalizable": full,
-    }
-    return sheet.work("spectral.eigen", "eigen.title", {"matrix": substitute(expression, {A: given.term})}, answer)
+    return sheet.work("eigen.title")

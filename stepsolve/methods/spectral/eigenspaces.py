@@ -10,14 +10,16 @@ from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.cofactors import bars
 from stepsolve.methods.linear.elimination import Elimination
-from stepsolve.methods.linear.systems import Equations, choice_of_free, equivalent_system, whole_basis
+from stepsolve.methods.linear.systems import Equations, equivalent_system, whole_basis
 from stepsolve.methods.roots import Listed
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, shifted_term
-from stepsolve.methods.worksheet import Worksheet, because
+from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, chain, define
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Apply, Mul, Sym, Term
+from stepsolve.model.theorems.linear import BasisByFreeUnknowns, NullBasis
+from stepsolve.model.theorems.spectral import CofactorColumn, Conjugates, EigenvectorFormula
 
 _LARGEST_SHOWN_COFACTORS = 4
 
@@ -62,8 +64,9 @@ def write_null_space(sheet: Worksheet, matrix: Term, rows: Matrix, names: Iterat
         )
     basis, scales = whole_basis(work.null_basis())
     found = [Named(next(names), each) for each in basis]
-    choice = choice_of_free([unknowns[j] for j in work.free], scales, sheet)
-    sheet.note(say("solve.basis-homogeneous", choice=choice), *_stated(sheet, matrix, found))
+    free, values = tuple(unknowns[j] for j in work.free), tuple(map(sheet.entry, scales))
+    chosen = BasisByFreeUnknowns(matrix, tuple(vector.name for vector in found), tuple(unknowns), free, values)
+    sheet.note(chosen, *_stated(sheet, matrix, found))
     return found
 
 
@@ -71,7 +74,7 @@ def _stated(sheet: Worksheet, matrix: Term, basis: list[Named]) -> list[Claim]:
     claims: list[Claim] = []
     for each in basis:
         claims += [define(each.name, sheet.column(each.entries)), chain(Mul((matrix, each.name)), 0)]
-    return [*claims, because("linear.null_basis", matrix=matrix, basis=[each.name for each in basis])]
+    return claims
 
 
 def write_eigenspaces(
@@ -94,8 +97,8 @@ def write_eigenspaces(
             space = done[root.name]
         elif twin and rational:
             basis = [Named(next(names), [replace(x, twin[1]) for x in each.entries]) for each in twin[0].basis]
-            key = "spectral.conjugate-named" if root.root else "spectral.conjugate"
-            sheet.note(say(key, value=root.name, other=twin[0].root.name), *_stated(sheet, matrix, basis))
+            conjugates = Conjugates(root.name, twin[0].root.name, named=bool(root.root))
+            sheet.note(conjugates, *_stated(sheet, matrix, basis), NullBasis(matrix, tuple(own.name for own in basis)))
             space = Space(root, basis)
         else:
             stated = root.name if root.root else chain(root.name, sheet.term(root.value))
@@ -140,11 +143,12 @@ def _write_family(sheet: Worksheet, spectrum: Spectrum, family: list[Listed], he
     assert spectrum.head
     matrix = shifted_term(spectrum.matrix, unknown.name)
     residue = b.column(Apply(spectrum.head, (unknown.name,)) if i == row else 0 for i in range(size))
-    words = say("spectral.family", values=[each.name for each in family], matrix=matrix, row=row + 1)
-    sheet.note(words, define(function, *lines), chain(Mul((matrix, function)), residue))
+    values = tuple(root.name for root in family)
+    sheet.note(
+        CofactorColumn(matrix, row, function, values), define(function, *lines), chain(Mul((matrix, function)), residue)
+    )
     spaces = [Space(each, [Named(Apply(head, (each.name,)), at(column, each))]) for each in family]
-    nonzero = [because("spectral.nonzero", vector=each.basis[0].name) for each in spaces]
-    sheet.note(say("spectral.family-works", vector=function), *nonzero)
+    sheet.note(EigenvectorFormula(spectrum.matrix, head, unknown.name, values))
     return spaces
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from stepsolve.exact.numbers import ONE, Scalar
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.elimination import Elimination
@@ -15,8 +14,10 @@ from stepsolve.methods.spectral.eigenspaces import Named, Space, numbered, value
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, chain, define
-from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.steps import Work
+from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.theorems.spectral import BlockSizes, Defective, JordanChain
+from stepsolve.questions.spectral import JordanBasis, JordanForm, Similarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +66,9 @@ def _write_chains(sheet: Worksheet, spectrum: Spectrum, space: Space, name: Sym,
     claims += [chain(b.power(name, k), sheet.matrix(each)) for k, each in enumerate(powers[1:], 2)]
     ranks = [chain(b.call("rank", b.power(name, k)), rank_of(each)) for k, each in enumerate(powers, 1)]
     blocks = []
-    with sheet.inside(
-        say("jordan.powers", value=root.name, algebraic=len(root.names), geometric=len(space.basis)), *claims
-    ):
-        sheet.note(say("jordan.sizes", value=root.name, sizes=[height for height, _ in tops]), *ranks)
+    defect = Defective(spectrum.matrix, root.name, len(root.names), len(space.basis), "jordan.powers")
+    with sheet.inside(defect, *claims):
+        sheet.note(BlockSizes(spectrum.matrix, root.name, tuple(height for height, _ in tops)), *ranks)
         for height, top in tops:
             labels = [next(names) for _ in range(height)]
             vectors = [Named(labels[-1], top)]
@@ -76,10 +76,7 @@ def _write_chains(sheet: Worksheet, spectrum: Spectrum, space: Space, name: Sym,
             for label in labels[-2::-1]:
                 vectors.insert(0, Named(label, arithmetic.applied(powers[0], vectors[0].entries)))
                 lines.append(define(label, Mul((name, vectors[1].name)), sheet.column(vectors[0].entries)))
-            words = say(
-                "jordan.chain", size=height, top=b.power(name, height), below=b.power(name, height - 1), matrix=name
-            )
-            sheet.note(words if height > 1 else "jordan.single", *lines, chain(Mul((name, labels[0])), 0))
+            sheet.note(JordanChain(name, labels[-1], height), *lines, chain(Mul((name, labels[0])), 0))
             blocks.append(Block(root.value, vectors))
     return blocks
 
@@ -103,20 +100,15 @@ def jordan_matrix(blocks: Sequence[Block]) -> Rows:
     return rows
 
 
-def write_form(sheet: Worksheet, blocks: Sequence[Block], p: Sym, form: Sym) -> list[Claim]:
-    return [
-        from_columns(sheet, p, [each for block in blocks for each in block.vectors]),
-        stated(sheet, form, jordan_matrix(blocks)),
-    ]
+def similarity(sheet: Worksheet, blocks: Sequence[Block], p: Sym, form: Sym) -> Similarity:
+    vectors = [vector for block in blocks for vector in block.vectors]
+    return Similarity(from_columns(sheet, p, vectors), stated(sheet, form, jordan_matrix(blocks)))
 
 
-def jordan(sheet: Worksheet, given: Given) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("jordan.problem", definition, notes=given.notes)
-    spectrum, spaces = write_spaces(sheet, name, given)
+def jordan(sheet: Worksheet, goal: JordanForm) -> Work:
+    name, rows = goal.matrix.name, goal.matrix.rows
+    spectrum, spaces = write_spaces(sheet, name, rows)
     blocks, p, j = write_blocks(sheet, spectrum, spaces), Sym("P"), Sym("J")
-    diagonal = all(each.is_full for each in spaces)
-    sheet.answer("jordan.answer-diagonal" if diagonal else "jordan.answer", *write_form(sheet, blocks, p, j))
-    names: list[Term] = [name, p, j]
-    sheet.check(None, similarity_check(sheet, names, given.rows, [each for block in blocks for each in block.vectors]))
-    return sheet.work("spectral.jordan", "jordan.title", {"matrix": given.term}, {"P": p, "J": j})
+    sheet.answer(JordanBasis(similarity(sheet, blocks, p, j), all(space.is_full for space in spaces)))
+    sheet.check(None, similarity_check(sheet, (name, p, j), rows, [vector for own in blocks for vector in own.vectors]))
+    return sheet.work("jordan.title")

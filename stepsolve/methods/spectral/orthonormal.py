@@ -16,6 +16,7 @@ from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Frac, Mul, Neg, Sym, Term
+from stepsolve.model.theorems.spaces import NotOrthogonal
 
 
 def inner(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
@@ -137,7 +138,7 @@ def write_orthonormal(
             done.append(vector)
         ready += done
     if lines:
-        sheet.note("orthonormal.gram-schmidt", *lines)
+        sheet.note(NotOrthogonal(tuple(vector.name for group in groups if group[1:] for vector in group)), *lines)
     units, claims = zip(*(normalised(sheet, each, next(names)) for each in ready), strict=True)
     sheet.note("orthonormal.normalise", *claims)
     return list(units)
@@ -146,6 +147,6 @@ def write_orthonormal(
 def write_completion(sheet: Worksheet, matrix: Term, rows: Matrix, names: Iterator[Sym], count: int) -> list[Unit]:
     """``count`` orthonormal vectors that are orthogonal to the columns of the matrix."""
     across = flipped(matrix, rows)
-    with sheet.inside(say("orthonormal.complete", count=count, matrix=across)):
+    with sheet.inside(say("orthonormal.complete", matrix=across)):
         basis = write_null_space(sheet, across, arithmetic.adjoint(rows), numbered("η"))
         return write_orthonormal(sheet, [basis[:count]], names, "γ")

@@ -9,7 +9,6 @@ from operator import mul
 from stepsolve.exact.numbers import ONE, Scalar, total
 from stepsolve.exact.radicals import sqrt
 from stepsolve.inputs.data import Data
-from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
@@ -18,12 +17,21 @@ from stepsolve.methods.spectral.characteristic import Spectrum, write_eigenvalue
 from stepsolve.methods.spectral.diagonalize import diagonal_matrix
 from stepsolve.methods.spectral.eigenspaces import numbered, write_leading_spaces
 from stepsolve.methods.spectral.orthonormal import Unit, assembled, has_named_roots, matrix_of, write_orthonormal
-from stepsolve.methods.worksheet import Worksheet, because, worked
+from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define
-from stepsolve.model.steps import Projection, Vector, Work, say
-from stepsolve.model.terms import Frac, Mul, Sym, Table, Term
-from stepsolve.syntax.latex import TABLE_HEAD, TABLE_TAIL
+from stepsolve.model.steps import Work, say
+from stepsolve.model.terms import TABLE_HEAD, TABLE_TAIL, Frac, Mul, Sym, Table, Term
+from stepsolve.model.theorems.samples import (
+    CentredAlready,
+    CentredEnds,
+    Components,
+    Correlation,
+    Covariance,
+    Mean,
+    NoVariance,
+)
+from stepsolve.questions.spectral import Principal, PrincipalComponents
 
 LONGEST_SHOWN = 12
 X, MEAN, CENTRED, COVARIANCE, W = Sym("X"), Sym("μ"), Sym("Z"), Sym("S"), Sym("W")
@@ -46,22 +54,22 @@ def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Sca
     added: Term = b.column(b.plus(*map(sheet.term, each)) for each in zip(*data.rows[:LONGEST_SHOWN], strict=True))
     totals = [Mul((b.transpose(X), Table(((ONE,),) * count))) if long else added, sheet.column(sums)]
     lines = (b.mul(Fraction(1, count), each) for each in totals)
-    sheet.step("pca.mean", define(MEAN, *lines, sheet.column(mean)))
+    sheet.step(Mean(MEAN), define(MEAN, *lines, sheet.column(mean)))
     shown = (*data.rows[:TABLE_HEAD], *data.rows[-TABLE_TAIL:]) if long else data.rows
     centred = [[a - c for a, c in zip(row, mean, strict=True)] for row in shown]
     centring = b.sub(sheet.matrix(shown) if long else X, Mul((b.column([1] * len(shown)), b.transpose(MEAN))))
-    words = say("pca.centre-long", head=TABLE_HEAD, tail=TABLE_TAIL) if long else say("pca.centre")
+    words = CentredEnds(CENTRED, TABLE_HEAD, TABLE_TAIL) if long else say("pca.centre")
     if long or any(mean):
         sheet.step(words, define(CENTRED, centring, sheet.matrix(centred)))
     else:
-        sheet.step("pca.centred-already", define(CENTRED, X))
+        sheet.step(CentredAlready(), define(CENTRED, X))
     scatter = arithmetic.added(products, [[x * y for y in mean] for x in mean], -ONE * count)
     covariance, share = arithmetic.scaled(ONE / (count - ddof), scatter), Fraction(1, count - ddof)
     gram = Mul((b.transpose(X), X) if long else (b.transpose(CENTRED), CENTRED))
     formula = b.sub(gram, b.mul(count, MEAN, b.transpose(MEAN))) if long else gram
     line = define(COVARIANCE, b.mul(share, formula), b.mul(share, sheet.matrix(scatter)), sheet.matrix(covariance))
-    words = say(f"pca.covariance-{ddof}", count=count, long=say("pca.by-sums") if long else "")
-    sheet.step(words, *([chain(gram, sheet.matrix(products))] if long else []), line)
+    theorem = Covariance(COVARIANCE, count, 1 if ddof else 0, "by-sums" if long else "directly")
+    sheet.step(theorem, *([chain(gram, sheet.matrix(products))] if long else []), line)
     return mean, centred, covariance
 
 
@@ -75,7 +83,7 @@ def _write_correlation(sheet: Worksheet, covariance: Rows) -> tuple[list[Scalar]
         [b.sqrt(sheet.term(x)) if i == j else 0 for j, x in enumerate(row)] for i, row in enumerate(covariance)
     )
     sheet.step(
-        "pca.standardize",
+        Correlation(COVARIANCE, d, Sym("R")),
         Define(worked(d, roots, sheet.matrix(diagonal_matrix(scales)))),
         define(Sym("R"), Mul((b.inverse(d), COVARIANCE, b.inverse(d))), sheet.matrix(rows)),
     )
@@ -86,7 +94,7 @@ def _write_shares(sheet: Worksheet, spectrum: Spectrum, k: int) -> None:
     pairs = [(name, root.value) for root, name in spectrum.named]
     whole, trace = total(row[i] for i, row in enumerate(spectrum.rows)), b.call("tr", spectrum.matrix)
     if not whole:
-        sheet.step("pca.no-variance", chain(trace, 0))
+        sheet.step(NoVariance(), chain(trace, 0))
         return
     lines = [chain(trace, sheet.term(whole))]
     for part in [*([each] for each in pairs[:k]), *([pairs[:k]] if k > 1 else [])]:
@@ -98,9 +106,8 @@ def _write_shares(sheet: Worksheet, spectrum: Spectrum, k: int) -> None:
     sheet.step("pca.shares", *lines)
 
 
-def _write_scores(
-    sheet: Worksheet, centred: Rows, scales: Sequence[Scalar] | None, units: list[Unit], long: bool
-) -> Term:
+def _scores(sheet: Worksheet, centred: Rows, scales: Sequence[Scalar] | None, units: list[Unit]) -> tuple[Define, Term]:
+    """The line that gives them, and what the centred data is multiplied by."""
     onto = Mul((b.inverse(Sym("D")), W)) if scales else W
     data = [[a / s for a, s in zip(row, scales, strict=True)] for row in centred] if scales else centred
     columns = [replace(each, direction=arithmetic.applied(data, each.direction)) for each in units]
@@ -112,8 +119,7 @@ def _write_scores(
     rows = arithmetic.transposed([each.entries for each in columns])
     if not all(isinstance(each, Fraction) for row in rows for each in row):
         line = line.then("approx", sheet.decimals(rows))
-    sheet.answer("pca.scores-long" if long else "pca.scores", Define(line))
-    return onto
+    return Define(line), onto
 
 
 def _eigenvector_check(sheet: Worksheet, spectrum: Spectrum, unit: Unit, value: Term) -> Chain:
@@ -125,41 +131,18 @@ def _eigenvector_check(sheet: Worksheet, spectrum: Spectrum, unit: Unit, value: 
     return line.then("=", Mul((value, unit.name)))
 
 
-def pca(sheet: Worksheet, data: Data, k: int | None, ddof: int, standardize: bool) -> Work:
-    count, width = len(data.rows), len(data.rows[0])
-    within("spectral", width)
-    k = width if k is None else k
-    if count < 2:
-        raise InputError("pca.one-sample")
-    if not 1 <= k <= width:
-        raise InputError("pca.components", k=k, width=width)
-    long = count > LONGEST_SHOWN
-    table: Term = Table(data.rows) if long else sheet.matrix(data.rows)
-    columns = say("pca.columns", names=data.names) if data.names else ""
-    sheet.problem(
-        say("pca.problem", count=count, width=width, k=k, columns=columns), define(X, table), notes=data.notes
-    )
+def pca(sheet: Worksheet, goal: PrincipalComponents, data: Data) -> Work:
+    k, ddof, standardize, width = goal.k, goal.ddof, goal.standardize, len(data.rows[0])
     mean, centred, covariance = _write_covariance(sheet, data, ddof)
     scales, rows = _write_correlation(sheet, covariance) if standardize else (None, covariance)
     matrix = Sym("R") if standardize else COVARIANCE
     spectrum = write_eigenvalues(sheet, matrix, rows)
-    with sheet.inside(say("pca.vectors", k=k)):
+    with sheet.inside(Components(k)):
         units = write_orthonormal(sheet, write_leading_spaces(sheet, spectrum, k), numbered("w"))
     _write_shares(sheet, spectrum, k)
-    sheet.answer("pca.answer", assembled(sheet, W, units))
-    onto = _write_scores(sheet, centred, scales, units, long)
-    sheet.answer("pca.signs")
-    names = [name for _, name in spectrum.named]
+    names = tuple(name for _, name in spectrum.named)
+    sheet.answer(Principal(MEAN, matrix, names, assembled(sheet, W, units), *_scores(sheet, centred, scales, units)))
     checks = (_eigenvector_check(sheet, spectrum, each, name) for each, name in zip(units, names, strict=False))
-    sheet.check(None, *checks, *([because("spectral.ends", data=X, centre=MEAN, shown=CENTRED)] if long else []))
+    sheet.check(None, *checks)
     sheet.figures += pictures.axes_and_projections(data.rows, mean, scales or [ONE] * width, units, data.names)
-    whole = Projection(X, MEAN, onto, b.mul(b.sub(X, Mul((Table(((ONE,),) * count), b.transpose(MEAN)))), onto))
-    answer = {
-        "mean": Vector(MEAN),
-        "covariance": matrix,
-        "variances": Vector(b.column(names)),
-        "W": W,
-        "scores": whole if long else Sym("Y"),
-    }
-    given = {"data": table, "k": k, "ddof": ddof, "standardize": standardize}
-    return sheet.work("spectral.pca", "pca.title", given, answer)
+    return sheet.work("pca.title")

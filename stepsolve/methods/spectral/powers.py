@@ -1,14 +1,13 @@
 """Aⁿ and Aⁿv, by eigenvectors, or by the Jordan form when there are too few."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import factorial
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, divide, product
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, divide, product, symbols
 from stepsolve.exact.scalars import power as raised
-from stepsolve.inputs.matrices import Given
 from stepsolve.messages.errors import InputError, Undecided
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
@@ -17,13 +16,16 @@ from stepsolve.methods.linear.cofactors import value_of
 from stepsolve.methods.linear.inverse import write_inverse
 from stepsolve.methods.roots import Listed
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, write_eigenvalues
+from stepsolve.methods.spectral.eigen import defect_of
 from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
-from stepsolve.methods.spectral.jordan import Block, rank_of, write_blocks, write_form
+from stepsolve.methods.spectral.jordan import Block, rank_of, similarity, write_blocks
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Assume, Quoted, System, chain, define, relation
-from stepsolve.model.steps import Vector, Work, say
+from stepsolve.model.claims import Assume, System, chain, define, relation
+from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Mul, Num, Pow, Sym, Term
+from stepsolve.questions.goal import Input
+from stepsolve.questions.spectral import Power, Raised
 
 Exponent = Num | Sym
 
@@ -73,7 +75,7 @@ def _total(sheet: Worksheet, n: Exponent, modes: Sequence[Mode]) -> Term:
     return sheet.matrix([arithmetic.dot(weights, cell) for cell in row] for row in cells)
 
 
-def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, vector: Given | None) -> Term:
+def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, vector: Input | None) -> Term:
     with sheet.inside("spectral.vectors"):
         spaces = write_eigenspaces(sheet, spectrum)
     blocks = write_blocks(sheet, spectrum, spaces)
@@ -81,14 +83,17 @@ def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, ve
     p, form = Sym("P"), Sym("J" if defective else "Λ" if sheet.lang == "zh" else "D")
     columns = arithmetic.transposed([each.entries for block in blocks for each in block.vectors])
     similar = chain(spectrum.matrix, Mul((p, form, b.inverse(p))))
-    sheet.step("power.jordan" if defective else "power.diagonal", *write_form(sheet, blocks, p, form), similar)
+    factors, defect = similarity(sheet, blocks, p, form), defect_of(spectrum.matrix, spaces)
+    sheet.step(
+        replace(defect, wording="power.jordan") if defect else "power.diagonal", factors.P, factors.form, similar
+    )
     right = columns
     if columns != arithmetic.identity(len(columns)):
         with sheet.inside(say("calc.inverse", operand=p), detail="normal"), sheet.continuing():
             right = write_inverse(sheet, p, columns) or []
     tail: list[Term] = [b.inverse(p)]
     if vector:
-        right, tail = arithmetic.product(right, vector.rows), [*tail, Sym("v")]
+        right, tail = arithmetic.product(right, vector.rows), [*tail, vector.name]
         sheet.note("power.coordinates", chain(Mul(tuple(tail)), sheet.matrix(right)))
     inner = _block_powers(sheet, n, blocks)
     sheet.step("power.blocks" if defective else "power.entries", chain(Pow(form, n), inner))
@@ -159,7 +164,7 @@ def _at_matrix(polynomial: Sequence[Scalar], rows: Matrix) -> Rows:
     return result
 
 
-def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, vector: Given | None) -> Term:
+def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, vector: Input | None) -> Term:
     """With named roots P⁻¹ would mix them all, but each projector is a polynomial in its own root."""
     names, terms = [b.sym("G", *each.name.sub) for each in spectrum.roots], list[Term]()
     with sheet.inside("power.projectors"):
@@ -168,7 +173,9 @@ def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, v
             part, step, height = rows, arithmetic.scaled(-ONE, shifted(spectrum.rows, root.value)), 0
             while any(each for row in part for each in row):
                 factors = [b.power(nilpotent, height)] * bool(height)
-                terms.append(b.mul(_weight(sheet, n, root.value, height), *factors, name, *[Sym("v")] * bool(vector)))
+                terms.append(
+                    b.mul(_weight(sheet, n, root.value, height), *factors, name, *([vector.name] if vector else []))
+                )
                 part, height = arithmetic.product(step, part), height + 1
             sheet.note(
                 None, define(name, sheet.matrix(rows)), chain(Mul((b.power(nilpotent, height), name)), b.ZERO_MATRIX)
@@ -177,24 +184,20 @@ def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, v
     return b.add(*terms)
 
 
-def power(sheet: Worksheet, given: Given, n: Exponent, vector: Given | None) -> Work:
+def power(sheet: Worksheet, goal: Power) -> Work:
+    given, n, vector = goal.matrix, goal.exponent, goal.vector
     size = len(given.rows)
     if vector and vector.shape[0] != size:
         raise InputError("power.lengths", order=size, length=vector.shape[0])
     if isinstance(n, Num) and n.value < 0 and not value_of(given.rows):
         raise InputError("power.singular")
-    sheet.reserve(n)
-    name, definition = sheet.introduce(given, "A")
-    target: Term = Mul((Pow(name, n), Sym("v"))) if vector else Pow(name, n)
-    claims = [definition, *([define(Sym("v"), vector.term)] if vector else [])]
-    words = say("power.problem-letter" if isinstance(n, Sym) else "power.problem", target=target, n=n)
-    sheet.problem(words, *claims, notes=(*given.notes, *(vector.notes if vector else ())))
+    name, target = given.name, goal.target
     first = _first_power(given.rows) if isinstance(n, Sym) else 1
     when = System((relation(n, ">=", first),))
-    if isinstance(n, Num) and (abs(n.value) < 3 or given.has_symbols or not _has_rational_roots(sheet, given)):
+    if isinstance(n, Num) and (abs(n.value) < 3 or symbols(*given.entries) or not _has_rational_roots(sheet, given)):
         sheet.step("power.directly")
         with sheet.continuing():
-            calculator = Calculator(sheet, {name: given.rows, **({Sym("v"): vector.rows} if vector else {})})
+            calculator = Calculator(sheet, {name: given.rows, **({vector.name: vector.rows} if vector else {})})
             result = calculator.shown(calculator(target))
     else:
         spectrum = write_eigenvalues(sheet, name, given.rows)
@@ -204,13 +207,11 @@ def power(sheet: Worksheet, given: Given, n: Exponent, vector: Given | None) -> 
             result = _by_projectors(sheet, target, spectrum, n, vector)
         else:
             result = _by_form(sheet, target, spectrum, n, vector)
-    sheet.answer(say("power.answer-from", when=when) if first > 1 else None, chain(target, result))
-    question = {"matrix": given.term, "exponent": Quoted(n), "vector": vector.term if vector else None}
-    answer = {"value": Vector(result) if vector else result, **({"valid_from": first} if isinstance(n, Sym) else {})}
-    return sheet.work("spectral.power", "power.title", question, answer)
+    sheet.answer(Raised(result, first))
+    return sheet.work("power.title")
 
 
-def _has_rational_roots(sheet: Worksheet, given: Given) -> bool:
+def _has_rational_roots(sheet: Worksheet, given: Input) -> bool:
     try:
         return all(
             isinstance(each.value, Fraction) for each in write_eigenvalues(sheet.scratch(), Sym("A"), given.rows).roots

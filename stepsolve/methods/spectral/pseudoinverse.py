@@ -1,6 +1,5 @@
 """The Moore-Penrose inverse, from a factorization into full column rank times full row rank."""
 
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.elimination import Elimination
@@ -9,8 +8,11 @@ from stepsolve.methods.spectral.orthonormal import flipped
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain, define
-from stepsolve.model.steps import Work, say
+from stepsolve.model.steps import Work
 from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.theorems.linear import Invertible
+from stepsolve.model.theorems.spaces import FullRank, RankFactors
+from stepsolve.questions.spaces import Pseudoinverse
 
 
 def _write_one_sided(sheet: Worksheet, name: Sym, rows: Matrix, gram_name: Sym, tall: bool) -> Rows:
@@ -19,7 +21,7 @@ def _write_one_sided(sheet: Worksheet, name: Sym, rows: Matrix, gram_name: Sym, 
     factors = [adjoint, rows][::order]
     gram = arithmetic.product(*factors)
     line = define(gram_name, Mul((across, name)[::order]), Mul(tuple(map(sheet.matrix, factors))), sheet.matrix(gram))
-    with sheet.inside(say("pinv.tall" if tall else "pinv.wide", matrix=name, gram=gram_name), line), sheet.continuing():
+    with sheet.inside(FullRank(name, gram_name, "columns" if tall else "rows"), line), sheet.continuing():
         inverse = [[1 / gram[0][0]]] if len(gram) == 1 else write_inverse(sheet, gram_name, gram) or []
         factors = [inverse, adjoint] if tall else [adjoint, inverse]
         result = arithmetic.product(*factors)
@@ -31,7 +33,9 @@ def _write_one_sided(sheet: Worksheet, name: Sym, rows: Matrix, gram_name: Sym, 
 def _write_factored(sheet: Worksheet, name: Sym, rows: Matrix, work: Elimination) -> Rows:
     left, right = [[row[j] for j in work.pivots] for row in rows], work.rows[: len(work.pivots)]
     f, g = Sym("F"), Sym("G")
-    sheet.step("pinv.factor", define(f, sheet.matrix(left)), define(g, sheet.matrix(right)), chain(name, Mul((f, g))))
+    sheet.step(
+        RankFactors(name, f, g), define(f, sheet.matrix(left)), define(g, sheet.matrix(right)), chain(name, Mul((f, g)))
+    )
     first, second = _write_one_sided(sheet, f, left, Sym("M"), True), _write_one_sided(sheet, g, right, Sym("N"), False)
     result, formula = arithmetic.product(second, first), Mul((b.call("pinv", g), b.call("pinv", f)))
     put_in = Mul((sheet.matrix(second), sheet.matrix(first)))
@@ -39,9 +43,8 @@ def _write_factored(sheet: Worksheet, name: Sym, rows: Matrix, work: Elimination
     return result
 
 
-def pinv(sheet: Worksheet, given: Given) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("pinv.problem", definition, notes=given.notes)
+def pinv(sheet: Worksheet, goal: Pseudoinverse) -> Work:
+    name, given = goal.matrix.name, goal.matrix
     rows, (height, width), plus = given.rows, given.shape, b.call("pinv", name)
     work = Elimination(rows)
     work.forward()
@@ -53,16 +56,16 @@ def pinv(sheet: Worksheet, given: Given) -> Work:
         result = arithmetic.transposed(rows)
         sheet.note("pinv.zero")
     elif rank == height == width:
-        with sheet.inside("pinv.invertible"), sheet.continuing():
+        with sheet.inside(Invertible(name, "pinv.invertible")), sheet.continuing():
             result = write_inverse(sheet, name, rows) or []
     elif rank == min(height, width):
         result = _write_one_sided(sheet, name, rows, Sym("M"), rank == width)
     else:
         result = _write_factored(sheet, name, rows, work)
-    sheet.answer(None, chain(plus, sheet.matrix(result)))
+    sheet.answer(sheet.matrix(result))
     symmetric = (
         chain(product, sheet.matrix(arithmetic.product(*factors)), flipped(product, rows))
         for product, factors in ((Mul((name, plus)), (rows, result)), (Mul((plus, name)), (result, rows)))
     )
     sheet.check("pinv.check", *symmetric, chain(Mul((name, plus, name)), name), chain(Mul((plus, name, plus)), plus))
-    return sheet.work("spectral.pinv", "pinv.title", {"matrix": given.term}, {"pinv": sheet.matrix(result)})
+    return sheet.work("pinv.title")

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.spectral.diagonalize import orthogonality_check
 from stepsolve.methods.spectral.eigenspaces import Named
@@ -18,13 +17,14 @@ from stepsolve.methods.spectral.orthonormal import (
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain, define
-from stepsolve.model.steps import Work, say
+from stepsolve.model.steps import Work
 from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.theorems.spaces import NoNewDirection
+from stepsolve.questions.spaces import QR, Factors
 
 
-def qr(sheet: Worksheet, given: Given) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("qr.problem", definition, notes=given.notes)
+def qr(sheet: Worksheet, goal: QR) -> Work:
+    name, given = goal.matrix.name, goal.matrix
     own, spare = ("α", "β") if sheet.lang == "zh" else ("a", "u")
     columns = [Named(b.sym(own, j + 1), each) for j, each in enumerate(arithmetic.transposed(given.rows))]
     together = chain(b.side_by_side(*(each.name for each in columns)) if len(columns) > 1 else columns[0].name, name)
@@ -37,7 +37,7 @@ def qr(sheet: Worksheet, given: Given) -> Work:
             if any(vector.entries):
                 kept.append(vector)
             else:
-                sheet.note(say("qr.dependent", column=column.name))
+                sheet.note(NoNewDirection(column.name, tuple(earlier.name for earlier in columns[:j])))
     pairs = [normalised(sheet, each, b.sym("q", k + 1)) for k, each in enumerate(kept)]
     if pairs:
         sheet.step("orthonormal.normalise", *(claim for _, claim in pairs))
@@ -49,9 +49,7 @@ def qr(sheet: Worksheet, given: Given) -> Work:
     upper = sheet.matrix([inner(unit.direction, each.entries) / unit.length for each in columns] for unit in units)
     plain = all(isinstance(entry, Fraction) for entry in given.entries)
     put_in = [Mul((b.matrix(each.entry_terms(sheet) for each in units), sheet.matrix(given.rows)))] if plain else []
-    sheet.answer(
-        "qr.answer", assembled(sheet, q, units), define(r, Mul((flipped(q, given.rows), name)), *put_in, upper)
-    )
+    sheet.answer(Factors(assembled(sheet, q, units), define(r, Mul((flipped(q, given.rows), name)), *put_in, upper)))
     product = chain(Mul((q, r)), Mul((matrix_of(sheet, units), upper)), sheet.matrix(given.rows), name)
     sheet.check(None, product, *orthogonality_check(q, units))
-    return sheet.work("spectral.qr", "qr.title", {"matrix": given.term}, {"Q": q, "R": r})
+    return sheet.work("qr.title")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 from stepsolve.exact.decide import conjugate, sign
 from stepsolve.exact.numbers import ZERO, Scalar
 from stepsolve.exact.radicals import sqrt
-from stepsolve.inputs.matrices import Given
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix
 from stepsolve.methods.spectral import pictures
@@ -20,6 +20,7 @@ from stepsolve.methods.spectral.orthonormal import (
     flipped,
     has_named_roots,
     inner,
+    is_complex,
     write_completion,
     write_orthonormal,
 )
@@ -29,6 +30,8 @@ from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, Define, chain, define
 from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Call, Frac, Mul, Sym, Term
+from stepsolve.model.theorems.spectral import Descending, LeftNullVector, SignMatch
+from stepsolve.questions.spectral import SingularFactors, SingularValues
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,7 @@ def _write_values(sheet: Worksheet, spectrum: Spectrum, count: int) -> list[Sing
         value, line = root_line(sheet, b.sym("σ", *name.sub), root, name)
         found.append(Singular(b.sym("σ", *name.sub), value, root.value))
         lines.append(Define(line))
-    sheet.note("svd.values", *lines)
+    sheet.note(Descending(tuple(name for _, name in spectrum.named)), *lines)
     return found
 
 
@@ -94,30 +97,22 @@ def _write_matching(
             same = [each for each, (_, other) in zip(left, pairs, strict=False) if other.square == singular.square]
             weights = [_cosine(each, image) for each in same]
             combination = b.add(*(b.mul(sheet.term(x), each.name) for x, each in zip(weights, same, strict=True)))
-            key = (
-                "svd.same"
-                if combination == left[k].name
-                else "svd.opposite"
-                if combination == b.neg(left[k].name)
-                else "svd.turned"
-            )
-            unit = (
-                replace(left[k], name=label)
-                if key == "svd.same"
-                else left[k].negated(label)
-                if key == "svd.opposite"
-                else image
-            )
+            how: Literal["same", "opposite", "turned"] = "turned"
+            unit = image
+            if combination == left[k].name:
+                how, unit = "same", replace(left[k], name=label)
+            elif combination == b.neg(left[k].name):
+                how, unit = "opposite", left[k].negated(label)
             worked_out = [] if image.is_named else [image.scaled_term(sheet)]
             sheet.note(
-                say(key, found=left[k].name, name=label),
+                SignMatch(left[k].name, label, how),
                 chain(formula, *worked_out, combination),
                 define(label, combination),
             )
             units.append(unit)
         for label, each in list(zip(numbered("u"), left, strict=False))[len(pairs) :]:
             units.append(replace(each, name=label))
-            sheet.note(say("svd.free", found=each.name), define(label, each.name))
+            sheet.note(LeftNullVector(name, each.name), define(label, each.name))
     return units
 
 
@@ -159,9 +154,8 @@ def _checks(
     return [chain(Mul((u, sigma, flipped(v, rows))), product, sheet.matrix(rows), name)]
 
 
-def svd(sheet: Worksheet, given: Given, method: str, thin: bool) -> Work:
-    name, definition = sheet.introduce(given, "A")
-    sheet.problem("svd.problem-thin" if thin else "svd.problem", definition, notes=given.notes)
+def svd(sheet: Worksheet, goal: SingularValues, method: str) -> Work:
+    name, given, thin = goal.matrix.name, goal.matrix, goal.thin
     rows, count = given.rows, min(given.shape)
     height, width = (count, count) if thin else given.shape
     spectrum = write_gram(sheet, name, rows)
@@ -177,14 +171,10 @@ def svd(sheet: Worksheet, given: Given, method: str, thin: bool) -> Work:
             left += write_completion(
                 sheet, name, rows, (b.sym("u", k + 1) for k in range(len(left), height)), height - len(left)
             )
-    u, sigma, v = Sym("U"), Sym("Σ"), Sym("V")
-    words = say("svd.answer", product=Mul((u, sigma, flipped(v, rows))))
+    sigma = _sigma(sheet, Sym("Σ"), values, (height, width))
     sheet.answer(
-        words, assembled(sheet, u, left), _sigma(sheet, sigma, values, (height, width)), assembled(sheet, v, right)
+        SingularFactors(assembled(sheet, Sym("U"), left), sigma, assembled(sheet, Sym("V"), right), is_complex(rows))
     )
-    sheet.answer("svd.signs")
     sheet.check(None, *_checks(sheet, name, rows, left, values, right))
     sheet.figures += pictures.circle_and_ellipse(rows, right)
-    return sheet.work(
-        "spectral.svd", "svd.title", {"matrix": given.term, "thin": thin}, {"U": u, "S": sigma, "V": v}, method
-    )
+    return sheet.work("svd.title", method)

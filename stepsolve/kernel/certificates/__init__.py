@@ -1,0 +1,1 @@
+"""Checks of the certificates in ``model.certificates``. The kernel does not search: it confirms, and counts."""

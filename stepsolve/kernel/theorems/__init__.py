@@ -1,0 +1,1 @@
+"""The check of each theorem in ``model.theorems``, in the module of the same name."""

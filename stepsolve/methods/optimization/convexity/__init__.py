@@ -1,0 +1,1 @@
+"""Why a function or a set is convex, or a chord that shows that it is not."""

@@ -1,0 +1,1 @@
+"""The dual function, the dual value, and the gap."""

@@ -1,0 +1,126 @@
+"""Gradients and Hessians, by scalars or by vectors and matrices, in general or at a point."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from stepsolve.model import build as b
+from stepsolve.model.claims import Chain, System, assumed, define, relation, shaped
+from stepsolve.model.records import UNPRINTED
+from stepsolve.model.steps import Formula, Message, Step, Vector, say
+from stepsolve.model.terms import Deriv, Matrix, Sym, Term, names_in, substitute
+from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
+
+
+@dataclass(frozen=True, slots=True)
+class Derivatives:
+    """A line for each of the goal's ``heads``, from the head to its value. They hold where ``provided`` does."""
+
+    lines: tuple[Chain, ...]
+    provided: tuple[Chain, ...] = ()
+
+    @property
+    def values(self) -> list[Term]:
+        return [own.exact_end for own in self.lines]
+
+
+@dataclass(frozen=True)
+class _Differentiation(Goal[Derivatives]):
+    name: Sym
+    function: Term
+    variables: tuple[Sym, ...]
+    point: Mapping[Sym, Term]
+    bounds: tuple[Chain, ...]
+    notes: tuple[Message, ...] = field(metadata=UNPRINTED)
+
+    def domain(self) -> Iterable[Chain]:
+        return ()  # a derivative is an identity wherever both sides are defined
+
+    def provisos(self, answer: Derivatives) -> Iterable[Chain]:
+        return answer.provided
+
+    def shared_keys(self) -> Keys:
+        return {"variables": [variable.spelling for variable in self.variables]}
+
+    def _remarks(self) -> Iterator[Step]:
+        yield from remarks(self.notes)
+        if self.bounds:
+            yield line(say("facts.assumed", conditions=assumed(*self.bounds)))
+
+    @property
+    def _values(self) -> list[Chain]:
+        return [relation(name, "=", value) for name, value in self.point.items()]
+
+
+@dataclass(frozen=True)
+class ScalarGradient(_Differentiation):
+    @property
+    def heads(self) -> list[Term]:
+        """∇f and ∇²f say by what they are taken only if every letter is a variable, in the order written."""
+        f, variables = self.name, self.variables
+        if len(variables) == 1:
+            return [Deriv(f, variables), Deriv(f, variables * 2)]
+        if list(variables) == names_in(self.function):
+            return [Deriv(f, (), "nabla"), Deriv(f, (), "hessian")]
+        second = b.matrix((Deriv(f, (u, v)) for v in variables) for u in variables)
+        return [b.column(Deriv(f, (u,)) for u in variables), second]
+
+    def is_open(self, condition: Chain) -> bool:
+        """Whether the point leaves a letter in the condition."""
+        return bool(names_in(*(substitute(side, dict(self.point.items())) for side in condition.terms)))
+
+    def statement(self) -> Iterator[Step]:
+        where = b.side_by_side(*map(self.point.__getitem__, self.variables)) if self.point else None
+        words = say("grad.problem-at" if where else "grad.problem", name=self.name, names=self.variables, point=where)
+        yield line(words, define(self.name, self.function))
+        yield from self._remarks()
+
+    def answer_steps(self, answer: Derivatives, pen: Pen) -> Iterator[Step]:
+        yield line(say("grad.put-in", point=assumed(*self._values)) if self.point else "grad.collect", *answer.lines)
+        if provided := tuple(filter(self.is_open, answer.provided)):
+            yield line(say("grad.holds-where", when=System(provided)))
+
+    def keys(self, answer: Derivatives) -> Keys:
+        first, second = (value if self.variables[1:] else b.column([value]) for value in answer.values)
+        return {"gradient": Vector(first), "hessian": second}
+
+
+@dataclass(frozen=True)
+class MatrixGradient(_Differentiation):
+    """``sizes`` are those of the vectors and matrices. The Hessian is asked for by a single vector or scalar."""
+
+    sizes: Mapping[Sym, tuple[Term, ...]]
+    symmetric: tuple[Sym, ...]
+
+    @property
+    def heads(self) -> list[Term]:
+        first = [Deriv(self.name, (u,), "nabla") if u in self.sizes else Deriv(self.name, (u,)) for u in self.variables]
+        has_hessian = len(self.variables) == 1 and len(self.sizes.get(self.variables[0], ())) < 2
+        return [*first, *[Deriv(self.name, self.variables, "hessian")] * has_hessian]
+
+    @property
+    def symmetry(self) -> tuple[Chain, ...]:
+        return tuple(relation(b.transpose(matrix), "=", matrix) for matrix in self.symmetric)
+
+    def statement(self) -> Iterator[Step]:
+        shapes = [shaped(name, *size) for name, size in self.sizes.items()]
+        yield line(say("grad.problem-matrix", name=self.name, names=self.variables), *[assumed(*shapes)] * bool(shapes))
+        yield line("grad.function", define(self.name, self.function))
+        yield from self._remarks()
+
+    def answer_steps(self, answer: Derivatives, pen: Pen) -> Iterator[Step]:
+        if self.point:
+            yield line("grad.put-in-matrices", assumed(*self._values))
+            yield line("grad.gives", *answer.lines)
+        elif answer.provided:
+            yield line(say("grad.by-symmetry", symmetry=assumed(*answer.provided)), *answer.lines)
+        else:
+            yield line("grad.so", *answer.lines)
+
+    def keys(self, answer: Derivatives) -> Keys:
+        values = [_numbers(value) if self.point else Formula(value) for value in answer.values]
+        count = len(self.variables)
+        return {"gradient": values if count > 1 else values[0], "hessian": values[1] if values[count:] else None}
+
+
+def _numbers(value: Term) -> Term | Vector:
+    return Vector(value) if isinstance(value, Matrix) and len(value.rows[0]) == 1 < len(value.rows) else value
