@@ -7,17 +7,25 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from stepsolve.exact.generators import Symbol
+from stepsolve.exact.numbers import symbols
+from stepsolve.exact.scalars import scalar_of
 from stepsolve.grading import optima, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading.formulas import agree_where_defined
 from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need
+from stepsolve.grading.near import Entry, Near
 from stepsolve.grading.rounding import are_contradictory
 from stepsolve.grading.written import Reader
 from stepsolve.kernel.core.verify import verify
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.model.results import Result
-from stepsolve.model.steps import Formula, Message, say
+from stepsolve.model.steps import Answered, Formula, Message, say
+from stepsolve.model.theorems.likelihood import Trend
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
+from stepsolve.questions.goal import Posed
+from stepsolve.questions.likelihood import Estimate
 from stepsolve.syntax.tokens import narrow
 
 Test = Callable[[Paper], None]
@@ -36,6 +44,7 @@ _WORDS = (
     {"affine": "仿射", "convex": "凸", "concave": "凹", "neither": "非凸非凹", "nonconvex": "非凸"},
     {"optimal": "最优", "unbounded": "无界", "infeasible": "不可行"},
 )
+_ALSO_TRUE = {"affine": ("convex", "concave"), "concave": ("nonconvex",), "neither": ("nonconvex",)}
 _NOTHING = ("none", "null", "无", "不存在", "[]")
 
 
@@ -67,11 +76,16 @@ def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str],
             raise InputError("grade.cases")
         if not checked.decided:
             raise NoAnswer("grade.undecided")
-        paper = Paper(posed.goal, checked.answer, theirs, Reader(posed.goal))
+        paper = Paper(posed.goal, _answered(posed), checked.answer, theirs, Reader(posed.goal))
         found = [(names, _objection(paper, judge)) for names, judge in _plan(problem, paper)]
     return Grade(
         tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
     )
+
+
+def _answered(posed: Posed) -> Any:
+    steps = (step for top in posed.work.steps for step in top.walk())
+    return next(step.text.value for step in steps if isinstance(step.text, Answered))
 
 
 def _pairs(texts: Iterable[str]) -> dict[str, str]:
@@ -144,15 +158,29 @@ def _compare(paper: Paper, name: str, ours: Any) -> None:
         meant = [word for word, others in known.items() if text in (word, *others.split("|"))]
         if not meant:
             raise InputError("option.choice", option=name, value=text, choices=list(known))
-        need(meant == [ours], "grade.not-so", name=name, value=text)
+        need(meant[0] in (ours, *_ALSO_TRUE.get(ours, ())), "grade.not-so", name=name, value=text)
     elif isinstance(ours, int):
         need(list(paper.scalar(name).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
     elif paper.ours.get("status") == "infinite":
         spaces.need_same_family(paper.their(name, as_near(ours).shape), as_near(ours))
+    elif isinstance(paper.found, Estimate) and isinstance(trend := paper.found.reason, Trend) and trend.last:
+        (theirs,) = paper.scalar(name)  # the likelihood is flat from our estimate to the last
+        paper.need_not_positive(Entry(ours.rows[0][0]) - theirs, "grade.wrong", first=name, place="")
+        paper.need_not_positive(theirs - Entry(scalar_of(trend.last)), "grade.wrong", first=name, place="")
     else:
-        truth = as_near(ours)
-        theirs = paper.scalar(name) if ours.kind == "scalar" else paper.their(name, truth.shape)
-        if theirs.shape == truth.shape and not theirs.matches(truth) and min(truth.shape) > 1:
+        _need_value(paper, name, as_near(ours))
+
+
+def _need_value(paper: Paper, name: str, truth: Near) -> None:
+    is_single = truth.shape == (1, 1) and isinstance(paper.theirs[name], str)
+    theirs = paper.scalar(name) if is_single and paper.theirs[name][0] != "[" else paper.their(name, truth.shape)
+    letters = {
+        letter.name.key for letter in symbols(*theirs.value) - symbols(*truth.value) if isinstance(letter, Symbol)
+    }
+    if strangers := sorted(letters - paper.reader.letters):
+        raise InputError("grade.other-letter", name=name, letters=strangers)
+    if theirs.matches(truth) or not agree_where_defined(theirs.value, truth.value, paper.goal):
+        if not theirs.matches(truth) and min(truth.shape) > 1:
             need(not theirs.T.matches(truth), "grade.transposed", name=name)
         need(theirs.matches(truth) or not theirs.matches(-truth), "grade.negated", name=name)
         paper.need_equal(theirs, truth, name)

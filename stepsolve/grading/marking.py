@@ -1,5 +1,6 @@
 """What a judge works with: the problem, our answer, the user's, and the ways to object."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,9 @@ from stepsolve.messages.errors import InputError, StepsolveError
 from stepsolve.model.results import Result
 from stepsolve.model.steps import say
 
+_TRANSPOSE = r"(?:\^\{?T\}?|ᵀ)"
+_COLUMNS = re.compile(rf"(?:\([^;^]*\){_TRANSPOSE}[,，\s]*)+")
+
 
 class Wrong(StepsolveError):
     """The user's answer lacks a property that it must have."""
@@ -21,13 +25,14 @@ class Wrong(StepsolveError):
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """One reading of ``theirs``, which is what the user typed, by name.
+    """One reading of ``theirs``, which is what the user typed, by name. ``ours`` are the keys of what we ``found``.
 
     With ``rounding``, decimals may be rounded, and ``conditions`` collects what their true values must meet.
     With ``in_columns``, a list of vectors is read from the columns of what was typed.
     """
 
     goal: Any
+    found: Any
     ours: Mapping[str, Any]
     theirs: Mapping[str, Any]
     reader: Reader
@@ -46,7 +51,10 @@ class Paper:
         return as_near(self.ours[name])
 
     def read(self, name: str) -> Near:
-        return self.reader.matrix(name, self.theirs[name], self.rounding)
+        """A vector may be typed as (1, 2)^T, and so may each of a list."""
+        source = self.theirs[name]
+        is_listed = isinstance(source, str) and _COLUMNS.fullmatch(source.strip())
+        return self.reader.matrix(name, re.sub(_TRANSPOSE, "", source) if is_listed else source, self.rounding)
 
     def scalar(self, name: str) -> Near:
         """A scalar may have spaces in it, as an entry of a matrix may not."""

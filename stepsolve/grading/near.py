@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
-from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import approximate, conjugate, rounded
 from stepsolve.exact.numbers import ZERO, Scalar, symbols
 from stepsolve.grading.rounding import Blur, combined, conditions_for
@@ -141,9 +139,10 @@ def _length(entries: Iterable[complex]) -> float:
 
 
 def _is_zero(value: Scalar) -> bool:
-    """Where algebra cannot tell, as between cos(nπ/2) and powers of i, 50 digits at several whole numbers do."""
+    """A formula that algebra cannot decide is left to ``agree_where_defined``."""
     try:
         return not value
     except Undecided:
-        points = ({each: Fraction(k + 2 * j) for j, each in enumerate(symbols(value))} for k in range(12, 24))
-        return not any(any(rounded(substitute(value, each), 50)) for each in points)
+        if symbols(value):
+            return False
+        return not any(rounded(value, 50))

@@ -101,6 +101,7 @@ def _blocks(paper: Paper, form: Near) -> list[tuple[str, int]]:
     """The eigenvalue and size of each Jordan block, in a fixed order."""
     diagonal = [nearest for nearest, *_ in _named_values(paper, form.diagonal, _spectrum(paper.matrix), "J")]
     size = len(diagonal)
+    form = form.T if any(form.rows[k + 1][k].value == 1 for k in range(size - 1)) else form  # the ones may be below
     joined = [form.rows[k][k + 1].value == 1 and diagonal[k] == diagonal[k + 1] for k in range(size - 1)]
     ideal = Mat.of(
         [diagonal[i] if i == j else ONE * (j == i + 1 and joined[i]) for j in range(size)] for i in range(size)

@@ -6,7 +6,7 @@ from typing import Any
 
 from stepsolve.exact.bridge import from_sympy
 from stepsolve.exact.decide import approximate
-from stepsolve.exact.numbers import Scalar, symbols
+from stepsolve.exact.numbers import ONE, Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.grading.near import Entry, Near
 from stepsolve.grading.rounding import Blur
@@ -14,18 +14,21 @@ from stepsolve.inputs.entries import entry_term, is_sympy, read_letters
 from stepsolve.inputs.files import file_named
 from stepsolve.inputs.matrices import cells_of, read_matrix
 from stepsolve.kernel.algebra.matrices import Mat
-from stepsolve.kernel.algebra.values import Value, as_matrix
+from stepsolve.kernel.algebra.values import Multiple, Value, as_matrix
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.limits import LIMITS, within
-from stepsolve.messages.errors import InputError, Undefined
+from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.model import terms as t
+from stepsolve.model.claims import Define
 from stepsolve.model.records import parts_of, terms_in
 from stepsolve.questions.goal import Goal, Input
 from stepsolve.syntax.latex import latex
 from stepsolve.syntax.tokens import ReadError, narrow
 
 _FLOAT_DIGITS = 11  # of the largest entry; digits past these come from floating point, not from rounding
+_SHORT_OF_A_TIE = 0.9999  # so that "1 1.1" is no rounding of two equal numbers
+_POWER_OF_TEN = re.compile(r"(?:[×*·]|\\times|\\cdot)10\^[({]?([-+]?\d{1,4})[)}]?")
 _DECIMAL = r"(?:\d+\.?(\d*)|\.(\d+))(?:e([-+]?\d{1,4}))?"
 _PLAIN_NUMBER = re.compile(rf"\(?[-+−]?{_DECIMAL}(?:[-+−]{_DECIMAL})?(?:\*?(?:[ij]|\\mathrm\{{i\}}))?\)?")
 
@@ -36,11 +39,19 @@ class Reader:
         self.letters = frozenset(part.key for part in parts if isinstance(part, t.Sym))
         constants = (part for part in parts if isinstance(part, t.Const) and part.name in {"e", "i"} - self.letters)
         self.constants: dict[t.Term, t.Term] = {t.Sym(constant.name): constant for constant in constants}
-        self.inputs = {part.name: part for part in parts_of(goal) if isinstance(part, Input)}
+        records = list(parts_of(goal))
+        named = [record.definition for record in records if isinstance(record, Input)]
+        named += [record for record in records if isinstance(record, Define)]
+        self.inputs = {own.name: own.chain.terms[1] for own in named if isinstance(own.chain.terms[1], t.Matrix)}
 
     def matrix(self, name: str, source: Any, rounding: bool) -> Near:
-        if (combination := self._of_inputs(source)) is not None:
-            return Near.exact(combination)
+        try:
+            combination = self._of_inputs(source)
+            return self._of_cells(name, source, rounding) if combination is None else Near.exact(combination)
+        except (Undecided, Undefined) as error:
+            raise InputError("grade.unreadable", name=name, why=error.message) from None
+
+    def _of_cells(self, name: str, source: Any, rounding: bool) -> Near:
         cells = read_matrix(source, "vector").term.rows if file_named(source) else cells_of(source)
         within("vector", max(len(cells), len(cells[0])))
         cells = [list(map(_without_named_roots, row)) for row in cells]
@@ -52,24 +63,23 @@ class Reader:
 
     def _of_inputs(self, source: Any) -> Mat | None:
         """The value of a polynomial in the problem's matrices, such as 6^(n-1)A or (A - 2E)/3."""
-        if not (isinstance(source, str) and any(name.name in source for name in self.inputs)):
+        if not (self.inputs and isinstance(source, str) and re.search("[A-Z]", source)):
             return None
         try:
-            (term,) = self._terms([source])
+            term = t.substitute(entry_term(source), self.constants)
         except ReadError:
             return None
-        if not (used := [given for name, given in self.inputs.items() if name in t.names_in(term)]):
+        value = Evaluator(Scope())
+        matrices: dict[str, Value] = {
+            name.key: value(own) for name, own in self.inputs.items() if isinstance(name, t.Sym)
+        }
+        matrices |= {unit: Multiple(ONE) for unit in {"E", "I"} - self.letters}
+        if matrices.keys().isdisjoint(name.key for name in t.names_in(term)):
             return None
-        values: dict[str, Value] = {given.name.key: Mat.of(given.rows) for given in used}
-        values |= {unit: Mat.identity(used[0].shape[0]) for unit in {"E", "I"} - self.letters}
-        term = t.substitute(term, {t.Const("i"): t.Sym("I")}) if "I" in source else term
-        if not _is_polynomial(term, set(values)):
+        if not _is_polynomial(term, set(matrices)):
             raise InputError("grade.work-it-out", text=source[:60])
-        free: dict[str, Value] = {name.key: scalar_of(name) for name in t.names_in(term)}
-        try:
-            return as_matrix(Evaluator(Scope()).binding(free | values)(term))
-        except Undefined as error:
-            raise InputError(error.message.key, **error.message.args) from None
+        found, first = value.binding(matrices)(term), next(iter(self.inputs.values()))
+        return Mat.identity(len(first.rows), found.factor) if isinstance(found, Multiple) else as_matrix(found)
 
 
 def _is_polynomial(term: t.Term, matrices: set[str]) -> bool:
@@ -101,6 +111,7 @@ def _blurred(name: str, values: Mat, places: list[list[int | None]]) -> Near:
         if shown is None or symbols(value):
             return Entry(value)
         half_unit = max(10.0 ** -min(max(shown, -300), 300) / 2, floor)
+        half_unit *= _SHORT_OF_A_TIE if places[i][j] is None else 1
         return Entry(value, Blur({(name, i, j, way): half_unit * way for way in directions}))
 
     return Near.of([entry(i, j, value) for j, value in enumerate(row)] for i, row in enumerate(values.rows))
@@ -114,7 +125,8 @@ def _without_named_roots(cell: Any) -> Any:
 def _places(cell: Any) -> int | None:
     """The place to which a decimal is written: 2 for 0.25, −4 for 1.23e6. A formula, such as 0.1^2, is exact."""
     text = latex(cell) if isinstance(cell, t.Term) else str(cell)
-    if not _PLAIN_NUMBER.fullmatch(text := narrow(text).lower().replace(" ", "")):
+    text = _POWER_OF_TEN.sub(r"e\1", narrow(text).lower().replace(" ", "")) if "." in text else narrow(text).lower()
+    if not _PLAIN_NUMBER.fullmatch(text):
         return None
     decimals = ((found[1] or found[2] or "", int(found[3] or 0)) for found in re.finditer(_DECIMAL, text))
     return min((len(digits) - exponent for digits, exponent in decimals if digits or exponent < 0), default=None)

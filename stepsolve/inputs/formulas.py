@@ -33,6 +33,7 @@ _LISTED = re.compile(
 _AT_MOST = r"\s*(?:<=?|[≤⩽]|\\l(?:t|eq?(?:slant)?))\s*"
 _BETWEEN = re.compile(rf"\d{_AT_MOST}{_NAME}\s*,\s*{_NAME}{_AT_MOST}[\d.]+")
 _EXPONENT = re.compile(r"[\d.]e[-+]\d+")
+_OPEN_EXPONENT = re.compile(r"(?<!\\[a-z])e\^(-?(?:[\d.]+|[a-zα-ω]))([a-zα-ω])(?![a-z(])")  # e^2x
 _AND = re.compile(r"(?<=[\w)|}])\s+and\s+|且")
 _PROSE = re.compile(
     r"(?<=[\w)|},])\s+(?:and|or|if|for|where|when|with|mod)\s+(?=[\w(|\\])|(?<![\\\w])(?:inf|infty|nan)\b"
@@ -149,6 +150,8 @@ def _parsed(line: _Line, dialect: Dialect) -> tuple[Typed, list[Chain]]:
         refuse_words(line.content, longest=6)
         if word := _PROSE.search(re.sub(r"\\text\w*\s*\{[^{}]*\}", lambda text: "." * len(text[0]), line.content)):
             raise ReadError("input.word", word.start(), word=word[0].strip())
+        if power := _OPEN_EXPONENT.search(line.content):
+            raise ReadError("read.open-exponent", power.start(), first=power[1], second=power[2])
         reader = Typed(line.content, dialect)
         for token in reader.tokens:
             if token.kind == "text" and _ALTERNATIVE.search(token.text):
@@ -168,6 +171,8 @@ def _matrix_line(source: str) -> _Line:
     text = _TRAILING_STAR.sub("^*", narrow(source).strip().strip("$"))
     if re.search(r"[A-Z]\*\s*-", text):
         raise InputError("input.star-minus", formula=source[:60])
+    if _TRAILING_STAR.search(narrow(source)) and re.search(r"[A-Z]\*[A-Z(]", text):
+        raise InputError("input.two-stars", formula=source[:60])
     return _Line(source, text)
 
 
@@ -210,6 +215,19 @@ def declared_unknowns(source: Any) -> str | None:
     """The x, y of a leading ``f(x, y) =``."""
     head = _HEAD.match(narrow(source).strip().strip("$")) if isinstance(source, str) else None
     return head[0].partition("(")[2].rpartition(")")[0] or None if head else None
+
+
+def declared_variables(source: Any) -> list[Sym]:
+    """The arguments of a leading ``f(x, y) =``, in order. In f(x) = x₁² + x₂², x stands for its entries."""
+    if not (listed := declared_unknowns(source)):
+        return []
+    arguments = read_unknowns(listed, ())
+    letters = names_in(*read_formulas(source, (), arguments).terms)
+
+    def entries(vector: Sym) -> list[Sym]:
+        return [] if vector in letters else [own for own in letters if own.sub and own.name == vector.name]
+
+    return list(dict.fromkeys(own for argument in arguments for own in entries(argument) or [argument]))
 
 
 def read_formulas(function: Any, relations: Iterable[Any] = (), declared: Collection[Sym] = ()) -> Formulas:

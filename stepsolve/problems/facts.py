@@ -1,11 +1,11 @@
 """Problems about named things: an expression or an equation, and the facts that it rests on."""
 
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
-from stepsolve.model.claims import define, relation
 from stepsolve.problems.declaration import FormulaInput, FormulasInput, Options, problem, worksheet
-from stepsolve.questions.calculations import Evaluation, MatrixEquation
-from stepsolve.questions.goal import Posed
+
+if TYPE_CHECKING:
+    from stepsolve.questions.goal import Posed
 
 
 @problem(
@@ -21,7 +21,7 @@ from stepsolve.questions.goal import Posed
 )
 def calc(
     expression: FormulaInput, *, let: FormulasInput = (), given: FormulasInput = (), **options: Unpack[Options]
-) -> Posed:
+) -> "Posed":
     """Work out an expression in matrices, or solve a matrix equation.
 
     ``let`` is a dict of names to matrices, or a list of "NAME=VALUE". ``given`` is a list of facts. The answer has
@@ -29,6 +29,9 @@ def calc(
     """
     from stepsolve.inputs.posed.calc import Calculation, read_calculation
     from stepsolve.inputs.posed.values import as_term
+    from stepsolve.model.claims import define, relation
+    from stepsolve.questions.calculations import Evaluation, MatrixEquation
+    from stepsolve.questions.goal import Posed
 
     read, sheet = read_calculation(expression, let, given), worksheet(options)
     sheet.reserve(*read.named, *(value.term for value in read.named.values()))

@@ -1,6 +1,6 @@
 """Least squares, maximum likelihood, gradients and the general derivations."""
 
-from typing import Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from stepsolve.problems.declaration import (
     DataInput,
@@ -11,7 +11,9 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-from stepsolve.questions.goal import Posed
+
+if TYPE_CHECKING:
+    from stepsolve.questions.goal import Posed
 
 
 @problem(
@@ -33,13 +35,14 @@ def ols(
     degree: int = 1,
     ridge: TextInput = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """The least-squares fit of ``target``, or of the column ``y`` of the data, by the columns ``x`` or all the others.
 
     The answer has ``coefficients`` (the intercept first; those of least norm unless ``unique``), ``sse`` and ``r2``.
     """
     from stepsolve.methods.fitting import ols
     from stepsolve.methods.fitting.regression import read_regression
+    from stepsolve.questions.goal import Posed
 
     sheet, regression = worksheet(options), read_regression(data, target, y, x, intercept, degree, ridge)
     return Posed(ols.least_squares(sheet, regression), ols.ols(sheet, regression, method))
@@ -67,7 +70,7 @@ def mle(
     column: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Maximum likelihood for a named family, or for a ``density`` in x with the parameter ``param``.
 
     The families are normal, bernoulli, poisson, exponential, uniform and geometric. With no ``data``, the sample has
@@ -76,6 +79,7 @@ def mle(
     from stepsolve.inputs.posed.likelihood import read_sampling
     from stepsolve.methods.fitting import densities, families, mle
     from stepsolve.methods.fitting.samples import Numbers
+    from stepsolve.questions.goal import Posed
     from stepsolve.questions.likelihood import N, NormalEstimation, UniformEstimation, X
 
     read, sheet = read_sampling(family, data, density, param, support, column, given), worksheet(options)
@@ -93,10 +97,11 @@ def mle(
 @problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual")
 def derive(
     topic: Literal["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual"], **options: Unpack[Options]
-) -> Posed:
+) -> "Posed":
     """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
     from stepsolve.methods.fitting import derive
     from stepsolve.questions.derivations import DERIVATIONS
+    from stepsolve.questions.goal import Posed
 
     goal = DERIVATIONS[topic]()
     return Posed(goal, derive.derive(worksheet(options), goal, topic))
@@ -118,7 +123,7 @@ def grad(
     at: FormulasInput = (),
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """The gradient and the Hessian by the variables ``wrt``, which may be scalars, vectors or matrices.
 
     ``at`` holds the variables' values in order, or is a dict or a list of "NAME=VALUE". The answer has ``gradient``,
@@ -127,6 +132,7 @@ def grad(
     from stepsolve.inputs.posed.gradient import Gradient, read_gradient
     from stepsolve.inputs.posed.values import as_term
     from stepsolve.methods.fitting import gradient, matrix_gradient
+    from stepsolve.questions.goal import Posed
     from stepsolve.questions.gradients import MatrixGradient, ScalarGradient
 
     read, sheet = read_gradient(function, wrt, at, given), worksheet(options)

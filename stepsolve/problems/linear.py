@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
-from stepsolve.model.build import sym
 from stepsolve.problems.declaration import (
     MatrixInput,
     Options,
@@ -14,15 +13,15 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-from stepsolve.questions import linear as asked
-from stepsolve.questions.goal import Posed
-from stepsolve.questions.systems import LinearSystem, MatrixForm
 
 if TYPE_CHECKING:
     from stepsolve.methods.worksheet import Worksheet
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.systems import LinearSystem
 
-_VECTOR_NORMS: dict[str, asked.Order] = {"l0": Fraction(0), "l1": Fraction(1), "l2": Fraction(2), "inf": "inf"}
-_MATRIX_NORMS: dict[str, asked.Order] = {"l1": Fraction(1), "l2": Fraction(2), "inf": "inf", "fro": "fro"}
+_VECTOR_NORMS: "dict[str, asked.Order]" = {"l0": Fraction(0), "l1": Fraction(1), "l2": Fraction(2), "inf": "inf"}
+_MATRIX_NORMS: "dict[str, asked.Order]" = {"l1": Fraction(1), "l2": Fraction(2), "inf": "inf", "fro": "fro"}
 
 
 @problem(
@@ -38,10 +37,12 @@ def det(
     *,
     method: Literal["cofactor", "elimination", "sarrus"] | None = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """The determinant of a square matrix, factored if it has symbols. The answer has ``det``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import determinant
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Determinant(sheet.introduce(read_square(matrix), "A"))
@@ -49,10 +50,12 @@ def det(
 
 
 @problem('"1 2 3; 2 2 1; 3 4 3"', '"a b; c d"')
-def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The adjugate of a square matrix, from its cofactors. The answer has ``adjugate``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import adjugate
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Adjugate(sheet.introduce(read_square(matrix), "A"))
@@ -68,10 +71,12 @@ def adjugate(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
 )
 def inverse(
     matrix: MatrixInput, *, method: Literal["adjugate", "gauss-jordan"] | None = None, **options: Unpack[Options]
-) -> Posed:
+) -> "Posed":
     """The inverse of a square matrix, or why there is none. The answer has ``invertible`` and ``inverse``."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.linear import inverse
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Inverse(sheet.introduce(read_square(matrix), "A"))
@@ -79,10 +84,12 @@ def inverse(
 
 
 @problem('"2 -1 3 1; 4 -2 5 4; 2 -1 4 -1"', '"1 t 2; t 4 4"')
-def rref(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def rref(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The reduced row echelon form. The answer has ``rref`` and ``rank``."""
     from stepsolve.inputs.matrices import read_matrix
     from stepsolve.methods.linear import echelon
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.ReducedForm(sheet.introduce(read_matrix(matrix), "A"))
@@ -90,10 +97,12 @@ def rref(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
 
 
 @problem('"3 2 0 5; 3 -2 3 6; 2 0 1 5"', '"0.1 0.2 0.3; 0.4 0.5 0.6; 0.7 0.8 0.9"', '"1 1 a; 1 a 1; a 1 1"')
-def rank(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def rank(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The rank, from an echelon form. The answer has ``rank``."""
     from stepsolve.inputs.matrices import read_matrix
     from stepsolve.methods.linear import echelon
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.RankOf(sheet.introduce(read_matrix(matrix), "A"))
@@ -115,13 +124,14 @@ def solve(
     method: Literal["elimination", "cramer", "inverse"] | None = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Solve Ax = b given A and b, Ax = 0 given A alone, or a list of linear equations.
 
     ``vars`` names the unknowns of equations. The answer has ``status``, ``particular``, ``basis`` and ``variables``.
     """
     from stepsolve.inputs.formulas import are_equations
     from stepsolve.methods.linear import solve
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     if system and are_equations(system):
@@ -133,8 +143,9 @@ def solve(
     return Posed(goal, solve.solve(sheet, goal, method))
 
 
-def _equations(sheet: "Worksheet", typed: Sequence[Any], named: Any) -> LinearSystem:
+def _equations(sheet: "Worksheet", typed: Sequence[Any], named: Any) -> "LinearSystem":
     from stepsolve.inputs.formulas import read_relations, read_unknowns
+    from stepsolve.questions.systems import LinearSystem
 
     equations = tuple(read_relations(typed))
     sides = [side for equation in equations for side in equation.terms]
@@ -145,8 +156,10 @@ def _equations(sheet: "Worksheet", typed: Sequence[Any], named: Any) -> LinearSy
     return LinearSystem(equations, unknowns)
 
 
-def _matrix_system(sheet: "Worksheet", typed: Sequence[Any]) -> LinearSystem:
+def _matrix_system(sheet: "Worksheet", typed: Sequence[Any]) -> "LinearSystem":
     from stepsolve.inputs.matrices import read_system
+    from stepsolve.model.build import sym
+    from stepsolve.questions.systems import LinearSystem, MatrixForm
 
     matrix, right = read_system(*typed)
     if right and right.shape[0] != matrix.shape[0]:
@@ -161,13 +174,15 @@ def _matrix_system(sheet: "Worksheet", typed: Sequence[Any]) -> LinearSystem:
 
 
 @problem('"1 -2 3"', '"1 2 3" --ord 3', '"1 2; 3 4" --ord fro', '"1 -2; 3 4" --ord 1')
-def norm(matrix: MatrixInput, *, ord: TextInput = None, **options: Unpack[Options]) -> Posed:
+def norm(matrix: MatrixInput, *, ord: TextInput = None, **options: Unpack[Options]) -> "Posed":
     """A norm of a vector or matrix: ``ord`` is 0, a number from 1 up, "inf" or "fro". The answer has ``norm``.
 
     Without ``ord`` the answer has ``l1``, ``l2``, ``inf``, and ``l0`` for a vector or ``fro`` for a matrix.
     """
     from stepsolve.inputs.matrices import read_matrix, without_symbols
     from stepsolve.methods.linear import norms
+    from stepsolve.questions import linear as asked
+    from stepsolve.questions.goal import Posed
 
     given = without_symbols(read_matrix(matrix, "vector"), "norm")
     within("vector", len(given.entries))

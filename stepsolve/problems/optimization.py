@@ -3,9 +3,6 @@
 from typing import TYPE_CHECKING, Unpack
 
 from stepsolve.messages.errors import InputError
-from stepsolve.model.certificates import Program
-from stepsolve.model.steps import Message
-from stepsolve.model.terms import Sym
 from stepsolve.problems.declaration import (
     FormulaInput,
     FormulasInput,
@@ -16,13 +13,14 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-from stepsolve.questions.convexity import Jensen, KindOfFunction, KindOfSet
-from stepsolve.questions.goal import Posed
-from stepsolve.questions.optimization import Dual, Optimum
 
 if TYPE_CHECKING:
     from stepsolve.inputs.posed.program import Statement
     from stepsolve.methods.worksheet import Worksheet
+    from stepsolve.model.certificates import Program
+    from stepsolve.model.steps import Message
+    from stepsolve.model.terms import Sym
+    from stepsolve.questions.goal import Posed
 
 _FUNCTION_NAMES = "f", "F", "φ"
 
@@ -43,13 +41,15 @@ def convex(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Whether a function is convex where the constraints ``st`` hold or, with no function, whether that set is.
 
     The answer has ``kind``, ``witness`` (chords that break the definition, or None) and ``variables``.
     """
     from stepsolve.inputs.posed.program import read_statement
     from stepsolve.methods.optimization.convexity import convex
+    from stepsolve.questions.convexity import KindOfFunction, KindOfSet
+    from stepsolve.questions.goal import Posed
 
     if function is None and not st:
         raise InputError("convex.nothing")
@@ -73,7 +73,7 @@ def jensen(
     weights: VectorInput = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Both sides of Jensen's inequality. ``points`` has a point a row; the ``weights`` are equal unless given.
 
     The answer has ``f_of_mean``, ``mean_of_f`` and ``variables``.
@@ -81,6 +81,8 @@ def jensen(
     from stepsolve.inputs.matrices import read_matrix, read_vector, without_symbols
     from stepsolve.inputs.posed.program import read_statement
     from stepsolve.methods.optimization.convexity import jensen
+    from stepsolve.questions.convexity import Jensen
+    from stepsolve.questions.goal import Posed
 
     statement = read_statement("jensen", function, (), vars)
     places = without_symbols(read_matrix(points, "vector"), "jensen")
@@ -107,7 +109,7 @@ def dual(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """The Lagrange dual of minimizing a function subject to the constraints ``st``, its value and the gap.
 
     The answer has ``dual_function``, ``dual_domain``, ``dual_value``, ``primal_value``, ``gap``, the program's
@@ -115,6 +117,8 @@ def dual(
     """
     from stepsolve.inputs.posed.program import read_program
     from stepsolve.methods.optimization.duality import gap
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.optimization import Dual
 
     statement = read_program("dual", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
@@ -140,7 +144,7 @@ def kkt(
     vars: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Minimize a function subject to the constraints ``st``, by the KKT conditions and a certificate.
 
     The answer has ``status``, ``value``, ``points``, ``multipliers``, ``unique`` and ``variables``. When the status
@@ -148,13 +152,15 @@ def kkt(
     """
     from stepsolve.inputs.posed.program import read_program
     from stepsolve.methods.optimization.kkt import optimum
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.optimization import Optimum
 
     statement = read_program("kkt", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
     return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
 
 
-def _posing(statement: "Statement", options: Options) -> tuple["Worksheet", tuple[Program, Sym, tuple[Message, ...]]]:
+def _posing(statement: "Statement", options: Options) -> "tuple[Worksheet, tuple[Program, Sym, tuple[Message, ...]]]":
     """A sheet on which the user's letters are kept from any other use, and what every goal about a program holds."""
     sheet = worksheet(options)
     sheet.reserve(*statement.terms, *statement.program.variables)

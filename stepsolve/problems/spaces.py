@@ -1,6 +1,6 @@
 """Angles, kinds of matrix, spans, LU and quadratic forms."""
 
-from typing import Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from stepsolve.messages.errors import InputError
 from stepsolve.problems.declaration import (
@@ -12,16 +12,18 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-from stepsolve.questions import spaces as asked
-from stepsolve.questions.goal import Posed
-from stepsolve.questions.systems import Span
+
+if TYPE_CHECKING:
+    from stepsolve.questions.goal import Posed
 
 
 @problem('"1 0" "1 1"', '"1 2 2" "3 -1 2"')
-def angle(x: VectorInput, y: VectorInput, **options: Unpack[Options]) -> Posed:
+def angle(x: VectorInput, y: VectorInput, **options: Unpack[Options]) -> "Posed":
     """The inner product and angle of two real vectors. The answer has ``dot``, ``cos`` and ``angle`` (radians)."""
     from stepsolve.inputs.matrices import read_vector, without_symbols
     from stepsolve.methods.spaces import angle
+    from stepsolve.questions import spaces as asked
+    from stepsolve.questions.goal import Posed
 
     sheet, (first, second) = worksheet(options), (without_symbols(read_vector(typed), "angle") for typed in (x, y))
     goal = asked.Angle(sheet.introduce(first, "x"), sheet.introduce(second, "y"))
@@ -29,10 +31,12 @@ def angle(x: VectorInput, y: VectorInput, **options: Unpack[Options]) -> Posed:
 
 
 @problem('"3/5 -4/5; 4/5 3/5"', '"1 2; 0 3"')
-def classify(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def classify(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """Kinds of matrix. The answer has ``diagonal``, ``upper``, ``lower``, ``symmetric`` and ``orthogonal``."""
     from stepsolve.inputs.matrices import read_matrix, without_symbols
     from stepsolve.methods.spaces import classify
+    from stepsolve.questions import spaces as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Classification(sheet.introduce(without_symbols(read_matrix(matrix), "classify"), "A"))
@@ -40,7 +44,7 @@ def classify(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
 
 
 @problem('"1 2 3" "2 4 6" "0 1 1" --target "1 3 4"', '"1 0 1" "0 1 1" --target "2 3 4"', '"1 1 1" "1 2 3" "1 3 t"')
-def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Options]) -> Posed:
+def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Options]) -> "Posed":
     """Independence, a maximal independent set, and the other vectors and ``target`` in terms of it.
 
     The answer has ``independent``, ``rank``, ``basis``, its ``indices`` (from 1) and the target's ``coefficients``.
@@ -48,6 +52,8 @@ def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Op
     from stepsolve.inputs.posed.vectors import read_vectors
     from stepsolve.limits import within
     from stepsolve.methods.spaces import span
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.systems import Span
 
     if not vectors:
         raise InputError("input.empty")
@@ -64,10 +70,12 @@ def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Op
 
 
 @problem('"2 1 1; 4 -6 0; -2 7 2"', '"0 2 1; 1 1 0; 2 1 3"')
-def lu(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def lu(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """PA = LU. The answer has ``P``, ``L`` and ``U``."""
     from stepsolve.inputs.matrices import read_matrix, without_symbols
     from stepsolve.methods.spaces import lu
+    from stepsolve.questions import spaces as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.LU(sheet.introduce(without_symbols(read_matrix(matrix), "lu"), "A"))
@@ -81,7 +89,7 @@ def quadratic(
     method: Literal["squares", "orthogonal"] = "squares",
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """The standard form of a quadratic form.
 
     The answer has ``A``, ``C`` and ``D`` with CᵀAC = D, the counts ``rank``, ``positive`` and ``negative``, and
@@ -91,6 +99,8 @@ def quadratic(
     from stepsolve.inputs.formulas import declared_unknowns, read_expression, read_unknowns
     from stepsolve.inputs.matrices import without_symbols
     from stepsolve.methods.spaces import quadratic
+    from stepsolve.questions import spaces as asked
+    from stepsolve.questions.goal import Posed
 
     sheet, term = worksheet(options), read_expression(form)
     unknowns = tuple(read_unknowns(vars or declared_unknowns(form), [term]))

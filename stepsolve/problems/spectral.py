@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
-from stepsolve.model.terms import Num, Sym, Table
 from stepsolve.problems.declaration import (
     DataInput,
     FormulaInput,
@@ -15,12 +14,10 @@ from stepsolve.problems.declaration import (
     problem,
     worksheet,
 )
-from stepsolve.questions import spectral as asked
-from stepsolve.questions.goal import Posed
-from stepsolve.questions.spaces import QR, Pseudoinverse
 
 if TYPE_CHECKING:
     from stepsolve.inputs.matrices import Given
+    from stepsolve.questions.goal import Posed
 
 
 def _numbers(matrix: Any, name: str, square: bool = True, limit: str = "spectral") -> "Given":
@@ -30,10 +27,12 @@ def _numbers(matrix: Any, name: str, square: bool = True, limit: str = "spectral
 
 
 @problem('"1 2 3; 2 2 1; 3 4 3"', '"a 1; 2 b"')
-def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The characteristic polynomial det(λI − A). The answer has ``coefficients``, highest power first."""
     from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.spectral import characteristic
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Characteristic(sheet.introduce(read_square(matrix, "spectral"), "A"))
@@ -48,11 +47,14 @@ def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     '"1 2 2; 2 1 2; 2 2 1"',
     '"1 2 0 1; 0 1 3 -1; 2 0 1 1; 1 1 0 -2"',
 )
-def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> Posed:
+def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> "Posed":
     """Eigenvalues and eigenvectors of A, or with ``of`` those of a polynomial in A, A^-1 and A^*.
 
     The answer has ``eigenspaces`` (each with ``value``, ``multiplicity`` and ``basis``) and ``diagonalizable``.
     """
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
+
     sheet, given = worksheet(options), _numbers(matrix, "eigen")
     if of is None:
         from stepsolve.methods.spectral import eigen
@@ -76,9 +78,11 @@ def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Opt
     '"1 1 0; 1 2 1; 0 1 4" --orthogonal',
     '"-1 1 0; -4 3 0; 1 0 2"',
 )
-def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unpack[Options]) -> Posed:
+def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unpack[Options]) -> "Posed":
     """A = PDP⁻¹, or why there is none. The answer has ``diagonalizable``, ``P`` and ``D``."""
     from stepsolve.methods.spectral import diagonalize
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.Diagonalization(sheet.introduce(_numbers(matrix, "diagonalize"), "A"), orthogonal)
@@ -86,9 +90,11 @@ def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unp
 
 
 @problem('"-1 1 0; -4 3 0; 1 0 2"', '"3 0 8; 3 -1 6; -2 0 -5"')
-def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The Jordan form, A = PJP⁻¹. The answer has ``P`` and ``J``."""
     from stepsolve.methods.spectral import jordan
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.JordanForm(sheet.introduce(_numbers(matrix, "jordan"), "A"))
@@ -103,7 +109,7 @@ def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
     '"1 1; 1 0" --n 6',
     '"1 1 0; 0 0 1; 0 0 0" --n n',
 )
-def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **options: Unpack[Options]) -> Posed:
+def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **options: Unpack[Options]) -> "Posed":
     """Aⁿ, or Aⁿv with ``vector``. ``n`` is a whole number or a letter. The answer has ``value``.
 
     For a letter it also has ``valid_from``, the least n for which that formula holds for every vector.
@@ -111,6 +117,9 @@ def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **op
     from stepsolve.inputs.formulas import read_expression
     from stepsolve.inputs.matrices import read_square, read_vector, without_symbols
     from stepsolve.methods.spectral import powers
+    from stepsolve.model.terms import Num, Sym
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     exponent = read_expression(n)
     is_letter = isinstance(exponent, Sym) and exponent.key in tuple("jkmnrtN")
@@ -143,10 +152,12 @@ def definite(
     method: Literal["minors", "eigenvalues"] | None = None,
     vars: TextInput = None,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Whether a matrix, or a quadratic form in ``vars``, is definite or semidefinite. The answer has ``kind``."""
     from stepsolve.inputs.forms import read_matrix_or_form
     from stepsolve.methods.spectral import definite
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.KindOfForm(sheet.introduce(read_matrix_or_form(matrix, vars), "A"))
@@ -154,9 +165,11 @@ def definite(
 
 
 @problem('"1 1; 1 0; 1 2"', '"1 2; 2 4; 2 4"')
-def qr(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def qr(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The thin QR decomposition by Gram-Schmidt. The answer has ``Q`` and ``R``."""
     from stepsolve.methods.spectral import qr
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.spaces import QR
 
     sheet = worksheet(options)
     goal = QR(sheet.introduce(_numbers(matrix, "qr", square=False), "A"))
@@ -166,9 +179,11 @@ def qr(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
 @problem('"0 1; 1 1; 1 0"', '"1 2; 2 1" --method both', '"3 2 2; 2 3 -2" --thin', '"1 1; 0 1"', '"1 2 3; 2 2 1; 3 4 3"')
 def svd(
     matrix: MatrixInput, *, method: Literal["right", "both"] = "right", thin: bool = False, **options: Unpack[Options]
-) -> Posed:
+) -> "Posed":
     """The singular value decomposition, A = U S Vᵀ. The answer has ``U``, ``S`` and ``V``."""
     from stepsolve.methods.spectral import svd
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
     goal = asked.SingularValues(sheet.introduce(_numbers(matrix, "svd", square=False), "A"), thin)
@@ -176,9 +191,11 @@ def svd(
 
 
 @problem('"1 2; 2 4; 3 6"', '"1 0; 1 1; 1 2"')
-def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> Posed:
+def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The Moore-Penrose pseudoinverse. The answer has ``pinv``."""
     from stepsolve.methods.spectral import pseudoinverse
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.spaces import Pseudoinverse
 
     sheet = worksheet(options)
     goal = Pseudoinverse(sheet.introduce(_numbers(matrix, "pinv", square=False, limit="elimination"), "A"))
@@ -197,13 +214,16 @@ def pca(
     ddof: Literal[0, 1] = 1,
     standardize: bool = False,
     **options: Unpack[Options],
-) -> Posed:
+) -> "Posed":
     """Principal components of data with a sample in each row; all of them unless ``k`` is given.
 
     The answer has ``mean``, ``covariance``, ``variances``, ``W`` and ``scores``.
     """
     from stepsolve.inputs.data import read_data
     from stepsolve.methods.spectral import pca
+    from stepsolve.model.terms import Table
+    from stepsolve.questions import spectral as asked
+    from stepsolve.questions.goal import Posed
 
     sheet, table = worksheet(options), read_data(data)
     within("spectral", width := len(table.rows[0]))

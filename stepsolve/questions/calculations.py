@@ -13,9 +13,12 @@ from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
 @dataclass(frozen=True, slots=True)
 class Evaluated:
-    """``name`` is the expression as the working wrote it. It has a value only if ``provided`` holds."""
+    """``name`` is the expression as the working wrote it, or None if the working stretched a summand to a matrix.
 
-    name: Term
+    It has a value only if ``provided`` holds.
+    """
+
+    name: Term | None
     value: Term
     provided: tuple[Chain, ...] = ()
 
@@ -40,9 +43,12 @@ class Evaluation(Goal[Evaluated]):
         return answer.provided
 
     def answer_steps(self, answer: Evaluated, pen: Pen) -> Iterator[Step]:
-        result = relation(answer.name, "=", answer.value)
+        result = relation(answer.name or self.expression, "=", answer.value)
         words = say("step.provided", when=System(answer.provided)) if answer.provided else None
-        yield line(words, result if isinstance(answer.value, Matrix) else pen.with_decimal(result))
+        if answer.name is None:  # no claim can add a scalar to a matrix; the answer's check covers this line
+            yield line(words, System((result,)))
+        else:
+            yield line(words, result if isinstance(answer.value, Matrix) else pen.with_decimal(result))
 
     def keys(self, answer: Evaluated) -> Keys:
         value = answer.value

@@ -8,7 +8,7 @@ from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, System, assumed, chain, define, relation
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Formula, Message, Step, say
-from stepsolve.model.terms import Apply, Call, Const, Sym, Term, walk
+from stepsolve.model.terms import Apply, Call, Const, Sym, Term, names_in, walk
 from stepsolve.model.theorems.likelihood import Peak, Trend
 from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
@@ -97,8 +97,16 @@ class Estimation(Sampled[Estimate]):
         else:
             words = "mle.answer" if self.sample else f"mle.answer-{self.family or 'inside'}"
         yield line(words, Define(answer.line))
+        if isinstance(answer.reason, Trend) and not self.sample and (open_ends := self._open_ends):
+            yield line(say("mle.must-meet", when=System(open_ends)))
         if answer.provided and not (self.sample or self.family):
             yield line(say("mle.holds-where", when=System(answer.provided)))
+
+    @property
+    def _open_ends(self) -> tuple[Chain, ...]:
+        """The strict bounds on the parameter that no observation moves."""
+        pairs = (relation(left, link.sign, right) for own in self.limits for left, link, right in own.relations())
+        return tuple(own for own in pairs if own.links[0].sign in ("<", ">") and self.entry not in names_in(*own.terms))
 
     def keys(self, answer: Estimate) -> Keys:
         return {"estimates": {self.key: _value(answer.line)}}

@@ -113,7 +113,7 @@ def test_the_rules_are_named():
         ("x+y", {"at": "y x"}, "cannot contain a variable"),
         ("ln(x)", {"at": -1}, "not defined"),
         ("sqrt(x)", {"at": 0}, "derivative is not defined"),
-        ("|x|", {"at": 0}, "kink"),
+        ("|x|", {"at": 0}, "do not apply"),
         ("x^(1/3)", {"at": -8}, "negative base"),
         ("x^T A x", {}, "--wrt"),
         (r"\|x\|_3", {}, "cannot be read as a scalar function"),

@@ -176,3 +176,13 @@ def test_a_long_sample():
 def test_a_wrong_verdict_on_the_boundary_is_refused(command, wrong):
     with pytest.raises(stepsolve.NoAnswer, match="the estimate"):
         verify("mle", with_answer(posed(command), lambda estimate: replace(estimate, line=wrong)))
+
+
+def test_a_fixed_bound_joins_those_of_the_support():
+    def solved(bound):
+        return stepsolve.mle(density="1/t", param="t", support=["0<x<t", bound])
+
+    assert (
+        solved("t>=1").answer["estimates"]["t"].startswith(r"\max") and "1" in solved("t>=1").answer["estimates"]["t"]
+    )
+    assert "meets t > 1" in solved("t>1").text()

@@ -63,6 +63,22 @@ wrong | power "1 2 3; -2 -4 -6; 3 6 9" --n n --answer "value=6^n A"
 right | inverse "2 1; 1 2" --answer "inverse=(4E - A)/3"
 right | eigen "2 1; 1 2" --of "A^2+E" --answer "values=2 10" --answer "basis=1 1; 1 -1"
 wrong | eigen "2 1; 1 2" --of "A^2+E" --answer "values=1 3"
+right | calc "AX+E=A^2+X" --let "A=1 0 1;0 2 0;1 0 1" --answer "value=A+E"
+right | calc "AA^*" --let "A=1 2;3 4" --answer "value=-2E"
+wrong | calc "A^2" --let "A=1 2;2 4" --answer "value=4A"
+right | calc 1/3000 --answer "value=3.33×10^-4"
+right | grad "sqrt(x^3)" --answer "gradient=3sqrt(x)/2"
+right | grad "sqrt((1+x)/(1-x))" --answer "gradient=1/((1-x)sqrt(1-x^2))"
+right | grad "sin x" --answer "gradient=cos x"
+wrong | grad "x*ln(x^2)" --answer "gradient=2ln(x)+2"
+right | mle "2 2.5" --density 1 --param t --support "t-1/2<=x<=t+1/2" --answer t=2.25
+wrong | mle "2 2.5" --density 1 --param t --support "t-1/2<=x<=t+1/2" --answer t=2.6
+right | convex "2x+1" --answer kind=convex
+wrong | convex "x^2" --answer kind=affine
+right | power "0 1;1 0" --n n --answer "value=(1+cos(nπ))/2 (1-cos(nπ))/2;(1-cos(nπ))/2 (1+cos(nπ))/2"
+right | jordan "3 1;-1 1" --answer "J=2 0;1 2"
+right | eigen "2 1;1 2" --answer "basis=(1,1)^T,(1,-1)^T"
+wrong | eigen "2 1;1 2" --answer value=3 --answer "basis=1 1.1"
 wrong | kkt "max x*y" --st "x^2+y^2=2" --answer "points=1.3 0.7"
 wrong | kkt "max x*y" --st "x^2+y^2=2" --answer "points=1.01 0.99"
 right | kkt "max x*y" --st "x^2+y^2=1" --answer "points=-0.71 -0.71"
@@ -149,9 +165,17 @@ def test_a_rounding_passes_and_three_units_off_does_not(seed):
         assert not passes(answer)
 
 
-def test_an_answer_may_not_restate_the_question(cli):
-    status, _, error = cli("inverse", "1 2; 3 4", "--answer", "inverse=A^{-1}")
-    assert status == 2 and "Work" in error
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ('inverse "1 2; 3 4" --answer "inverse=A^{-1}"', "Work"),
+        ('power "2 1;0 2" --n n --answer "value=2^n n2^(n-1);0 2^n"', "write *"),
+        ('eigen "1 2;3 4" --answer "values=(5±√33)/2"', "Write out"),
+    ],
+)
+def test_what_cannot_be_judged_is_not_called_wrong(cli, command, cause):
+    status, _, error = cli(*split_words(command))
+    assert status == 2 and cause in error
 
 
 def test_a_known_mistake_is_named(cli):

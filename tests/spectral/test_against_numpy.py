@@ -184,3 +184,9 @@ def test_a_power_says_from_which_exponent_it_holds():
 @pytest.mark.parametrize("text", ["sqrt(2) 0; 0 1", "0 1; sqrt(3) 1", "1e400 1; 1 1", "1e160 1; 1 1"])
 def test_square_roots_and_numbers_past_floats(problem, text):
     assert answer_of(problem(text))
+
+
+def test_eigenvalues_with_nested_complex_roots():
+    spaces = stepsolve.eigen("I/2 2-I 0; 0 2-I I; 0 2 I/2").answer["eigenspaces"]
+    truth = np.linalg.eigvals([[0.5j, 2 - 1j, 0], [0, 2 - 1j, 1j], [0, 2, 0.5j]])
+    assert np.allclose(np.sort_complex([complex(space["value"]) for space in spaces]), np.sort_complex(truth))

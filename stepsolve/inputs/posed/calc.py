@@ -1,5 +1,6 @@
 """An expression or an equation in named matrices."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
@@ -17,6 +18,7 @@ from stepsolve.limits import within
 from stepsolve.meaning import facts as known
 from stepsolve.meaning.agreement import open_facts
 from stepsolve.meaning.conventions import is_capital
+from stepsolve.meaning.entrywise import refuse_two_meanings
 from stepsolve.meaning.letters import euler_notes, letters_of, put, with_identity
 from stepsolve.meaning.shapes import Fit, Known, Misfit
 from stepsolve.messages.errors import InputError
@@ -28,6 +30,7 @@ from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Add, Call, Frac, Group, Matrix, Mul, Neg, Num, Sym, Term, names_in, rebuild, walk
 
 _USUALLY_VECTORS = frozenset("buvwxyzαβξη")
+_NUMPY = re.compile(r"\b(?:np|numpy)\.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ def read_calculation(source: Any, let: Any, given: Any) -> Calculation | MatrixE
     facts = read_facts(given, named)
     values = known.values_of(facts)
     declared = {*named, *known.declared_by(facts)}
-    sides, notes = read_matrix_formula(str(source), declared)
+    sides, notes = read_matrix_formula(_NUMPY.sub("", str(source)), declared)
     known.require_relevant(
         facts, {*named, *names_in(*sides, *(value.term for value in named.values()))} | _stems(sides)
     )
@@ -71,6 +74,9 @@ def read_calculation(source: Any, let: Any, given: Any) -> Calculation | MatrixE
     sides, readings = with_readings(sides, named, declared)
     _require_one_reading([*readings, *(note for value in named.values() for note in value.notes)])
     posed = (_equation if sides[1:] else _calculation)(sides, named, facts)
+    if isinstance(posed, Calculation):
+        columns = {name for name, value in named.items() if value.shape[0] > 1 == value.shape[1]}
+        refuse_two_meanings(posed.expression, _shapes(posed.named), columns, is_numpy=bool(_NUMPY.search(str(source))))
     for fact in open_facts(facts, values | {name: as_term(value) for name, value in posed.named.items()}):
         if isinstance(posed, MatrixEquation):
             is_used = fact == Size(posed.unknown, *map(b.term, posed.shape))
@@ -134,6 +140,17 @@ def _fit(named: Named, broadcast: bool, **others: tuple[int, int]) -> Fit:
     shapes = {name.key: value.shape for name, value in named.items()} | others
     sizes = {key: (b.term(rows), b.term(columns)) for key, (rows, columns) in shapes.items()}
     return Fit(Known(sizes, broadcast=broadcast))
+
+
+def _shapes(named: Named) -> Callable[[Term], tuple[int, int] | None]:
+    """The rows and columns of a term; None if it is a scalar, or does not fit."""
+
+    def shape(term: Term) -> tuple[int, int] | None:
+        fit = _fit(named, broadcast=True)
+        rows, columns = _fits(fit, [term]) and fit(term) or (None, None)
+        return (rows, columns) if isinstance(rows, int) and isinstance(columns, int) else None
+
+    return shape
 
 
 def _fits(fit: Fit, terms: Sequence[Term]) -> bool:

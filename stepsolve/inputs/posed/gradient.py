@@ -7,7 +7,7 @@ from typing import Any
 
 from stepsolve.exact.decide import is_real
 from stepsolve.inputs.facts import read_facts
-from stepsolve.inputs.formulas import Formulas, read_formulas, read_unknowns
+from stepsolve.inputs.formulas import Formulas, declared_variables, read_formulas, read_unknowns
 from stepsolve.inputs.matrices import Given, read_matrix, read_vector
 from stepsolve.inputs.posed.values import Named, as_term, joined, read_definitions, with_one_e
 from stepsolve.limits import within
@@ -99,7 +99,7 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
     variables = [name for word in wrt for name in read_unknowns(word if isinstance(word, str) else [word], [])]
     if len(set(variables)) < len(variables):
         raise InputError("input.bad-variables", names=", ".join(name.spelling for name in variables))
-    point = _named_point(at)
+    variables, point = variables or declared_variables(source), _named_point(at)
     facts = read_facts(given, point)
     values, constants = known.values_of(facts), known.constants_of(facts, variables)
     declared = {*variables, *point, *known.declared_by(facts)}

@@ -12,7 +12,7 @@ from stepsolve.exact.numbers import symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import written
 from stepsolve.inputs.facts import read_facts
-from stepsolve.inputs.formulas import read_formulas, read_unknowns
+from stepsolve.inputs.formulas import declared_variables, read_formulas, read_unknowns
 from stepsolve.limits import within
 from stepsolve.meaning import facts as known
 from stepsolve.meaning.agreement import open_facts
@@ -100,7 +100,7 @@ def read_program(
 def read_statement(
     problem: str, function: Any, constraints: Iterable[Any], named: Any, given: Any = (), maximize: bool = False
 ) -> Statement:
-    chosen, facts = read_unknowns(named, ()), read_facts(given)
+    chosen, facts = read_unknowns(named, ()) or declared_variables(function), read_facts(given)
     values, scalars = known.values_of(facts), known.scalars_of(facts)
     declared, constants = {*chosen, *known.declared_by(facts)}, known.constants_of(facts, chosen)
     formulas = read_formulas(function, constraints, declared)

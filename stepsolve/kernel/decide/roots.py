@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stepsolve.exact.generators import Root, symbol
+from stepsolve.exact.generators import Root, Symbol, symbol
 from stepsolve.exact.numbers import Scalar, generators, symbols
 from stepsolve.exact.radicals import roots_of
 from stepsolve.kernel.decide.compare import is_rounding, term_of
@@ -10,9 +10,10 @@ from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Definition, Scope
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
+from stepsolve.model.build import ZERO, sub
 from stepsolve.model.claims import Chain, Roots
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Sym
+from stepsolve.model.terms import Mul, Sym
 from stepsolve.model.verdicts import Verdict
 
 
@@ -26,7 +27,10 @@ def decide_roots(claim: Roots, scope: Scope) -> tuple[Verdict, Scope]:
     polynomial = evaluator.scalar(claim.equation.terms[-2]) - evaluator.scalar(claim.equation.terms[-1])
     if symbols(polynomial) != {unknown}:
         raise Undecided("value.not-polynomial")
-    actual = dict(roots_of(polynomial, unknown))
+    try:
+        actual = dict(roots_of(polynomial, unknown))
+    except Undecided:
+        actual = _by_factors(claim.equation, unknown, evaluator)
     listed: dict[Scalar, int] = {}
     sound = True
     for chain in claim.roots:
@@ -44,6 +48,19 @@ def decide_roots(claim: Roots, scope: Scope) -> tuple[Verdict, Scope]:
         return Verdict("holds", by="roots"), scope
     truth = build.side_by_side(*(term_of(each, scope) for each, count in actual.items() for _ in range(count)))
     return Verdict("wrong", say("kernel.wrong-solutions"), "solutions", truth), scope
+
+
+def _by_factors(equation: Chain, unknown: Symbol, evaluator: Evaluator) -> dict[Scalar, int]:
+    """The roots of a product that is equal to zero. Multiplied out, nested square roots can hide them."""
+    product, zero = equation.terms[-2:]
+    if not isinstance(product, Mul) or zero != ZERO:
+        product = Mul((sub(product, zero),))
+    roots: dict[Scalar, int] = {}
+    for factor in filter(symbols, map(evaluator.scalar, product.factors)):
+        for root, count in roots_of(factor, unknown):
+            same = next((known for known in roots if not known - root), root)
+            roots[same] = roots.get(same, 0) + count
+    return roots
 
 
 def _matching(chain: Chain, start: int, actual: list[Scalar], evaluator: Evaluator) -> list[Scalar]:

@@ -126,7 +126,7 @@ def require_trend(theorem: said.Trend, at: Place) -> None:
 
 
 def _require_stopped_by_support(theorem: said.Trend, score: Scalar, ends: list[End], at: Place) -> None:
-    """For any sample, the tightest of the bounds that the observations set."""
+    """For any sample, the tightest of the bounds. The Answer has a proviso for those that are not attained."""
     require(theorem.course in _SIDES and theorem.best and not theorem.last, "an end of the range")
     goal, side = at.asked(asked.Estimation), _SIDES[theorem.course]
     require(at.known.signs(score) == {side} and theorem.by_support == bool(side), "the sign of the derivative")
@@ -135,7 +135,8 @@ def _require_stopped_by_support(theorem: said.Trend, score: Scalar, ends: list[E
     def is_past(end: Scalar, other: Scalar) -> bool:
         return isinstance(ratio := (end - other) * (side or -1) / (greatest - least), Fraction) and ratio > 0
 
-    own = {end.value for end in ends if end.side == (side or -1) and end.attained and end.moves}
+    own = {end.value for end in ends if end.side == (side or -1) and end.attained}
+    require(any(end.moves and end.value in own for end in ends), "an end that the support sets")
     tight = [end for end in own if not any(is_past(end, other) for other in own)]
     expected = tight[0] if len(tight) == 1 else function("min" if side > 0 else "max", tight)
     require(with_extremes(cast(Term, theorem.best), goal, at) == expected, "the end of the range")

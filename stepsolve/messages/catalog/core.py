@@ -28,7 +28,7 @@ MESSAGES = {
     "read.expected": ("缺少“{wanted}”", "“{wanted}” is missing"),
     "read.unfinished": ("式子没有写完", "it ends too soon"),
     "read.unexpected": ("无法识别“{found}”", "“{found}” cannot be read here"),
-    "read.ambiguous-slash": ("斜线后的乘积有歧义，请加括号，如 1/(2x) 或 (1/2)x", "a product after a slash is ambiguous; write 1/(2x) or (1/2)x"),
+    "read.ambiguous-slash": ("斜线后的乘积有歧义；若都在分母里，请加括号，如 1/(2x)；否则请写乘号，如 1/2*x", "a product after a slash is ambiguous; bracket the whole divisor, as in 1/(2x), or put * after it, as in 1/2*x"),
     "read.two-numbers": ("两个数之间缺少运算符", "two numbers have no operator between them"),
     "read.mixed-number": ("整数后紧跟分数，可能是带分数，也可能是乘积；请写成假分数，或加上 + 或 \\times", "a whole number before a fraction may be a mixed number or a product; write one fraction, or put + or \\times between them"),
     "read.ragged": ("矩阵各行的元素个数不同", "the rows of the matrix differ in length"),
@@ -94,4 +94,5 @@ MESSAGES = {
     "step.then": ("{first}{second}", "{first} {second}"),
     "kernel.failed-check": ("解答中有一步（{where}）没有通过自检，因此不予给出：{reason}。这是 stepsolve 的缺陷，请连同输入一起报告。", "A step ({where}) failed our own check, so no solution is shown: {reason}. This is a fault in stepsolve; please report it with the input."),
     "step.just": ("{what}", "{what}"),
+    "read.open-exponent": ("指数到哪里为止有歧义；请写成 e^({first}{second}) 或 e^({first})*{second}", "the end of the exponent is ambiguous; write e^({first}{second}) or e^({first})*{second}"),
 }  # fmt: skip

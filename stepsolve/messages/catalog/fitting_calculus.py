@@ -15,7 +15,7 @@ MESSAGES = {
     "grad.point-shapes": ("--at 给出的向量和矩阵，行数、列数对不上。", "The sizes of the vectors and matrices in --at do not fit together."),
     "grad.undefined": ("函数在该点没有定义：{why}。", "The function is not defined at this point: {why}."),
     "grad.no-derivative": ("一阶或二阶导数的公式在该点没有定义：{why}。", "The formula for a first or second derivative is not defined at this point: {why}."),
-    "grad.at-kink": ("该点是绝对值或最大（小）值的分界点，求导法则在此不适用。", "This point is on a kink of an absolute value, a maximum or a minimum, where the rules of differentiation do not apply."),
+    "grad.at-kink": ("在这一点，某个绝对值号里的式子为零，或者 max、min 有两个参数相等；这里所用的求导法则不适用。", "At this point an absolute value is zero, or two arguments of a maximum or a minimum are equal. The rules that are used here do not apply there."),
     "grad.negative-base": ("在该点，非整数次幂或方根的底数为负；求导公式只用于正的底数。", "At this point, a root or a power that is not whole has a negative base; the rules are used only for a positive one."),
     "grad.bars": ("竖线按标量的绝对值理解；向量的范数请用双竖线。", "The bars are read as the absolute value of a scalar; for the norm of a vector, double them."),
     "grad.title": ("梯度与黑塞矩阵", "Gradient and Hessian"),

@@ -54,6 +54,7 @@ MESSAGES = {
     "mle.becomes": ("于是导数为", "So the derivative is"),
     "mle.normal-mean": ("说明它是最大值点。记样本均值", "To see that this is the maximum, let the sample's mean be"),
     "mle.holds-where": ("这里假定 {when}。", "This supposes that {when}."),
+    "mle.must-meet": ("前提是这个值满足 {when}。", "This is provided that the value meets {when}."),
 }  # fmt: skip
 
 ASSERTIONS = {

@@ -63,4 +63,6 @@ MESSAGES = {
     "grade.needs-factors": ("换行的方式不止一种；请同时给出 L 和 U。", "Rows can be exchanged in several ways; give L and U with P."),
     "grade.no-rounding": ("不对：各个数虽然都接近，但没有哪个正确答案四舍五入后是这些数。", "wrong: each number is near, but no right answer rounds to all of them."),
     "grade.work-it-out": ("请把“{text}”算出来；答案中的已知矩阵只能作数乘、加减和正整数次幂。", "Work “{text}” out: an answer may use the given matrices only in multiples, sums and whole powers."),
+    "grade.unreadable": ("{name} 的值无法计算：{why}。请写出具体的数。", "The value of {name} cannot be worked out: {why}. Write out its numbers."),
+    "grade.other-letter": ("{name} 的值里有字母 {letters}，而题目里没有。乘积请写乘号 *。", "The value of {name} has {letters} in it, which the problem has not. In a product, write *."),
 }  # fmt: skip

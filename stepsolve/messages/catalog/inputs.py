@@ -43,4 +43,5 @@ MESSAGES = {
     "float.residue": ("{entry} 可能是带浮点误差的 {meant}。若是，请先舍入（如 A.round(10)）；若它就是精确值，请写成分数。", "{entry} may be {meant} with a float's error. If so, round the entries first, as with A.round(10); if it is exact, write it as a fraction."),
     "float.dependent": ("自变量中有 {entry} 这样的浮点数，各列仅因舍入误差才线性无关。请用 --x 去掉多余的列，或用 --ridge。", "The features have floats such as {entry}, and are independent only by their rounding errors. Leave out the redundant one with --x, or use --ridge."),
     "input.named-matrix": ("“{text}”像是矩阵的名称而不是元素。请写出元素，如 \"1 2; 3 4\"；或者用 calc 和 --let。", "“{text}” looks like the name of a matrix, not its entries. Type those, as in \"1 2; 3 4\", or use calc with --let."),
+    "input.two-stars": ("“{formula}”里的星号既像乘号，又像伴随矩阵。伴随矩阵请写作 A^*。", "In “{formula}” a star may be a product or an adjugate. Write A^* for each adjugate."),
 }  # fmt: skip

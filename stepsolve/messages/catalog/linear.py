@@ -132,6 +132,9 @@ MESSAGES = {
     "det.minor": ("余子式：{how}", "A minor: {how}"),
     "calc.assume": ("以下设 {when}。", "From here on, let {when}."),
     "step.provided": ("当 {when} 时，", "Provided that {when},"),
+    "calc.matrix-function": ("方阵的 {name} 可能指矩阵函数，而 calc 不计算矩阵函数。若要逐元素计算，请写 np.{name}(…)。", "{name} of a square matrix may mean the matrix function, which calc does not work. To go entry by entry, write np.{name}(…)."),
+    "calc.scalar-in-algebra": ("在行列式、逆或幂里，方阵加上一个数有歧义。若指单位矩阵的倍数，请写出 E，如 A - λE；若要加到每个元素上，请用 --let 给出那个矩阵。", "In a determinant, an inverse or a power, a number added to a square matrix is ambiguous. For that multiple of the identity, write it, as in A - λI. To add it to every entry, give that matrix with --let."),
+    "calc.column-added": ("列向量 {name} 可能要加到每一行，也可能要加到每一列。加到每一行请把它按行输入；加到每一列请写 {name} u^T，其中 u 的元素全为 1。", "The column {name} might be added to every row or to every column. For every row, type it as a row. For every column, write {name} u^T, with u a vector of ones."),
 }  # fmt: skip
 
 ASSERTIONS = {

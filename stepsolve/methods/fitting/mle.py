@@ -240,6 +240,8 @@ class Estimator:
         bounds = [self._extreme(each) for each in found if each.side == (side or -1) and each.attained]
         if not bounds or self.likelihood.sums_in(self.score):
             raise NoAnswer("mle.no-closed-form")
+        fixed = ranges.ends(density, [own for own in self.limits if not gap(own).has(x)], [x])
+        bounds += [term_of(own.value) for own in fixed if own.side == (side or -1) and own.attained]
         end = bounds[0] if len(bounds) == 1 else b.call("min" if side > 0 else "max", *bounds)
         if side:
             self.sheet.note(None, relation(self._score(), ">" if side > 0 else "<", 0))

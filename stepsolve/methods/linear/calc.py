@@ -30,5 +30,5 @@ def calc(sheet: Worksheet, posed: Calculation) -> Work:
     result = calculator.shown(found)
     if not found.shape and (put_in := calculator.with_values(found.term)) not in (result, found.term):
         sheet.step("calc.put-in", worked(found.term, put_in, result))
-    sheet.answer(Evaluated(found.term, result, tuple(calculator.provided)))
+    sheet.answer(Evaluated(None if calculator.stretched else found.term, result, tuple(calculator.provided)))
     return sheet.work("calc.title")
