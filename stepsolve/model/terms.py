@@ -6,10 +6,11 @@ SymPy cannot hold written form (it distributes ``2(x+1)`` and reorders ``1*4-2*3
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,14 +223,23 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
 
 
 def children(term: Term) -> list[Term]:
-    found: list[Term] = []
+    """The direct parts, in the order in which ``rebuild`` meets them."""
+    parts = _PARTS.get(type(term))
+    return list(parts(term)) if parts else []
 
-    def note(part: Term) -> Term:
-        found.append(part)
-        return part
 
-    rebuild(term, note)
-    return found
+_PARTS: dict[type, Callable[[Any], Iterable[Term]]] = {
+    Sym: attrgetter("sub"),
+    Add: attrgetter("terms"),
+    Mul: attrgetter("factors"),
+    Frac: attrgetter("top", "bottom"),
+    Pow: attrgetter("base", "exponent"),
+    **dict.fromkeys((Neg, Group), lambda term: [term.body]),
+    **dict.fromkeys((Call, Apply), attrgetter("args")),
+    Matrix: lambda term: (entry for row in term.rows for entry in row),
+    Big: lambda term: filter(None, (term.lower, term.upper, term.body)),
+    Deriv: lambda term: (term.body, *term.wrt),
+}
 
 
 def walk(term: Term) -> Iterator[Term]:

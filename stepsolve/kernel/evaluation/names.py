@@ -99,6 +99,8 @@ class Names(ABC):
         rows, columns = map(self.whole, shape)
         if rows is None or columns is None:
             raise Undecided("kernel.needs-trials")
+        if min(rows, columns) < 1:
+            raise Undefined("kernel.wrong-shape")
         return rows, columns
 
     def _name(self, name: Sym) -> Value:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import lru_cache
 
 from stepsolve.exact.domains import domain_of, smooth_domain
 from stepsolve.exact.generators import symbol
@@ -21,7 +22,7 @@ from stepsolve.kernel.certificates.shapes import (
 )
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.kernel.theorems.programs import function_at, general, program_of, require_start, values_of
-from stepsolve.model.certificates import Convexity, Shape
+from stepsolve.model.certificates import Convexity, Program, Shape
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym, Term, names_in
 from stepsolve.model.theorems import convexity as said
@@ -31,8 +32,12 @@ _WANTED = {"<=": "nonpositive", "<": "negative", "=": "zero", "!=": "nonzero"}
 
 
 def conditions_of(at: Place) -> list[Chain]:
-    program = program_of(at)
-    return with_domain(program.constraints, program.objective)
+    return list(_conditions(program_of(at)))
+
+
+@lru_cache(maxsize=8)  # most sentences of a solution need them
+def _conditions(program: Program) -> tuple[Chain, ...]:
+    return tuple(with_domain(program.constraints, program.objective))
 
 
 def named(point: Numbers, at: Place) -> dict[Sym, Scalar]:
