@@ -115,6 +115,8 @@ def from_sympy(expr: Any) -> Scalar:
         if expr.is_real:
             return found[: expr.poly.count_roots()][::-1][int(expr.index)]
         return min(found, key=lambda each: abs(near(expr) - approximate(each)))
+    if isinstance(expr, sp.sign) and expr.args[0].is_Add and expr.args[0].could_extract_minus_sign():
+        return -from_sympy(sp.sign(-expr.args[0]))  # so that sign(y − x) and sign(x − y) are one generator
     if expr.is_Pow or isinstance(expr, sp.exp):
         return _from_power(*expr.as_base_exp())
     if isinstance(expr, sp.log) and (opened := _opened_log(expr)) != expr:

@@ -104,9 +104,11 @@ class Estimation(Sampled[Estimate]):
 
     @property
     def _open_ends(self) -> tuple[Chain, ...]:
-        """The strict bounds on the parameter that no observation moves."""
-        pairs = (relation(left, link.sign, right) for own in self.limits for left, link, right in own.relations())
-        return tuple(own for own in pairs if own.links[0].sign in ("<", ">") and self.entry not in names_in(*own.terms))
+        """The strict bounds on the parameter that the user set, and that no observation moves."""
+        inferred = {pair for own in self.inferred for pair in own.relations()}
+        pairs = (pair for own in self.limits for pair in own.relations() if pair not in inferred)
+        strict = (relation(left, link.sign, right) for left, link, right in pairs if link.sign in ("<", ">"))
+        return tuple(bound for bound in strict if self.entry not in names_in(*bound.terms))
 
     def keys(self, answer: Estimate) -> Keys:
         return {"estimates": {self.key: _value(answer.line)}}

@@ -124,3 +124,8 @@ def test_the_rules_are_named():
 def test_bad_input_names_its_cause(formula, options, cause):
     with pytest.raises(stepsolve.InputError, match=cause):
         stepsolve.grad(formula, **options)
+
+
+def test_the_derivative_of_an_absolute_difference_is_proved():
+    solution = stepsolve.grad("|x-y|+x^2")
+    assert "tested" not in {step.verdict for top in solution.checked.steps for step in top.walk()}
