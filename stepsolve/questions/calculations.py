@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, System, assumed, define, relation
+from stepsolve.model.claims import Chain, Define, System, assumed, chain, define, relation
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Message, Step, Vector, say
 from stepsolve.model.terms import Matrix, Sym, Term
@@ -43,11 +43,11 @@ class Evaluation(Goal[Evaluated]):
         return answer.provided
 
     def answer_steps(self, answer: Evaluated, pen: Pen) -> Iterator[Step]:
-        result = relation(answer.name or self.expression, "=", answer.value)
         words = say("step.provided", when=System(answer.provided)) if answer.provided else None
-        if answer.name is None:  # no claim can add a scalar to a matrix; the answer's check covers this line
-            yield line(words, System((result,)))
+        if answer.name is None:  # no claim can add a scalar to a matrix; the answer's check covers this value
+            yield line(say("calc.value-is", provided=words or "", expression=self.expression), chain(answer.value))
         else:
+            result = relation(answer.name, "=", answer.value)
             yield line(words, result if isinstance(answer.value, Matrix) else pen.with_decimal(result))
 
     def keys(self, answer: Evaluated) -> Keys:

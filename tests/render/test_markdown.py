@@ -40,7 +40,7 @@ def test_spellings(latex, spelled):
 
 @pytest.mark.parametrize("lang", ["zh", "en"])
 def test_headings_of_a_table_keep_to_the_rules_and_read_back(lang):
-    table = "floor_area,rate%,a*b<c,price_$\n1,2,1,3\n2,1,0,5\n3,5,2,4\n4,3,7,9\n5,1,1,2"
+    table = "floor_area,rate%,a*b<c,price_$\n6,2,1,3\n2,1,0,5\n3,5,2,4\n4,3,7,9\n5,1,1,2"
     solution = stepsolve.ols(table, lang=lang)
     assert github.faults(solution.markdown()) == github.faults(solution._repr_markdown_()) == []
     assert {each.verdict for each in stepsolve.check(solution.markdown()).findings} <= {"holds", "tested", "given"}

@@ -138,6 +138,7 @@ MESSAGES = {
 }  # fmt: skip
 
 ASSERTIONS = {
+    "calc.value-is": ("{provided}{expression} 的值为", "{provided} {expression} is"),
     "calc.broadcast": (
         "向量 {operand} 与矩阵不同型，按广播理解：把它复制到每一行，所得矩阵记作 {name}，用来代替它。",
         "The vector {operand} is broadcast: it is copied into every row of a matrix {name}, which takes its place.",
