@@ -15,6 +15,7 @@ from stepsolve.model.theorems.derivations import Square
 from stepsolve.model.theorems.optimality import GlobalOptimum
 from stepsolve.model.theorems.programs import Point
 from stepsolve.model.theorems.spectral import Definite, Definiteness
+from stepsolve.questions.calculations import Evaluated
 
 # Fields that choose a layout, or which of several sound arguments is given; and pictures, which claim nothing.
 NOT_MATHEMATICS = {
@@ -121,5 +122,6 @@ def _options(kind, name):
     hint = typing.get_type_hints(kind)[name]
     members = [hint] if typing.get_origin(hint) is typing.Literal else typing.get_args(hint)
     words = [word for own in members if typing.get_origin(own) is typing.Literal for word in typing.get_args(own)]
-    may_be_absent = type(None) in members and not issubclass(kind, Theorem) and name != "proof"  # which only says less
+    says_only_less = name == "proof" or (kind, name) == (Evaluated, "name")
+    may_be_absent = type(None) in members and not issubclass(kind, Theorem) and not says_only_less
     return [*words, *([None] if may_be_absent else [])]
