@@ -15,9 +15,9 @@ Numbers = tuple[Any, ...]
 Kind = Literal["affine", "convex", "concave"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Program:
-    """Each constraint is a single relation."""
+    """Each constraint is a single relation. Caches know a program by its identity."""
 
     objective: Term
     constraints: tuple[Chain, ...]

@@ -11,6 +11,7 @@ from stepsolve.exact.scalars import scalar_of
 from stepsolve.kernel.certificates.conditions import as_gap, holds_at, is_so, with_domain
 from stepsolve.kernel.core.citing import require
 from stepsolve.model.certificates import Program
+from stepsolve.model.claims import Chain
 
 Numbers = Sequence[Scalar]
 
@@ -33,12 +34,16 @@ class Minimum:
         """Of f, and then of each constraint."""
         return [list(gradient(value, self.unknowns)) for value in (self.f, *self.gs)]
 
+    @cached_property
+    def _smooth_domain(self) -> list[Chain]:
+        return smooth_domain(*self.terms)
+
     def at(self, value: Scalar, point: Numbers) -> Scalar:
         return value_of(value, self.unknowns, point)
 
     def gradients_at(self, point: Numbers) -> list[list[Scalar]]:
-        smooth = holds_at(smooth_domain(*self.terms), dict(zip(self.program.variables, point, strict=True)))
-        require(smooth and not any(map(has_kink, self.terms)), "derivatives at the point")
+        is_smooth = holds_at(self._smooth_domain, dict(zip(self.program.variables, point, strict=True)))
+        require(is_smooth and not any(map(has_kink, self.terms)), "derivatives at the point")
         return [[self.at(each, point) for each in row] for row in self.gradients]
 
     def is_feasible(self, point: Numbers) -> bool:
