@@ -79,6 +79,9 @@ class MatrixEquation(Goal[Family | None]):
         yield from remarks(self.notes)
         yield line(say("equation.shape", shape=assumed(relation(self.unknown, "in", b.call("reals", *self.shape)))))
 
+    def linear_unknowns(self) -> Iterable[Sym]:
+        return [self.unknown]
+
     def answer_steps(self, answer: Family | None, pen: Pen) -> Iterator[Step]:
         if answer is None:
             yield line("equation.none")

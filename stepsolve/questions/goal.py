@@ -84,6 +84,10 @@ class Goal(ABC, Generic[Answer]):
         divisors = (part.bottom if isinstance(part, Frac) else part.base for part in parts if _divides(part))
         return [relation(divisor, "!=", 0) for divisor in dict.fromkeys(divisors) if names_in(divisor)]
 
+    def linear_unknowns(self) -> Iterable[Sym]:
+        """The unknown matrices in which the question is linear."""
+        return ()
+
     def provisos(self, answer: Answer) -> Iterable[Chain]:
         """What the answer says that it depends on. The working may assume this much, and no more."""
         return ()

@@ -23,7 +23,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
 
 Chooser = Callable[["Names", Sym], Value]
-_LARGEST_SYMBOLIC = 900  # entries; the work budget bounds what is done with them in notes
+_LARGEST_SYMBOLIC = 9  # entries; a determinant or an inverse of more unknowns is too long to expand
 _KNOWN = WeakKeyDictionary[Scope, Known]()
 
 
@@ -32,7 +32,7 @@ def symbolic(evaluator: Names, name: Sym) -> Value:
     shape = evaluator.shape_of(name)
     if shape is None:
         return symbol(name, name.key in evaluator.scope.positive).value()
-    if shape[0] * shape[1] > _LARGEST_SYMBOLIC:
+    if shape[0] * shape[1] > _LARGEST_SYMBOLIC and name.key not in evaluator.scope.linear:
         raise Undecided("kernel.needs-trials")
     return unknowns(name, shape)
 

@@ -39,6 +39,7 @@ class Scope:
     assumptions: tuple[Relation, ...] = ()
     positive: frozenset[str] = frozenset()
     counts: frozenset[str] = frozenset()  # names that are whole numbers from 1: sizes, bounds of sums
+    linear: frozenset[str] = frozenset()  # matrices that occur only linearly, so can be written out at any size
     root_names: Mapping[Generator, Term] = field(default_factory=dict)
     reached: Mapping[Mat, Mat] = field(default_factory=dict)  # where checked row operations have taken a matrix
 
