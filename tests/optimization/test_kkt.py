@@ -7,7 +7,9 @@ import pytest
 import sympy as sp
 
 import stepsolve
+from stepsolve.messages import words
 from stepsolve.messages.errors import NoAnswer
+from stepsolve.model.theorems.active_sets import AllSolutions, Rejected
 
 
 def solved(function, constraints="", **options):
@@ -255,3 +257,8 @@ def test_the_picture_shades_the_feasible_region_about_the_optimum():
 def test_solutions_read_back(function, constraints, lang):
     findings = stepsolve.check(solved(function, constraints, lang=lang).markdown()).findings
     assert {each.verdict for each in findings} - {"given", "tested"} == {"holds"}
+
+
+def test_a_fruitless_search_is_not_counted_as_a_case_with_no_solution():
+    summary = words(Rejected((None, None, AllSolutions((0,), ()))).words(), "en")
+    assert "2 because no solution was found" in summary and "1 for having no admissible solution" in summary

@@ -32,5 +32,6 @@ def test_both_spellings_are_read_alike(safe, usual, dialect):
 
 
 def test_notes_and_constraints_take_them():
-    assert stepsolve.check(r"$\mathop{\mathrm{tr}}\begin{bmatrix}1&2\cr 3&4\end{bmatrix}\lt 4$").findings
+    (finding,) = stepsolve.check(r"$\mathop{\mathrm{tr}}\begin{bmatrix}1&2\cr 3&4\end{bmatrix}\lt 4$").findings
+    assert finding.verdict == "wrong"
     assert stepsolve.convex("x^3+y^3", st=r"x,y\gt 0").answer == stepsolve.convex("x^3+y^3", st="x,y>0").answer

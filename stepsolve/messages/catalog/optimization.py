@@ -59,6 +59,7 @@ MESSAGES = {
     "kkt.name-roots": ("给这些根编号；它们由方程精确地确定，小数只是近似值：", "Name the roots. The equation fixes them exactly, and the decimals tell them apart."),
     "kkt.recall-roots": ("下面用到的根为", "The roots used below are"),
     "kkt.count-none": ("{count} 种没有合乎条件的解", "{count} for having no admissible solution"),
+    "kkt.count-unfound": ("{count} 种没有找到解", "{count} because no solution was found"),
     "kkt.count-infeasible": ("{count} 种的点不可行", "{count} for a point that is not feasible"),
     "kkt.count-negative": ("{count} 种的乘子为负", "{count} for a negative multiplier"),
     "kkt.count-unsupported": ("{count} 种不存在乘子", "{count} for having no multipliers"),

@@ -211,7 +211,12 @@ class Unsupported(Theorem):
 Rejection = (
     AllSolutions | FamilyExcluded | ConstantSlope | CriticalPoints | Infeasible | NegativeMultiplier | Unsupported
 )
-_REASONS: dict[type, str] = {Infeasible: "infeasible", NegativeMultiplier: "negative", Unsupported: "unsupported"}
+_REASONS: dict[type, str] = {
+    Infeasible: "infeasible",
+    NegativeMultiplier: "negative",
+    Unsupported: "unsupported",
+    type(None): "unfound",
+}
 
 
 @dataclass(frozen=True)
