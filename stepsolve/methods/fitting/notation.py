@@ -20,7 +20,3 @@ def partial(body: Term, *variables: Term) -> Deriv:
 
 def d(term: Term) -> Term:
     return b.call("differential", term)
-
-
-def squared_norm(term: Term) -> Term:
-    return b.power(b.call("norm", term), 2)
