@@ -13,7 +13,7 @@ from stepsolve.messages.errors import NoAnswer as NoAnswer
 if TYPE_CHECKING:
     from stepsolve.grading.grade import grade as grade
     from stepsolve.notes.checker import check as check
-    from stepsolve.notes.report import Report as Report
+    from stepsolve.notes.report.findings import Report as Report
     from stepsolve.problems.facts import *  # noqa: F403
     from stepsolve.problems.fitting import *  # noqa: F403
     from stepsolve.problems.linear import *  # noqa: F403

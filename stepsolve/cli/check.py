@@ -20,7 +20,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang, say
 
 if TYPE_CHECKING:
-    from stepsolve.notes.report import Report
+    from stepsolve.notes.report.findings import Report
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages")
 _QUIET_SECONDS = 1.0
@@ -51,7 +51,7 @@ def command(
     if not files and not formulas:
         raise InputError("check.no-input")
     from stepsolve.notes.checker import check
-    from stepsolve.notes.report import Report
+    from stepsolve.notes.report.findings import Report
     from stepsolve.render.saving import require_writable, save
 
     if output:
@@ -73,7 +73,7 @@ def command(
 
 def _notes_in(name: str) -> list[str]:
     """A file is itself; a folder stands for the notes in it and below it."""
-    from stepsolve.notes.sources import SUFFIXES
+    from stepsolve.notes.read.sources import SUFFIXES
 
     if not os.path.isdir(name):
         return [name]

@@ -11,11 +11,11 @@ from stepsolve.messages import Fixed, default_lang, pieces
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang, Message
 from stepsolve.model.terms import Term
-from stepsolve.notes.formulas import Span
-from stepsolve.notes.judgement import Judgement
-from stepsolve.notes.prose import CLAIMED
-from stepsolve.notes.report import Finding, Passage, Report
-from stepsolve.notes.sources import SUFFIXES, Kind, Notes, notes_of
+from stepsolve.notes.judge.judgement import Judgement
+from stepsolve.notes.read.formulas import Span
+from stepsolve.notes.read.prose import CLAIMED
+from stepsolve.notes.read.sources import SUFFIXES, Kind, Notes, notes_of
+from stepsolve.notes.report.findings import Finding, Passage, Report
 from stepsolve.notes.walker import Marked, Walker
 from stepsolve.render.drawing import one_line
 from stepsolve.syntax.latex import Style, latex

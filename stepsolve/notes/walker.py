@@ -8,19 +8,19 @@ from typing import NamedTuple
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym
-from stepsolve.notes import prose
-from stepsolve.notes.assumptions import read_assumption
-from stepsolve.notes.chains import Chains
-from stepsolve.notes.context import Context, letters
-from stepsolve.notes.formulas import Span, find_formulas
-from stepsolve.notes.guard import bounded, timed
-from stepsolve.notes.implications import Marks, judge_implication, judge_system, marks
-from stepsolve.notes.judgement import Judgement, judged, undecided
-from stepsolve.notes.macros import Macros
-from stepsolve.notes.notation import Notation
-from stepsolve.notes.prose import Break, Cues, Prose
-from stepsolve.notes.sources import Directive, Notes, visible
-from stepsolve.notes.statements import Reader, signs_in
+from stepsolve.notes.interpret.context import Context, letters
+from stepsolve.notes.interpret.notation import Notation
+from stepsolve.notes.judge.chains import Chains
+from stepsolve.notes.judge.guard import bounded, timed
+from stepsolve.notes.judge.implications import Marks, judge_implication, judge_system, marks
+from stepsolve.notes.judge.judgement import Judgement, judged, undecided
+from stepsolve.notes.read import prose
+from stepsolve.notes.read.assumptions import read_assumption
+from stepsolve.notes.read.formulas import Span, find_formulas
+from stepsolve.notes.read.macros import Macros
+from stepsolve.notes.read.prose import Break, Cues, Prose
+from stepsolve.notes.read.sources import Directive, Notes, visible
+from stepsolve.notes.read.statements import Reader, signs_in
 from stepsolve.syntax.reader import Statement
 
 

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from stepsolve.messages.errors import InputError, LimitError, NoAnswer
 from stepsolve.model.steps import Lang, say
-from stepsolve.notes.page import stylesheet
+from stepsolve.notes.report.page import stylesheet
 from stepsolve.web import jobs
 from stepsolve.web.forms import page_data
 from stepsolve.web.guard import Guard

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import stepsolve
-from stepsolve.notes import context, walker
+from stepsolve.notes import walker
+from stepsolve.notes.interpret import context
 
 HOMEWORK = (
     "# 作业\n\n设矩阵 $A=\\begin{pmatrix}1&2\\\\3&5\\end{pmatrix}$，我们先来计算它的行列式，再求它的逆矩阵。\n\n"

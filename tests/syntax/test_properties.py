@@ -12,7 +12,7 @@ from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import LimitError, StepsolveError
 from stepsolve.model import build
 from stepsolve.model import terms as t
-from stepsolve.notes.statements import Reader
+from stepsolve.notes.read.statements import Reader
 from stepsolve.syntax.cursor import LATEX, PLAIN
 from stepsolve.syntax.latex import Style, latex
 from stepsolve.syntax.reader import read_formula, read_term

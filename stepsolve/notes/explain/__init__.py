@@ -1,0 +1,1 @@
+"""Name the mistake behind a false relation, and find its fix."""

@@ -1,0 +1,223 @@
+"""Settle what the letters of a formula mean here: E the identity, e Euler's number, f′ a derivative."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.scope import Definition, Scope
+from stepsolve.model import build
+from stepsolve.model import terms as t
+from stepsolve.model.claims import Chain
+from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
+from stepsolve.notes.interpret.context import Context
+from stepsolve.notes.interpret.ellipses import without_dots
+
+_E, _I, _D, _BLANK = Sym("e"), Sym("i"), Sym("d"), t.Text("")
+_WEIGHT, _SIGMA = Sym("π"), Sym("σ")
+
+
+class Notation:
+    def __init__(self, chains: list[Chain], context: Context) -> None:
+        self.context = context
+        self.parts = [each for chain in chains for term in chain.terms for each in walk(term)]
+        self.names = {each for each in self.parts if isinstance(each, Sym)}
+        self.constants: dict[Term, Term] = {Sym("I"): build.IDENTITY, Sym("O"): build.ZERO_MATRIX}
+        if Sym("I") not in self.names:
+            self.constants[Sym("E")] = build.IDENTITY
+        if self.names == {_E} or any(map(_shows_euler, self.parts)):
+            self.constants[_E] = t.Const("e")
+        indexing = any(_I in names_in(*each.sub) for each in self.names) or any(each.terms[0] == _I for each in chains)
+        summing = any(isinstance(each, t.Big) and each.index == _I for each in self.parts)
+        only_equations = all(link.sign in ("=", "to") for each in chains for link in each.links)
+        if _I in self.names and not (indexing or summing) and (only_equations or any(map(_is_phase, self.parts))):
+            self.constants[_I] = t.Const("i")
+        self.heads = {each.head for each in self.parts if isinstance(each, t.Apply) and context.is_new(each.head)}
+        leading = sum(each.factors[:-1].count(_D) for each in self.parts if isinstance(each, t.Mul))
+        self.has_differentials = 1 < leading == self.parts.count(_D) and "d" not in self.scope.names
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.scope
+
+    def chain(self, chain: Chain) -> Chain:
+        """A name at the head of a chain is left as it is, since it may be getting a new meaning."""
+        first, *rest = chain.terms
+        match first, rest:
+            case t.Const("pi"), [t.Num(value)] if 0 <= value <= 1:  # a probability, named π
+                first = _WEIGHT
+            case t.Apply(head, args), _:
+                first = t.Apply(head, self._parameters(head, args))
+            case Sym("D", ()), [t.Call("abs" | "det", (t.Matrix() as matrix,)), *_]:
+                self.context.focus = matrix
+        is_head = isinstance(first, Sym) or isinstance(first, t.Apply) and all(isinstance(x, Sym) for x in first.args)
+        return replace(chain, terms=(first if is_head and chain.links else self(first), *map(self, rest)))
+
+    def __call__(self, term: Term) -> Term:
+        match term:
+            case t.Num():
+                return term
+            case Sym():
+                return self._name(term)
+            case t.Apply(head, args):
+                return self._applied(head, tuple(map(self, self._parameters(head, args))))
+            case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
+                return self(build.mul(*before, t.Apply(head, (inside,))))  # beside D(X), D(2X + 1) is no product
+            case t.Const("pi") if _WEIGHT.key in self.scope.names:
+                return _WEIGHT
+            case t.Mul(factors) if self.has_differentials and _D in factors[:-1]:
+                k = factors.index(_D)
+                return self(build.mul(*factors[:k], build.call("differential", factors[k + 1]), *factors[k + 2 :]))
+            case t.Call("det" | "abs" | "adj", (Sym() as name,)) if name.name.isupper():
+                self.context.focus = name
+            case t.Call("prime", (body,)):
+                return self._primed(self(body))
+            case t.Call("between", (body, low, high)):
+                return self._between(self(body), self(low), self(high)) or term
+            case t.Matrix(rows) if any(_BLANK in row for row in rows):
+                return self._filled(term)
+            case t.Call("at", (primed, point)):
+                found = self(primed)
+                return found if isinstance(found, t.Deriv) and found.wrt == (point,) else term
+            case t.Deriv(body, (t.Call("transpose", (variable,)),), style):
+                return build.transpose(t.Deriv(self(body), (variable,), style))
+            case t.Deriv(body, (first, t.Call("transpose", (second,))), style):
+                return t.Deriv(self(body), (first, second), style)
+            case t.Deriv(t.Apply(head, point), wrt) if self._is_at_a_point(head, point, wrt):
+                return self._at_point(term, head, point)
+            case t.Frac(top, t.Matrix(((_, _) as pair,), None, True)):  # (α, β)/(β, β) has inner products
+                above = t.Call("inner", top.rows[0]) if isinstance(top, t.Matrix) and top.inline else top
+                return t.Frac(self(above), self(t.Call("inner", pair)))
+            case t.Deriv(t.Apply(_, (Sym() as variable,)) as body, (), style):
+                return t.Deriv(self(body), (variable,), style)
+            case t.Big(op, index, lower, upper, body):
+                upper = self(upper) if upper else self._bound(index)
+                self.context.count = upper if isinstance(upper, Sym) and index.name == "i" else self.context.count
+                return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body))
+        return without_dots(rebuild(term, self))
+
+    def _parameters(self, head: Sym, args: tuple[Term, ...]) -> tuple[Term, ...]:
+        """L(μ, σ²) is a function of μ and σ."""
+        if head.key in self.scope.functions and _SIGMA not in self.scope.functions[head.key].parameters:
+            return args
+        return tuple(_SIGMA if each == build.power(_SIGMA, 2) else each for each in args)
+
+    def _is_at_a_point(self, head: Sym, point: tuple[Term, ...], wrt: tuple[Term, ...]) -> bool:
+        """∇f(1, 2) is the gradient at that point, not the gradient of a number."""
+        parameters = self.scope.functions[head.key].parameters if head.key in self.scope.functions else ()
+        moved = bool(parameters) and point != parameters and set(wrt) <= set(parameters)
+        return moved and not set(wrt) & set(names_in(*point))
+
+    def _at_point(self, derivative: t.Deriv, head: Sym, point: tuple[Term, ...]) -> Term:
+        parameters = self.scope.functions[head.key].parameters
+        general = replace(derivative, body=t.Apply(head, parameters), wrt=derivative.wrt or parameters)
+        name = replace(head, accent="-".join([derivative.style, *(str(parameters.index(x)) for x in general.wrt)]))
+        self.context.scope = self.scope.plus(functions={name.key: Definition(general, parameters)})
+        return t.Apply(name, tuple(map(self, point)))
+
+    def _between(self, body: Term, low: Term, high: Term) -> Term | None:
+        free = self.context.names(body).free & self.names
+        variable = next(iter(free)) if len(free) == 1 else Sym("x")
+        if variable not in names_in(body) or any(build.INFINITY in walk(each) for each in (low, high)):
+            return None
+        return build.minus(*(t.Group(t.substitute(body, {variable: each})) for each in (high, low)))
+
+    def _filled(self, matrix: t.Matrix) -> Term:
+        """An empty cell is a zero, unless a whole row or column is empty and only makes room."""
+        if any(set(line) == {_BLANK} for line in (*matrix.rows, *zip(*matrix.rows, strict=True))):
+            return matrix
+        return rebuild(matrix, lambda cell: build.ZERO if cell == _BLANK else self(cell))
+
+    def _bound(self, index: Sym) -> Term:
+        """The upper bound of a sum that shows none."""
+        shown = (each.upper for each in self.parts if isinstance(each, t.Big) and each.index == index and each.upper)
+        letters = (each for each in map(Sym, "nmN") if each in self.names)
+        is_inner = index.name != "i" and any(isinstance(each, t.Big) and each.index == _I for each in self.parts)
+        return next(shown, None) or (Sym(f"#{index.key}") if is_inner else next(letters, self.context.count))
+
+    def _name(self, name: Sym) -> Term:
+        scope = self.scope
+        if name.key in scope.names:
+            return name
+        if name.key in scope.functions:
+            return t.Apply(name, scope.functions[name.key].parameters)
+        match name:
+            case Sym(_, (t.Mul((rows, columns), "times"),)):
+                bare = replace(name, sub=())
+                if bare.key not in scope.names and bare not in self.constants:
+                    self.context.scope = scope.plus(shapes={bare.key: (rows, columns)})
+                return self(bare)
+            case Sym("I" | "E", (Sym("n" | "m" | "d" | "p" | "N"),), ""):
+                return build.IDENTITY
+            case Sym("I", (t.Num(size),), "") if size in range(2, 10):
+                return term_of(Mat.identity(int(size)), scope)
+            case Sym(_, _, "prime") if replace(name, accent="").key in scope.names:
+                return self._primed(replace(name, accent="")) if name.name in "yf" else name
+        return self.constants.get(name, name)
+
+    def _applied(self, head: Sym, args: tuple[Term, ...]) -> Term:
+        """k(x) is a product if k is a number; L(x, y) is L if L was written out in x and y."""
+        if head.key in self.scope.functions or head.key not in self.scope.names:
+            is_factor = len(args) == 1 and head in (Sym("λ"), Sym("k")) and head.key not in self.scope.functions
+            return t.Mul((head, *args)) if is_factor else t.Apply(head, args)
+        written_in = names_in(self.scope.names[head.key].term)
+        if self.scope.names[head.key].value is None and all(each in written_in for each in args):
+            return head
+        is_factor = len(args) == 1 and (not self.context.names(head).free or bool(self.context.matrix(head)))
+        return t.Mul((head, *args)) if is_factor else t.Apply(head, args)
+
+    def _primed(self, body: Term) -> Term:
+        if isinstance(body, t.Matrix) or any(each.name.isupper() for each in names_in(body)):
+            return build.transpose(body)
+        free = self.context.names(body).free
+        variable = next(iter(free)) if len(free) == 1 else Sym("x")
+        return t.Deriv(body, (variable,), "d") if variable in free else t.Call("prime", (body,))
+
+
+def _is_phase(term: Term) -> bool:
+    """In e^{ix} the i is imaginary even beside an inequality, where it is otherwise a number."""
+    match term:
+        case t.Pow(Sym("e") | t.Const("e"), exponent) | t.Call("exp", (exponent,)):
+            return _I in names_in(exponent)
+    return False
+
+
+def _shows_euler(term: Term) -> bool:
+    is_power = isinstance(term, t.Pow) and term.base == _E and term.exponent != t.Num(Fraction(2))
+    return is_power or isinstance(term, t.Call) and term.name in ("ln", "log") and _E in names_in(*term.args)
+
+
+def implied_meanings(name: Term, context: Context) -> Iterator[tuple[Term, bool]]:
+    """What an undefined a₁₂, A₁₂, M₁₂ or x₂ may stand for, and whether the notes leave no doubt of it."""
+    if not isinstance(name, Sym) or not name.sub or name.accent or not all(isinstance(x, t.Num) for x in name.sub):
+        return
+    digits = name.key.partition("_")[2]
+    places = [int(each) - 1 for each in (digits.split(",") if "," in digits else digits) if each.isdecimal()]
+    own = context.matrix(Sym(name.name))
+    if len(places) == 1 and own and min(own.shape) == 1 and 0 <= places[0] < max(own.shape):
+        yield term_of(list(own)[places[0]], context.scope), False
+    if len(places) != 2:
+        return
+    of_latest = name.name in "CM" or name.name == "A" and isinstance(context.focus, t.Matrix)  # of D = |…|
+    matrix = own or context.matrix(Sym(name.name.upper())) or (latest_square(context) if of_latest else None)
+    if not matrix or not all(0 <= k < size for k, size in zip(places, matrix.shape, strict=True)):
+        return
+    row, column = places
+    entry = term_of(matrix.rows[row][column], context.scope)
+    if name.name.isupper() and matrix.shape[0] == matrix.shape[1] > 1:
+        minor = build.det(term_of(matrix.without(row, column), context.scope))
+        is_minor = name.name == "M" and not own
+        yield (
+            minor if is_minor or (row + column) % 2 == 0 else t.Neg(minor),
+            ("minor" if is_minor else "cofactor") in context.topics,
+        )
+    if own or name.name.islower():
+        yield entry, name.name.islower()
+
+
+def latest_square(context: Context) -> Mat | None:
+    """The matrix in focus, or else the square one that was named last."""
+    names = [Sym.from_key(key) for key in reversed(context.origins) if key[0].isupper() and "_" not in key]
+    found = map(context.matrix, filter(None, (context.focus, *names[:8])))
+    return next((each for each in found if each and each.shape[0] == each.shape[1] > 1), None)

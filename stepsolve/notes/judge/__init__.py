@@ -1,0 +1,1 @@
+"""Give each sign its verdict."""

@@ -1,0 +1,79 @@
+"""The notes as HTML, with each formula marked by its verdict. Nothing in them is taken as markup or fetched."""
+
+import re
+from html import escape
+from importlib import resources
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+
+from stepsolve.messages import words
+from stepsolve.model.steps import Lang, say
+from stepsolve.model.verdicts import Verdict, weakest
+from stepsolve.notes.report.findings import Finding, Passage, Report
+from stepsolve.render import html
+from stepsolve.render.mathml import mathml
+
+_SLOT = re.compile("\ue000(\\d+)\ue001")  # holds a formula's place while the Markdown is typeset
+_NOT_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|\A---\n[\w-]+:.*?\n---\n|[\ue000\ue001]", re.DOTALL)
+_TEX_FURNITURE = re.compile(
+    r"\A.*?\\begin\{document\}|\\end\{document\}.*|(?<!\\)%[^\n]*|^[ \t]+", re.DOTALL | re.MULTILINE
+)
+_TEX_HEADING = re.compile(r"\\((?:sub)*)section\*?\{([^{}]*)\}")
+
+
+def stylesheet() -> str:
+    """The CSS that a fragment needs."""
+    return html.stylesheet() + _own_styles()
+
+
+def _own_styles() -> str:
+    return resources.files(__package__).joinpath("notes.css").read_text(encoding="utf-8")
+
+
+def marked_up(report: Report, fragment: bool) -> str:
+    files = [(name, list(passages)) for name, passages in groupby(report.passages, key=lambda each: each.file)]
+    parts = [f'<p class="totals">{escape(report.totals())}</p>']
+    for name, passages in files:
+        parts += [f'<h2 class="file">{escape(name)}</h2>'] * (len(files) > 1 or not fragment)
+        parts.append(_typeset(passages, report.lang))
+    body = f'<article class="stepsolve checked">\n{"".join(parts)}</article>\n'
+    return body if fragment else html.page(words(say("check.title"), report.lang), body, report.lang, _own_styles())
+
+
+def _typeset(passages: list[Passage], lang: Lang) -> str:
+    slots = (f"\ue000{k}\ue001" if each.latex else "" for k, each in enumerate(passages))
+    text = "".join(_NOT_SHOWN.sub("", each.words) + slot for each, slot in zip(passages, slots, strict=True))
+    if r"\begin{document}" in text:
+        text = _TEX_HEADING.sub(
+            lambda found: f"\n\n{'#' * (2 + len(found[1]) // 3)} {found[2]}\n\n", _TEX_FURNITURE.sub("", text)
+        )
+    markdown = (
+        MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link", "autolink", "reference"])
+    )
+    return _SLOT.sub(lambda found: _formula(passages[int(found[1]) % len(passages)], lang), str(markdown.render(text)))
+
+
+def _formula(passage: Passage, lang: Lang) -> str:
+    typeset = mathml(passage.latex, passage.display)
+    if not passage.findings:
+        return typeset
+    verdict = weakest(Verdict(each.verdict) for each in passage.findings).status
+    told = "\n".join(dict.fromkeys(f"{_name(each, lang)}: {each.headline}" for each in passage.findings))
+    notes = "".join(_note(each, lang) for each in passage.findings if each.verdict in ("wrong", "suspect"))
+    classes = f"formula {verdict}{' display' * passage.display}"
+    return (
+        f'<span class="{classes}" data-line="{passage.findings[0].line}" title="{escape(told)}">{typeset}</span>{notes}'
+    )
+
+
+def _name(finding: Finding, lang: Lang) -> str:
+    return words(say(f"check.verdict-{finding.verdict}"), lang)
+
+
+def _note(finding: Finding, lang: Lang) -> str:
+    where = words(say("check.line", line=finding.line), lang)
+    lines = [f"<b>{_name(finding, lang)}</b> {escape(finding.headline)} <small>{where} [{finding.code}]</small>"]
+    lines += map(escape, finding.details)
+    lines += [words(say("check.fix", fix=mathml(finding.fix)), lang)] if finding.fix else []
+    return f'<span class="finding {finding.verdict}" data-line="{finding.line}">{"<br>".join(lines)}</span>'
