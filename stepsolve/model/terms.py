@@ -122,10 +122,11 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Apply:
-    """A named function at its arguments, such as p(1)."""
+    """A named function at its arguments, such as p(1). ``bar`` of them stand left of the bar in p(y | x)."""
 
     head: Sym
     args: tuple[Term, ...]
+    bar: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,13 +151,14 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Big:
-    """A sum or product over an index. Notes often leave the bounds out."""
+    """A sum or product over an index. Notes often leave the bounds out, or give a ``condition`` such as x ∈ D."""
 
     op: Literal["sum", "prod"]
     index: Sym
     lower: Term | None
     upper: Term | None
     body: Term
+    condition: Term | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +174,24 @@ class Deriv:
 
 
 @dataclass(frozen=True, slots=True)
+class Integral:
+    """From ``lower`` to ``upper``; over the region ``lower``, if there is no ``upper``; or with neither, indefinite."""
+
+    variable: Sym
+    lower: Term | None
+    upper: Term | None
+    body: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    variable: Sym
+    point: Term
+    side: Literal["", "+", "-"]
+    body: Term
+
+
+@dataclass(frozen=True, slots=True)
 class Foreign:
     """Scalar calculus (an integral, a limit) that our grammar only delimits."""
 
@@ -180,7 +200,7 @@ class Foreign:
 
 Term = (
     Num | Const | Sym | Text | Add | Neg | Group | Mul | Frac | Pow | Call | Apply | Matrix | Table | Big | Deriv
-    | Foreign
+    | Integral | Limit | Foreign
 )  # fmt: skip
 
 
@@ -215,8 +235,13 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
             return replace(term, args=tuple(map(change, args)))
         case Matrix(rows):
             return replace(term, rows=tuple(tuple(map(change, row)) for row in rows))
-        case Big(op, index, lower, upper, body):
-            return Big(op, index, lower and change(lower), upper and change(upper), change(body))
+        case Big(op, index, lower, upper, body, condition):
+            lower, upper = lower and change(lower), upper and change(upper)
+            return Big(op, index, lower, upper, change(body), condition and change(condition))
+        case Integral(variable, lower, upper, body):
+            return Integral(variable, lower and change(lower), upper and change(upper), change(body))
+        case Limit(variable, point, side, body):
+            return Limit(variable, change(point), side, change(body))
         case Deriv(body, wrt, style):
             return Deriv(change(body), tuple(map(change, wrt)), style)
     return term
@@ -237,7 +262,9 @@ _PARTS: dict[type, Callable[[Any], Iterable[Term]]] = {
     **dict.fromkeys((Neg, Group), lambda term: [term.body]),
     **dict.fromkeys((Call, Apply), attrgetter("args")),
     Matrix: lambda term: (entry for row in term.rows for entry in row),
-    Big: lambda term: filter(None, (term.lower, term.upper, term.body)),
+    Big: lambda term: filter(None, (term.lower, term.upper, term.body, term.condition)),
+    Integral: lambda term: filter(None, (term.lower, term.upper, term.body)),
+    Limit: attrgetter("point", "body"),
     Deriv: lambda term: (term.body, *term.wrt),
 }
 
