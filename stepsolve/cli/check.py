@@ -33,6 +33,7 @@ _REDRAW_SECONDS = 0.1
 @click.option("--format", "form", type=click.Choice(["text", "json", "html"]))
 @click.option("-o", "--output", metavar="FILE")
 @click.option("-v", "--verbose", is_flag=True)
+@click.option("--strict", is_flag=True)
 @click.option("-j", "--jobs", metavar="N", type=click.IntRange(1, 61), default=1)
 @common_options("lang")
 @click.pass_obj
@@ -44,6 +45,7 @@ def command(
     form: str | None,
     output: str | None,
     verbose: bool,
+    strict: bool,
     jobs: int,
     lang: Lang | None,
 ) -> int:
@@ -60,7 +62,7 @@ def command(
     if output and is_among(output, map(Path, names)):
         raise InputError("check.overwrites", path=output)
     claims = [check(each, lang=lang, claim=True) for each in formulas]
-    report = Report.joined([*claims, *_checked(names, lang, jobs)], lang)
+    report = Report.joined([*claims, *_checked(names, lang, jobs, strict)], lang)
     form = form or {".json": "json", ".html": "html", ".htm": "html"}.get(Path(output or "").suffix.lower(), "text")
     shown = (
         report.json() if form == "json" else report.html() if form == "html" else report.text(verbose or bool(formulas))
@@ -86,7 +88,7 @@ def _notes_in(name: str) -> list[str]:
     return found
 
 
-def _checked(names: list[str], lang: Lang, jobs: int) -> list["Report"]:
+def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Report"]:
     from stepsolve.notes.checker import check_notes, read_notes
 
     notes = list(map(read_notes, names))  # a file that cannot be read stops us before any long work
@@ -103,12 +105,12 @@ def _checked(names: list[str], lang: Lang, jobs: int) -> list["Report"]:
             with get_context("spawn").Pool(
                 min(jobs, len(notes)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
             ) as pool:
-                for each, report in zip(notes, pool.imap(partial(check_notes, lang=lang), notes), strict=True):
+                for each, report in zip(notes, pool.imap(partial(check_notes, lang=lang, strict=strict), notes), strict=True):
                     reports.append(report)
                     reached(done := done + len(each.text))
             return reports
         for each in notes:
-            reports.append(check_notes(each, lang, partial(within_file, len(each.text))))
+            reports.append(check_notes(each, lang, partial(within_file, len(each.text)), strict))
             done += len(each.text)
     return reports
 

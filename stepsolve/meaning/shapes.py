@@ -57,6 +57,9 @@ class Known:
     def number(self, size: Sym) -> int | None:
         return None
 
+    def fit(self, kinds: Mapping[str, Kind]) -> "Fit":
+        return Fit(self, kinds)
+
 
 class Fit:
     """The shapes that follow from a kind for each free name. Called on a term, it gives the shape or raises Misfit."""
@@ -276,7 +279,7 @@ def best_fits(
         if fewest is not None and exceptions > fewest:
             break
         with suppress(Misfit):
-            require(fit := Fit(known, kinds))
+            require(fit := known.fit(kinds))
             fits.append(fit)
             fewest = exceptions
     return fits

@@ -11,7 +11,8 @@ from stepsolve.messages import Fixed, default_lang, pieces
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang, Message
 from stepsolve.model.terms import Term
-from stepsolve.notes.judge.judgement import Judgement
+from stepsolve.notes.interpret.standing import Ledger
+from stepsolve.notes.judgement import Judgement
 from stepsolve.notes.read.formulas import Span
 from stepsolve.notes.read.prose import CLAIMED
 from stepsolve.notes.read.sources import SUFFIXES, Kind, Notes, notes_of
@@ -25,13 +26,13 @@ _EXCERPT = 70
 
 
 def check(
-    notes: str | os.PathLike[str], *, lang: Lang | None = None, kind: Kind | None = None, claim: bool = False
+    notes: str | os.PathLike[str], *, lang: Lang | None = None, kind: Kind | None = None, claim: bool = False, strict: bool = False
 ) -> Report:
     """Find the wrong steps in notes.
 
     A string is the notes themselves, never a file's name; a ``Path`` is a file. ``kind`` is "md", "tex", "ipynb" or
     "txt"; by default a file's suffix or the text shows it. With ``claim``, the string is one formula, and is claimed
-    for all values of its names.
+    for all values of its names. With ``strict``, the notes are one derivation, and every step is such a claim.
     """
     if lang not in (None, "zh", "en"):
         raise InputError("option.choice", option="lang", value=str(lang), choices=["zh", "en"])
@@ -39,11 +40,11 @@ def check(
         raise InputError("option.choice", option="kind", value=str(kind), choices=sorted(set(SUFFIXES.values())))
     lang = lang or default_lang()
     if isinstance(notes, os.PathLike):
-        return check_notes(read_notes(os.fspath(notes), kind), lang)
+        return check_notes(read_notes(os.fspath(notes), kind), lang, strict=strict)
     if not isinstance(notes, str):
         raise InputError("check.not-text", kind=type(notes).__name__)
     within("notes-bytes", len(notes))
-    return _check_claim(notes, lang) if claim else check_notes(notes_of(notes, "<text>", kind), lang)
+    return _check_claim(notes, lang) if claim else check_notes(notes_of(notes, "<text>", kind), lang, strict=strict)
 
 
 def read_notes(name: str, kind: Kind | None = None) -> Notes:
@@ -52,15 +53,19 @@ def read_notes(name: str, kind: Kind | None = None) -> Notes:
     return notes_of(decode(data, path).text if data else "", name, kind or SUFFIXES.get(path.suffix.lower()))
 
 
-def check_notes(notes: Notes, lang: Lang, progress: Progress | None = None) -> Report:
-    return _report(notes, Walker(notes).walk(), lang, progress)
+def check_notes(notes: Notes, lang: Lang, progress: Progress | None = None, strict: bool = False) -> Report:
+    ledger = Ledger()
+    report = _report(notes, Walker(notes, ledger, strict).walk(), lang, progress)
+    if ledger.has_hindsight:
+        report = _report(notes, Walker(notes, Ledger(foreseen=ledger), strict).walk(), lang, None)
+    return report
 
 
 def _check_claim(formula: str, lang: Lang) -> Report:
     notes = notes_of(formula, "-e", "txt")
     text = re.sub(r"\A\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*\Z", lambda found: " " * len(found[0]), notes.text)
     span = Span(0, len(text), text, True, plain="\\" not in text and "{" not in text)
-    marked = Walker(notes).formula(span, CLAIMED)
+    marked = Walker(notes, Ledger()).formula(span, CLAIMED)
     if not marked.marks:
         raise InputError("check.no-relation", formula=formula[:80])
     return _report(notes, [marked], lang, None)
@@ -71,7 +76,7 @@ def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Prog
     for span, formula, marks in formulas:
         style = Style(lang, next((letter for letter in "IE" if letter in formula), ""))
         findings = tuple(_finding(notes, at, judgement, style) for at, judgement in marks)
-        passages.append(Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings))
+        passages.append(Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings, span.plain))
         position = span.end
         if progress:
             progress(position / len(notes.text))

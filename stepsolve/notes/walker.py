@@ -11,14 +11,16 @@ from stepsolve.model.terms import Sym
 from stepsolve.notes.interpret.context import Context, letters
 from stepsolve.notes.interpret.notation import Notation
 from stepsolve.notes.judge.chains import Chains
-from stepsolve.notes.judge.guard import bounded, timed
+from stepsolve.notes.guard import bounded, timed
 from stepsolve.notes.judge.implications import Marks, judge_implication, judge_system, marks
-from stepsolve.notes.judge.judgement import Judgement, judged, undecided
+from stepsolve.notes.judgement import Judgement, judged, undecided
 from stepsolve.notes.read import prose
-from stepsolve.notes.read.assumptions import read_assumption
+from stepsolve.notes.read.comments import read_assumption
 from stepsolve.notes.read.formulas import Span, find_formulas
 from stepsolve.notes.read.macros import Macros
-from stepsolve.notes.read.prose import Break, Cues, Prose
+from stepsolve.notes.read.prose import Cues, Prose
+from stepsolve.notes.read.breaks import Break, breaks
+from stepsolve.notes.interpret.standing import NEAR, Ledger
 from stepsolve.notes.read.sources import Directive, Notes, visible
 from stepsolve.notes.read.statements import Reader, signs_in
 from stepsolve.syntax.reader import Statement
@@ -44,8 +46,11 @@ class _Functions:
 
 
 class Walker:
-    def __init__(self, notes: Notes) -> None:
-        self.notes, self.macros, self.context = notes, Macros(), Context()
+    """With ``strict``, the notes are one derivation, and every step is a claim."""
+
+    def __init__(self, notes: Notes, ledger: Ledger, strict: bool = False) -> None:
+        self.notes, self.macros, self.context, self.strict = notes, Macros(), Context(ledger=ledger), strict
+        self.items: dict[str, int] = {}  # the formula at which the latest item of each style of list began
         self.outer: list[tuple[Break, Context]] = []  # the open cases, and what was known before each
         self.level = 0  # of the heading under which the present names were defined
         self.writers: tuple[Context, list[tuple[Break, Context]], int] | None = None  # kept during a filled solution
@@ -67,13 +72,12 @@ class Walker:
                 silenced = waiting.pop().argument
             before, after, following = words.sentence(number)
             self.context.topics.update(prose.topics(after))
-            for letter in words.introduced(number):
-                self.context.renew(Sym(letter))
             cues = replace(
                 prose.cues_of(before, after, following),
                 stacked=span.display,
                 continued=span.continued,
                 answers=self.answering,
+                is_claim=self.strict,
             )
             if cues.is_justified_after and number + 1 < len(spans):
                 marked = self._with_reason(span, cues, spans[number + 1])
@@ -82,6 +86,9 @@ class Walker:
             if cues.absurd and cues.governed and prose.FORMULA not in after:
                 self.context.refute()
             yield marked._replace(marks=[(at, _silenced(each, silenced)) for at, each in marked.marks])
+        for directive in waiting[::-1]:
+            self._obey(directive)
+        yield from self.unread
 
     def _with_reason(self, span: Span, cues: Cues, reason: Span) -> Marked:
         """A formula that fails as it stands is tried again, with the reason that follows it taken in first."""
@@ -96,14 +103,20 @@ class Walker:
         return marked
 
     def _read_words(self, gap: str) -> None:
-        breaks = list(prose.breaks(gap))
-        for start, found in breaks:
-            self._break(found, gap[start : start + 40])
+        found = list(breaks(gap))
+        self.context.clock += 0 if self.strict else prose.length(gap)
+        for start, each in found:
+            self._break(each, gap[start : start + 40])
         self.context.paragraph += len(re.findall(r"\n\s*\n", gap))
-        self.context.topics.update(prose.topics(gap[breaks[-1][0] if breaks else 0 :]))
+        self.context.topics.update(prose.topics(gap[next((at for at, each in found[::-1] if each.kind != "item"), 0) :]))
 
     def _break(self, found: Break, words: str) -> None:
         """Definitions last to the end of their example or section, and those made in a case to the end of that."""
+        if self.strict and found.kind != "case":
+            found = Break("step")
+        if found.kind == "item":
+            self._next_item(found)
+            return
         while self.outer and (found.kind != "case" or self.outer[-1][0].level >= found.level):
             self._enter(self.outer.pop()[1])
         self.answering = bool(re.match(r"\W*(?:答案|Answer)", words))
@@ -118,8 +131,20 @@ class Walker:
         if found.kind == "section" and not self.context.origins:
             self.level = found.level
 
+    def _next_item(self, item: Break) -> None:
+        """What the item before defined may or may not be meant in this one. What stood before the list is."""
+        context = self.context
+        if not item.is_first:
+            start = self.items.get(item.style, 0)
+            context.clock += 1
+            context.lapse([key for key, origin in context.origins.items() if origin.formula > start])
+            context.conditions = [each._replace(clock=-NEAR) if each.formula > start else each for each in context.conditions]
+        self.items[item.style] = context.formula
+
     def _enter(self, context: Context) -> None:
-        context.paragraph, context.formula = self.context.paragraph, self.context.formula
+        before = self.context
+        context.paragraph, context.formula, context.clock = before.paragraph, before.formula, before.clock
+        context.ledger = before.ledger
         self.context = context
 
     def _read_gap(self, gap: str, waiting: list[Directive], start: int, end: int) -> str | None:
@@ -151,6 +176,8 @@ class Walker:
             if assumed.trouble:
                 finding = undecided(say("check.unknown-fact", why=assumed.trouble))
                 self.unread.append(Marked(Span(at, at, "", False), "", [(at, finding)]))
+        elif name == "unread":
+            self.unread.append(Marked(Span(at, at, "", False), "", [(at, undecided(say(argument)))]))
         elif name == "fill":
             self.writers = self.writers or (self.context, self.outer, self.level)
             self.outer = []
@@ -208,7 +235,7 @@ class Walker:
 
 
 def _alarms(marked: Marked) -> int:
-    return sum(each.verdict in ("wrong", "suspect") for _, each in marked.marks)
+    return sum(each.verdict in ("wrong", "suspect") or each.code == "needs-assumption" for _, each in marked.marks)
 
 
 def _chains_in(statement: Statement) -> list[Chain]:
@@ -219,7 +246,7 @@ def _chains_in(statement: Statement) -> list[Chain]:
 
 def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, stacked: bool) -> Cues:
     """The cues for a statement, with the words that stand in the formula itself."""
-    if words and not cues.is_claim:
+    if words and not cues.is_alone:
         before, after = (" ".join(text for place, text in words if (place < at) == early) for early in (True, False))
         inner = prose.cues_of(f"{cues.before} {before}", f"{after} {cues.after}")
         cues = replace(
@@ -228,7 +255,7 @@ def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, s
             continued=cues.continued,
             answers=cues.answers,
             absurd=cues.absurd or inner.absurd,
-            appeals=cues.appeals or inner.appeals,
+            is_claim=cues.is_claim,
         )
     keeps = is_first or cues.mood in ("let", "solve") and not stacked
     return cues if keeps else replace(cues, direct=False, stacked=cues.stacked and stacked)

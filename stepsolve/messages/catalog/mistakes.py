@@ -3,7 +3,7 @@
 _FINDINGS = {
     # holds, tested
     "exact": ("已精确验证", "shown exactly"),
-    "trials": ("在多种大小和取值下通过了精确试验（不是证明）", "passed exact trials at several sizes and values (not a proof)"),
+    "trials": ("在多种大小和取值下通过了试验（不是证明）", "passed trials at several sizes and values (not a proof)"),
     "assumed": ("在如下假设下成立：{assumption}", "true with {assumption}"),
     "step": ("可由第 {lines} 行推出", "follows from line {lines}"),
     "solution": ("满足第 {lines} 行的方程", "satisfies the equation on line {lines}"),
@@ -11,6 +11,8 @@ _FINDINGS = {
     "roots": ("这些正是方程的根", "these are the roots of the equation"),
     "eigenvalue": ("是矩阵的特征值", "this is an eigenvalue of the matrix"),
     "eigenvector": ("是矩阵的特征向量", "this is an eigenvector of the matrix"),
+    "null-vector": ("是齐次方程组的解", "this solves the homogeneous system"),
+    "cofactors": ("这是{what}", "this is {what}"),
     "rounded": ("舍入正确", "correctly rounded"),
     "rounded-inputs": ("差别在所用小数的舍入误差之内", "right to within the rounding of the decimals that it uses"),
     # given, follows
@@ -25,6 +27,10 @@ _FINDINGS = {
     "unknown-function": ("{why}", "{why}"),
     "past-limit": ("{why}", "{why}"),
     "undecided": ("{why}", "{why}"),
+    "needs-assumption": ("一般不成立，需要：{assumption}", "false in general; it needs {assumption}"),
+    "other-meaning": ("按第 {lines} 行给出的值不成立，除非这里的字母另有所指", "false of the values on line {lines}; it needs the names to mean something else here"),
+    "not-arithmetic": ("当作算式不成立，但它可能不是算式", "false as arithmetic, but it may be meant as something else"),
+    "one-of-many": ("这是一个解，但不是唯一的解", "this is a solution, but not the only one"),
     "silenced": ("已按注释忽略", "silenced by a comment"),
     # wrong or suspect, with no more particular name
     "value": ("两边不相等", "the two sides are not equal"),
@@ -39,6 +45,7 @@ _FINDINGS = {
     "not-a-root": ("{value} 不是方程的根", "{value} is not a root of the equation"),
     "not-an-eigenvalue": ("这不是矩阵的特征值", "this is not an eigenvalue of the matrix"),
     "not-an-eigenvector": ("这不是矩阵的特征向量", "this is not an eigenvector of the matrix"),
+    "not-a-null-vector": ("这不是齐次方程组的解", "this does not solve the homogeneous system"),
     "not-an-antiderivative": ("求导后得不到被积函数", "its derivative is not the integrand"),
     "row-operation": ("按所标的变换得不到这个矩阵", "the operations on the arrow do not give this matrix"),
     "rank-changed": ("初等变换不改变秩，而这一步改变了", "elementary operations keep the rank, and this step changes it"),
@@ -47,6 +54,10 @@ _FINDINGS = {
     "sign": ("{term} 这一项的符号反了", "the term {term} has the wrong sign"),
     "missing-factor": ("{term} 这一项少乘了 {factor}", "the term {term} lacks a factor of {factor}"),
     "missing-square": ("{term} 少了平方", "{term} should be squared"),
+    "extra-square": ("{term} 不应平方", "{term} should not be squared"),
+    "number": ("{written} 应为 {true}", "{written} should be {true}"),
+    "index": ("{written} 的下标写错了，应为 {true}", "{written} has the wrong subscript; it should be {true}"),
+    "cofactor": ("这看来是{what}，但有一个元素算错了", "this looks like {what}, with one entry miscalculated"),
     "constant-factor": ("差了一个因子 {factor}", "a factor of {factor} is missing"),
     "moved-without-sign": ("{term} 移项时没有变号", "{term} was moved across without changing its sign"),
     "inequality-not-reversed": ("不等号的方向反了；两边乘或除以负数时要变向", "the inequality points the wrong way; a negative factor reverses it"),
@@ -82,7 +93,6 @@ _FINDINGS = {
     "function-of-product": ("这个函数不能对积或商逐个因子计算", "this function cannot be taken factor by factor"),
     "trace-not-cyclic": ("迹中的因子只能轮换，不能任意交换", "factors in a trace may be rotated, but not exchanged"),
     # suspect
-    "needs-assumption": ("一般不成立，需要假设：{assumption}", "false in general; it needs {assumption}"),
     "rounded-with-equals": ("这是近似值，应写 ≈", "this is rounded, so the sign should be ≈"),
     "truncated": ("末位是截断的，不是四舍五入的", "the last digit is cut off, not rounded"),
     "reduction-with-equals": ("初等变换前后的矩阵不相等，应写 →", "a row operation gives a different matrix, so the sign should be →"),
@@ -93,7 +103,6 @@ _FINDINGS = {
     "miscopied": ("与前面给出的矩阵只差一个元素，可能抄错了", "one entry differs from the matrix as it was given; it may be miscopied"),
     "value-changed": ("与前面求得的值不同", "this is not the value that was found earlier"),
     "other-eigenvalue": ("这是属于特征值 {value} 的特征向量", "this is an eigenvector for the eigenvalue {value}"),
-    "one-of-many": ("这是一个解，但不是唯一的解", "this is a solution, but not the only one"),
 }  # fmt: skip
 
 MESSAGES = {f"finding.{code}": pair for code, pair in _FINDINGS.items()}

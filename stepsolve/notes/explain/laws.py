@@ -11,9 +11,9 @@ from stepsolve.model import terms as t
 from stepsolve.model.claims import Sign
 from stepsolve.model.terms import Add, Call, Frac, Mul, Pow, Sym, Term, names_in, walk
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import Outcome, attempt
+from stepsolve.notes.attempts import Outcome, attempt
 from stepsolve.notes.interpret.rewriting import rewritten
-from stepsolve.notes.judge.judgement import Judgement, Site, evidence, judged
+from stepsolve.notes.judgement import Judgement, Site, counterexample, judged
 
 _MOST_TRIED = 24
 _TWO = b.term(2)
@@ -146,7 +146,7 @@ def _of_sums(term: Term) -> Iterator[Law]:
                 yield Law(code, Add(tuple(t.children(each)[0] for each in terms)))
             if kind == "logarithm":
                 yield Law(code, Mul(tuple(b.call(name, each) for each in terms)))
-        case t.Big("sum", index, lower, upper, body) if lower == b.ONE and upper:
+        case t.Big("sum", index, lower, upper, body, None) if lower == b.ONE and upper:
             parts = body.terms if isinstance(body, Add) else (body,)
             fixed = [each for each in parts if index not in walk(each)]
             rest = [replace(term, body=b.add(*(each for each in parts if each not in fixed)))] * (
@@ -163,21 +163,26 @@ def false_laws(term: Term) -> Iterator[Law]:
         yield from laws(term)
 
 
+def _keeps_terms(term: Term) -> bool:
+    """Under a sum, an integral, a trace or an expectation, the cross terms that a false law drops may well vanish."""
+    return not isinstance(term, t.Big | t.Integral | t.Limit | t.Apply) and getattr(term, "name", "") != "tr"
+
+
 def broken(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     """The false law, if there is one, by which one side would give the other."""
     sign = site.link.sign
     if sign != "=":
         found = _reversed(site, context)
-        return found and replace(found, details=(evidence(outcome),))
+        return found and replace(found, details=(counterexample(outcome),))
     for start, end in ((site.left, site.right), (site.right, site.left)):
         for (law, part), believed in islice(
-            rewritten(start, lambda x: (((each, x), each.believed) for each in false_laws(x))), _MOST_TRIED
+            rewritten(start, lambda x: (((each, x), each.believed) for each in false_laws(x)), _keeps_terms), _MOST_TRIED
         ):
             if not site.in_chain and not outcome.is_closed and part != start and not isinstance(start, Pow):
                 continue  # standing alone, only the law itself is a claim
             if attempt([(believed, "=", end)], context, most=1).is_sound and (names_in(end) or outcome.is_closed):
                 fix = t.substitute(start, {part: law.true}) if law.true and start is site.left else None
-                return judged("wrong", law.code, *([] if outcome.is_closed else [evidence(outcome)]), fix=fix)
+                return judged("wrong", law.code, *([] if outcome.is_closed else [counterexample(outcome)]), fix=fix)
     return None
 
 

@@ -11,10 +11,10 @@ from stepsolve.model import terms as t
 from stepsolve.model.terms import Add, Call, Deriv, Mul, Pow, Sym, Term, names_in, walk
 from stepsolve.notes.explain import laws
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.notation import implied_meanings
-from stepsolve.notes.interpret.readings import Outcome, attempt
+from stepsolve.notes.interpret.entries import implied_meanings
+from stepsolve.notes.attempts import Outcome, attempt
 from stepsolve.notes.interpret.rewriting import rewritten
-from stepsolve.notes.judge.judgement import Judgement, Site, judged
+from stepsolve.notes.judgement import Judgement, Site, judged
 
 Slips = Iterator[tuple[str, Term]]
 _MOST_TRIED = 40
@@ -75,8 +75,8 @@ def _in_matrices(term: Term, context: Context) -> Slips:
             if order == [b.ONE] and (matrix := context.matrix(inner)):
                 yield "norm-needs-absolute-value", b.add(*(term_of(each, context.scope) for each in matrix))
         case Sym(name="A" | "C") if term.key not in context.scope.names:
-            for meaning, sure in implied_meanings(term, context):
-                yield from [("cofactor-sign", b.neg(meaning))] * sure
+            meanings = implied_meanings(term, context)
+            yield from (("cofactor-sign", b.neg(meaning.term)) for meaning in meanings if meaning.role == "cofactor")
 
 
 def _in_derivatives(term: Term, context: Context) -> Slips:

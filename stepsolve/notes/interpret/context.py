@@ -16,7 +16,8 @@ from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, witho
 from stepsolve.kernel.evaluation.scope import sides as sides
 from stepsolve.meaning.conventions import is_indexed as is_indexed
 from stepsolve.messages.errors import StepsolveError
-from stepsolve.model.terms import Apply, Big, Call, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
+from stepsolve.model.terms import Apply, Big, Call, Deriv, Integral, Limit, Num, Sym, Term, children, names_in, walk
+from stepsolve.notes.interpret.standing import Ledger
 
 # Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
 MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
@@ -28,11 +29,13 @@ class Origin(NamedTuple):
     line: int
     paragraph: int
     formula: int
+    since: int = 0  # the time on the ledger's clock before which nothing bears it out
     sources: frozenset[str] = frozenset()  # the names that its value was worked out from
     loose: bool = False
     solved: bool = False  # it was an unknown before it was defined
     supposed: bool = False  # by "if" or in a case
     is_function: bool = False  # it was written out in unknowns
+    is_number: bool = False
 
 
 class Condition(NamedTuple):
@@ -41,8 +44,21 @@ class Condition(NamedTuple):
     relations: tuple[Relation, ...]
     line: int
     formula: int
+    clock: int
     derived: bool = False
     slipped: bool = False  # they come from a wrong step
+
+
+class Known(NamedTuple):
+    """What a term that we cannot work out, such as p(y|m) or E[X], was said to equal."""
+
+    value: Term
+    line: int
+
+
+class Seen(NamedTuple):
+    matrix: Mat
+    clock: int
 
 
 class Names(NamedTuple):
@@ -69,12 +85,12 @@ def names_of(scope: Scope, *terms: Term) -> Names:
                 used.add(Sym(term.name, term.sub[:1], term.accent).key)
         elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
             pending.append((term.args[0], bound))
-        elif isinstance(term, Foreign):
-            from stepsolve.exact.foreign import foreign_names
-
-            pending += [(each, bound) for each in foreign_names(term.latex)]
+        elif isinstance(term, Big | Integral | Limit):
+            inner = bound | {term.index if isinstance(term, Big) else term.variable}
+            is_indefinite = isinstance(term, Integral) and not term.lower
+            pending += [(part, bound if is_indefinite else inner) for part in children(term)]
         else:
-            pending += [(each, bound | {term.index} if isinstance(term, Big) else bound) for each in children(term)]
+            pending += [(part, bound) for part in children(term)]
     return Names(frozenset(free), frozenset(used))
 
 
@@ -108,10 +124,12 @@ class Context:
     origins: dict[str, Origin] = field(default_factory=dict)
     slips: dict[Term, Term] = field(default_factory=dict)  # the wrong value that the writer found for a term
     conditions: list[Condition] = field(default_factory=list)
+    known: dict[Term, Known] = field(default_factory=dict)
     supposed: list[Relation] = field(default_factory=list)  # what the latest "if" assumes
     unknowns: set[str] = field(default_factory=set)  # letters that have been used with no value
     restricted: set[str] = field(default_factory=set)  # letters under a condition that we cannot use
-    squares: list[Mat] = field(default_factory=list)  # the square matrices that have been worked out
+    squares: list[Seen] = field(default_factory=list)  # the square matrices that have been worked out
+    latest: Seen | None = None  # the last matrix of numbers that was written or worked out
     spoiled: list[Mat] = field(default_factory=list)  # where wrong reductions ended
     topics: set[str] = field(default_factory=set)
     count: Term = Sym("n")  # the latest upper bound of a sum
@@ -120,6 +138,8 @@ class Context:
     line: int = 0
     paragraph: int = 0
     formula: int = 0
+    clock: int = 0
+    ledger: Ledger = field(default_factory=Ledger)
 
     def copy(self) -> Context:
         twin = copy.copy(self)
@@ -152,7 +172,8 @@ class Context:
         """A new meaning for a name ends whatever was worked out from the old one."""
         name = head.head if isinstance(head, Apply) else head
         assert isinstance(name, Sym)
-        solved = bool(letters([name]) & self.unknowns) and (loose or bool(self.names(body).free))
+        free = self.names(body).free
+        solved = bool(letters([name]) & self.unknowns) and (loose or bool(free))
         self.forget(name)
         if loose:
             others = (each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key})
@@ -165,11 +186,13 @@ class Context:
                 self.line,
                 self.paragraph,
                 self.formula,
+                0,
                 frozenset(sources) - {name.key},
                 loose,
                 solved,
                 supposed,
-                len(self.names(body).free) > 1,
+                len(free) > 1,
+                not free and not self.matrix(name),
             ),
         )
         self.note_unknowns(body)
@@ -179,8 +202,33 @@ class Context:
 
     def record(self, name: Sym, origin: Origin) -> None:
         self.origins[name.key] = origin
+        self.bear_out([name.key])
         if len(self.origins) > MOST_NAMES:
             self._drop(next(iter(self.origins)))
+
+    def _origins_of(self, keys: Iterable[str]) -> list[tuple[str, Origin]]:
+        stems = {key.removesuffix("()") for key in keys}
+        return [(key, self.origins[key]) for key in sorted(stems) if key in self.origins]
+
+    def lines_of(self, keys: Iterable[str]) -> list[int]:
+        return sorted({origin.line for _, origin in self._origins_of(keys)}) or [self.line]
+
+    def bear_out(self, keys: Iterable[str]) -> None:
+        for key, origin in self._origins_of(keys):
+            self.ledger.bear_out((key, origin.formula), self.clock)
+
+    def stand(self, keys: Iterable[str]) -> bool:
+        """Whether the steps near here bear out all these definitions."""
+        origins = self._origins_of(keys)
+        return all([self.ledger.stands((key, origin.formula), self.clock, origin.since) for key, origin in origins])  # noqa: C419 (the ledger notes each refusal)
+
+    def lapse(self, keys: Iterable[str]) -> None:
+        """The names may have new meanings from here on. They can still confirm a step, which then bears them out."""
+        self.origins |= {key: origin._replace(since=self.clock) for key, origin in self._origins_of(keys)}
+
+    def equate(self, term: Term, value: Term) -> None:
+        if term not in walk(value):
+            self.known = dict([*without(self.known, term).items(), (term, Known(value, self.line))][-MOST_ASSUMPTIONS:])
 
     def note_unknowns(self, *terms: Term) -> None:
         if len(self.unknowns) < MOST_NAMES:
@@ -192,11 +240,6 @@ class Context:
         for key in [name.key, *(key for key, origin in self.origins.items() if name.key in origin.sources)]:
             self._drop(key)
         self.slips = {term: value for term, value in self.slips.items() if name not in names_in(term)}
-
-    def renew(self, name: Sym) -> None:
-        """The words bring the name in anew, so a value from an earlier paragraph is another thing's."""
-        if name.key in self.origins and self.origins[name.key].paragraph < self.paragraph:
-            self.forget(name)
 
     def suppositions(self) -> list[str]:
         """The unknowns to which an "if" in this paragraph gave values."""
@@ -228,7 +271,7 @@ class Context:
     def state(self, relations: Iterable[Relation], derived: bool = False, slipped: bool = False) -> None:
         if stated := tuple(relations):
             self.note_unknowns(*sides(stated))
-            self.conditions = [*self.conditions, Condition(stated, self.line, self.formula, derived, slipped)]
+            self.conditions = [*self.conditions, Condition(stated, self.line, self.formula, self.clock, derived, slipped)]
             del self.conditions[:-MOST_CONDITIONS]
 
     def assume(self, relation: Relation, supposed: bool = False) -> None:

@@ -186,38 +186,3 @@ def _is_phase(term: Term) -> bool:
 def _shows_euler(term: Term) -> bool:
     is_power = isinstance(term, t.Pow) and term.base == _E and term.exponent != t.Num(Fraction(2))
     return is_power or isinstance(term, t.Call) and term.name in ("ln", "log") and _E in names_in(*term.args)
-
-
-def implied_meanings(name: Term, context: Context) -> Iterator[tuple[Term, bool]]:
-    """What an undefined a₁₂, A₁₂, M₁₂ or x₂ may stand for, and whether the notes leave no doubt of it."""
-    if not isinstance(name, Sym) or not name.sub or name.accent or not all(isinstance(x, t.Num) for x in name.sub):
-        return
-    digits = name.key.partition("_")[2]
-    places = [int(each) - 1 for each in (digits.split(",") if "," in digits else digits) if each.isdecimal()]
-    own = context.matrix(Sym(name.name))
-    if len(places) == 1 and own and min(own.shape) == 1 and 0 <= places[0] < max(own.shape):
-        yield term_of(list(own)[places[0]], context.scope), False
-    if len(places) != 2:
-        return
-    of_latest = name.name in "CM" or name.name == "A" and isinstance(context.focus, t.Matrix)  # of D = |…|
-    matrix = own or context.matrix(Sym(name.name.upper())) or (latest_square(context) if of_latest else None)
-    if not matrix or not all(0 <= k < size for k, size in zip(places, matrix.shape, strict=True)):
-        return
-    row, column = places
-    entry = term_of(matrix.rows[row][column], context.scope)
-    if name.name.isupper() and matrix.shape[0] == matrix.shape[1] > 1:
-        minor = build.det(term_of(matrix.without(row, column), context.scope))
-        is_minor = name.name == "M" and not own
-        yield (
-            minor if is_minor or (row + column) % 2 == 0 else t.Neg(minor),
-            ("minor" if is_minor else "cofactor") in context.topics,
-        )
-    if own or name.name.islower():
-        yield entry, name.name.islower()
-
-
-def latest_square(context: Context) -> Mat | None:
-    """The matrix in focus, or else the square one that was named last."""
-    names = [Sym.from_key(key) for key in reversed(context.origins) if key[0].isupper() and "_" not in key]
-    found = map(context.matrix, filter(None, (context.focus, *names[:8])))
-    return next((each for each in found if each and each.shape[0] == each.shape[1] > 1), None)

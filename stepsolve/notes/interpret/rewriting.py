@@ -8,12 +8,14 @@ from stepsolve.model.terms import Call, Neg, Num, Sym, Term, children, rebuild
 Label = TypeVar("Label")
 
 
-def rewritten(term: Term, rule: Callable[[Term], Iterable[tuple[Label, Term]]]) -> Iterator[tuple[Label, Term]]:
+def rewritten(
+    term: Term, rule: Callable[[Term], Iterable[tuple[Label, Term]]], enters: Callable[[Term], bool] = lambda _: True
+) -> Iterator[tuple[Label, Term]]:
     """Every term that the rule makes from this one by changing a single part, outermost first."""
     yield from rule(term)
-    parts = [] if isinstance(term, Num | Sym) else children(term)
+    parts = [] if isinstance(term, Num | Sym) or not enters(term) else children(term)
     for position, part in enumerate(parts):
-        for label, new in rewritten(part, rule):
+        for label, new in rewritten(part, rule, enters):
             yield label, with_parts(term, [*parts[:position], new, *parts[position + 1 :]])
 
 

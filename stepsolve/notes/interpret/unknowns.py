@@ -1,62 +1,109 @@
-"""Parts of a formula that have no value we can compute: undefined functions, optima, words."""
+"""Parts of a formula that have no value we can compute: unknown functions, expectations, optima, words."""
+
+from collections.abc import Iterable
 
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
-from stepsolve.notes.interpret.context import letters, names_of
+from stepsolve.model.terms import Sym, Term, children, names_in, walk
+from stepsolve.notes.interpret.context import definition_of, letters, names_of
 
-_NOT_EVALUATED = ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals")
+MOMENTS = {"E": "mean", "Var": "spread", "D": "spread", "Cov": "spread"}
+_NOT_EVALUATED = frozenset(
+    ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals", "cases")
+)
+_USUALLY_CONSTANT = frozenset("abckμσθλ")
 
 
-def hidden_dependence(term: Term, scope: Scope) -> Message | None:
-    """A derivative by a variable that the body does not show: some name in it must depend on the variable."""
-    for each in walk(term):
-        if isinstance(each, t.Deriv) and each.wrt:
-            free, used = names_of(scope, each.body)
-            shown = letters(free) | used
-            if not all(name.key in shown or name.sub and f"{name.stem}_" in shown for name in names_in(*each.wrt)):
-                return say("check.hidden-dependence", name=each.wrt[0]) if free else None
+def is_moment(term: Term) -> bool:
+    """An expectation, a variance or a covariance. D is a variance only of what looks like a random variable."""
+    if not isinstance(term, t.Apply) or term.head.name not in MOMENTS or term.head.accent:
+        return False
+    count = term.bar or len(term.args)
+    if term.head.name == "D":
+        return count == 1 and not term.head.sub and any(x.name.isupper() or x.accent for x in names_in(term.args[0]))
+    return count == 1 or count == 2 and term.head.name == "Cov"
+
+
+def is_probability(term: t.Apply) -> bool:
+    return term.head.name in ("p", "P", "Pr") or term.bar is not None and term.head.name == "q"
+
+
+def is_defined(term: t.Apply, scope: Scope) -> bool:
+    definition = scope.functions.get(term.head.key)
+    return definition is not None and len(definition.parameters) == len(term.args) and term.bar is None
+
+
+def random_stems(terms: Iterable[Term], scope: Scope) -> set[str]:
+    """The names that expectations average over. One that also stands outside them all is a constant."""
+    inside: set[Sym] = set()
+    outside: set[str] = set(scope.counts)
+    opened: set[tuple[str, bool]] = set()
+    pending = [(term, False) for term in terms]
+    while pending:
+        term, is_averaged = pending.pop()
+        key, definition = definition_of(term, scope)
+        if definition and (key, is_averaged) not in opened:
+            opened.add((key, is_averaged))
+            pending.append((definition.term, is_averaged))
+        if isinstance(term, Sym):
+            inside |= {term} if is_averaged else set()
+            outside |= set() if is_averaged else {term.stem}
+        elif is_averaged or definition or not isinstance(term, t.Apply) or is_moment(term):
+            pending += [(part, is_averaged or is_moment(term)) for part in children(term)]
+    random = {name for name in inside if name.stem not in outside}
+    likely = {name for name in random if name.key not in _USUALLY_CONSTANT}
+    return {name.stem for name in likely or random}
+
+
+def is_unknown_derivative(term: t.Deriv, scope: Scope) -> bool:
+    """The body does not show the variable, so some name in it must depend on that in a way that we are not told."""
+    free, used = names_of(scope, term.body)
+    shown = letters(free) | used | {f"{name.stem}_" for name in free if name.sub}
+    variables = [variable.base if isinstance(variable, t.Pow) else variable for variable in term.wrt]
+    if not variables:
+        return isinstance(term.body, Sym | t.Apply) and not definition_of(term.body, scope)[1]
+    if not all(isinstance(variable, Sym) for variable in variables):
+        return True
+    is_hidden = not all(name.key in shown or name.sub and f"{name.stem}_" in shown for name in names_in(*variables))
+    return is_hidden and (bool(free) or isinstance(term.body, t.Apply) and not used)
+
+
+def why_unknown(terms: Iterable[Term], scope: Scope) -> Message | None:
+    """Why the kernel cannot give the terms values, with the definitions that they use."""
+    pending, opened = list(terms), set[str]()
+    while pending:
+        for part in walk(pending.pop()):
+            if reason := _reason(part, scope):
+                return reason
+            key, definition = definition_of(part, scope)
+            if definition and definition.value is None and key not in opened:
+                opened.add(key)
+                pending.append(definition.term)
     return None
 
 
-class Atoms:
-    """Puts a free name in place of each value that we cannot work out, such as that of an undefined function."""
-
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
-        self.found: dict[Term, Sym] = {}
-        self.unknown: Message | None = None
-
-    def __call__(self, term: Term) -> Term:
-        if isinstance(term, t.Num | Sym) or not (name := unknown_in(term, self.scope, deep=False)):
-            return term if isinstance(term, t.Num | Sym) else rebuild(term, self)
-        self.unknown = self.unknown or say("value.unknown-function", name=name)
-        indices = tuple(each for each in names_in(*(x for x in walk(term) if isinstance(x, Sym))) if each.key in "ijk")
-        return self.found.setdefault(term, Sym(f"value{len(self.found)}", indices))
-
-
-def unknown_in(term: Term, scope: Scope, deep: bool = True) -> str | None:
-    """The name of something in the term that has no meaning we can compute with."""
-    for each in walk(term) if deep else [term]:
-        match each:
-            case t.Apply(head, args) if head.key not in scope.functions or len(
-                scope.functions[head.key].parameters
-            ) != len(args):
-                return head.name
-            case t.Call(name) if name in _NOT_EVALUATED:
-                return name.removesuffix("over")
-            case t.Deriv(body, wrt):
-                if isinstance(body, Sym) and body not in wrt and body in names_of(scope, body).free:
-                    return body.name
-                if inside := unknown_in(body, scope):
-                    return inside
+def _reason(term: Term, scope: Scope) -> Message | None:
+    match term:
+        case t.Apply(head) if not is_defined(term, scope):
+            return say("check.of-the-distribution") if is_moment(term) else say("check.of-a-function", name=head)
+        case t.Call(name) if name in _NOT_EVALUATED:
+            return say("check.of-a-function", name=Sym(name.removesuffix("over")))
+        case t.Deriv() if is_unknown_derivative(term, scope):
+            return say("check.hidden-dependence")
+        case t.Big(condition=condition) if condition:
+            return say("check.of-the-range")
+        case t.Integral(upper=None):
+            return say("check.of-the-range")
     return None
 
 
 def is_readable(term: Term) -> bool:
-    return not any(isinstance(each, t.Text) or each == t.Const("dots") for each in walk(term))
+    """Words and ellipses may stand only among the arguments of a function."""
+    if isinstance(term, t.Text) or term == t.Const("dots"):
+        return False
+    return isinstance(term, t.Apply | t.Num | Sym) or all(map(is_readable, children(term)))
 
 
 def is_computable(term: Term, scope: Scope) -> bool:
-    return is_readable(term) and not unknown_in(term, scope)
+    return is_readable(term) and not why_unknown([term], scope)

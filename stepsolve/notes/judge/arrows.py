@@ -12,16 +12,17 @@ from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, names_in, walk
 from stepsolve.notes.explain import laws
 from stepsolve.notes.interpret.context import Context, sides
-from stepsolve.notes.interpret.readings import Outcome, are_consistent, attempt, plain_reading
-from stepsolve.notes.interpret.unknowns import is_readable, unknown_in
-from stepsolve.notes.judge import excuses, roots, steps
-from stepsolve.notes.judge.judgement import (
+from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
+from stepsolve.notes.interpret.readings import plain_reading
+from stepsolve.notes.interpret.unknowns import is_computable, is_readable
+from stepsolve.notes.judge import assumptions, roots, steps
+from stepsolve.notes.judgement import (
     FOLLOWS,
     Judged,
     Judgement,
     Site,
     accepted,
-    evidence,
+    counterexample,
     judged,
     undecided,
 )
@@ -47,7 +48,7 @@ class Stage(NamedTuple):
 def judge_arrow(before: Stage, arrow: Arrow, after: Stage, cues: Cues, context: Context) -> Judgement:
     if not before.is_readable or not after.is_readable:
         return judged("unchecked", "unreadable", why=say("check.not-relations"))
-    known = [each for each in before.relations if not any(unknown_in(x, context.scope) for x in sides([each]))]
+    known = [each for each in before.relations if all(is_computable(x, context.scope) for x in sides([each]))]
     premises, complete = known or before.relations, arrow.sign == "iff" or cues.is_claim
     found = _roots(premises, complete, after, context) or _implied(premises, before.alternatives, after, cues, context)
     if found.code == "lost-root" and cues.absurd:  # the words reject the others
@@ -110,14 +111,14 @@ def _implied(premises: list[Relation], either: bool, after: Stage, cues: Cues, c
     stated = [each for condition in context.conditions[-3:] for each in condition.relations if each not in claims]
     for more in (
         (stated, *(condition.relations for condition in context.conditions[::-1][:3]))
-        if stated and not cues.is_claim
+        if stated and not cues.is_alone
         else ()
     ):
         helped = attempt(claims, context, [*premises, *more], most=1)
-        if helped.is_sound and not set(claims) & set(more) and are_consistent([*premises, *more], context):
+        if helped.is_sound and not set(claims) & set(more) and not are_contradictory([*premises, *more], context):
             return accepted(helped)
     if not outcome.is_refuted:
-        return undecided(outcome.verdict.reason)
+        return undecided(outcome.reading.unknown if outcome.failures else outcome.verdict.reason)
     return _refuted(premises, claims, outcome, cues, context)
 
 
@@ -127,7 +128,7 @@ def _shrinks_a_matrix(outcome: Outcome, premises: list[Relation], context: Conte
     inverted = [each.base for each in parts if isinstance(each, t.Pow) and each.exponent == build.MINUS_ONE]
     if not premises or not inverted:
         return False
-    before, after = plain_reading((), tuple(premises), context).scope.shapes, outcome.reading.scope.shapes
+    before, after = plain_reading((), context, premises).scope.shapes, outcome.reading.scope.shapes
     keys = (each.key for each in names_in(*inverted) if each.key in before)
     return any(build.ONE not in before[key] and build.ONE in after.get(key, (build.ONE,)) for key in keys)
 
@@ -135,38 +136,45 @@ def _shrinks_a_matrix(outcome: Outcome, premises: list[Relation], context: Conte
 def _refuted(
     premises: list[Relation], claims: list[Relation], outcome: Outcome, cues: Cues, context: Context
 ) -> Judgement:
-    if not steps.letters_in(claims, context) <= steps.letters_in(premises, context) and not cues.is_claim:
+    """It is wrong if it is a near miss or a false law, or if nothing that the premises allow could make it true."""
+    if not steps.letters_in(claims, context) <= steps.letters_in(premises, context) and not cues.is_alone:
         return undecided(say("check.other-facts"))
     if _cancels_a_matrix(premises, claims) and "invertible" not in context.topics and not cues.governed:
-        return judged("wrong", "cancelled-a-matrix", evidence(outcome))
-    for topic in ("invertible", "positive", "symmetric", "orthonormal"):
-        is_usual = topic == "invertible" or topic == "positive" or topic in context.topics
-        if is_usual and (found := excuses.holding_if(topic, outcome)):
-            if topic in context.topics and not cues.is_claim:
-                return judged(found[0].verdict.status, "assumed", assumption=found[1])
-            if not cues.is_claim:
-                return judged("suspect", "needs-assumption", evidence(outcome), assumption=found[1])
-    if cues.governed or outcome.reading.letters(*sides(claims)) & context.restricted:
-        return judged("suspect", "does-not-follow", evidence(outcome))
-    named = steps.misstep(premises, claims[0], context) if len(claims) == 1 else None
-    if named:
-        return replace(named, details=(evidence(outcome), *named.details))
+        return judged("wrong", "cancelled-a-matrix", counterexample(outcome))
+    for topic in () if cues.is_alone else ("invertible", "positive", "symmetric", "orthonormal"):
+        if found := assumptions.holding_if([topic], outcome):
+            verdict = found[0].verdict.status if topic in context.topics else "unchecked"
+            return judged(verdict, "needs-assumption" if verdict == "unchecked" else "assumed", assumption=found[1])
+    unwritten = judged("unchecked", "needs-assumption", assumption=say("check.is-unwritten"))
+    if outcome.reading.letters(*sides(claims)) & context.restricted or cues.governed and not cues.is_claim:
+        return unwritten
+    if not cues.is_claim and not context.stand(context.names(*sides((*premises, *claims))).used):
+        return unwritten
+    if len(claims) == 1 and (named := steps.misstep(premises, claims[0], context)):
+        return replace(named, details=(counterexample(outcome), *named.details))
     if len(premises) == len(claims) == 1 and premises[0][1:] == claims[0][1:]:
         rewriting = Site(premises[0][0], Link("="), claims[0][0], cues, in_chain=True)
         if law := laws.broken(rewriting, outcome, context):
             return replace(law, fix=None)
-    is_choice = all(isinstance(left, Sym) and not names_in(right) for left, _, right in claims) and _may_both_hold(
-        premises, claims, context
-    )
-    if is_choice and not cues.is_claim:
-        return judged("suspect", "one-of-many", evidence(outcome))
-    return judged("wrong", "does-not-follow", evidence(outcome))
+    if _divides_on_the_wrong_side(premises, claims, context):
+        return judged("wrong", "matrices-do-not-commute", counterexample(outcome))
+    if cues.is_claim or not cues.absurd and _excludes(premises, claims, context):
+        return judged("wrong", "does-not-follow", counterexample(outcome))
+    return judged("unchecked", "one-of-many") if attempt(premises, context, claims, most=1).is_sound else unwritten
 
 
-def _may_both_hold(premises: list[Relation], claims: list[Relation], context: Context) -> bool:
-    has_point = attempt(premises, context, claims).is_sound
-    fewer = steps.letters_in(claims, context) < steps.letters_in(premises, context)
-    return has_point or fewer and claims[0][1] == "=" and are_consistent([*premises, *claims], context)
+def _excludes(premises: list[Relation], claims: list[Relation], context: Context) -> bool:
+    """Each could hold, but not both: so no fact from elsewhere would help."""
+    could_hold = not are_contradictory(premises, context) and not are_contradictory(claims, context)
+    return could_hold and are_contradictory([*premises, *claims], context)
+
+
+def _divides_on_the_wrong_side(premises: list[Relation], claims: list[Relation], context: Context) -> bool:
+    """AX = B, so X = BA⁻¹."""
+    match claims:
+        case [(unknown, "=", t.Mul((first, second)))] if any(isinstance(x, t.Pow) for x in (first, second)):
+            return attempt([(unknown, "=", t.Mul((second, first)))], context, premises, most=1).is_sound
+    return False
 
 
 def _cancels_a_matrix(premises: list[Relation], claims: list[Relation]) -> bool:

@@ -10,10 +10,10 @@ from stepsolve.model.steps import Message
 from stepsolve.model.terms import Sym, Term, names_in
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.notation import Notation
-from stepsolve.notes.interpret.readings import attempt
-from stepsolve.notes.interpret.unknowns import unknown_in
-from stepsolve.notes.judge.guard import guarded
-from stepsolve.notes.judge.judgement import CONDITION, DEFINITION, FOLLOWS, Judged, Judgement, Site, judged, undecided
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.interpret.unknowns import is_defined
+from stepsolve.notes.guard import guarded
+from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged, Judgement, Site, judged, undecided
 from stepsolve.notes.judge.learning import NAMING, learn
 from stepsolve.notes.judge.links import judge_link
 from stepsolve.notes.judge.naming import is_name, judge_naming
@@ -87,16 +87,12 @@ class Chains:
                 return DEFINITION
             return judge_naming(site, self.notation(site.left), context)
         if k == 0:
-            if (
-                naming
-                and isinstance(site.left, t.Apply)
-                and unknown_in(self.notation(site.left), context.scope, deep=False)
-            ):
-                return DEFINITION
             site = replace(site, left=self.notation(site.left))
         if site.link.sign == ":=" or site.link.sign == "=" and self._names_its_right(site):
             return DEFINITION
         if trouble := next(filter(None, map(self.troubles.get, (site.left, site.right, site.link.at))), None):
+            if k == 0 and naming and self._gives_a_value(site, CONDITION):
+                return DEFINITION
             return (
                 undecided(trouble)
                 if trouble.key.startswith("limit.")
@@ -104,7 +100,13 @@ class Chains:
             )
         if k and site.left == build.ZERO and site.link.sign == "=" and before[-1].judgement is CONDITION:
             return self._after_zero(replace(site, left=chain.terms[k - 1]))
-        return judge_link(site, context)
+        found = judge_link(site, context)
+        return DEFINITION if k == 0 and naming and self._gives_a_value(site, found) else found
+
+    def _gives_a_value(self, site: Site, found: Judgement) -> bool:
+        """p(y|m) = … or E[X] = … says what something unknown is, if it does not follow from what was said."""
+        is_open = found is CONDITION or found.verdict == "unchecked" and found.code != "past-limit"
+        return is_open and isinstance(site.left, t.Apply) and not is_defined(site.left, self.context.scope)
 
     def _names_its_right(self, site: Site) -> bool:
         """[1 2; 3 4] = A names the matrix."""

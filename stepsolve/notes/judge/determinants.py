@@ -11,8 +11,8 @@ from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
 from stepsolve.notes.explain.differences import explained
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import attempt
-from stepsolve.notes.judge.judgement import Judgement, Site, judged
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.judgement import Judgement, Site, judged
 
 _TRIALS, _REACH = 3, 8  # the reach is in formulas
 

@@ -10,8 +10,8 @@ from stepsolve.notes.interpret.unknowns import is_readable
 from stepsolve.notes.judge import steps
 from stepsolve.notes.judge.arrows import Stage, judge_arrow
 from stepsolve.notes.judge.chains import Chains
-from stepsolve.notes.judge.guard import guarded
-from stepsolve.notes.judge.judgement import (
+from stepsolve.notes.guard import guarded
+from stepsolve.notes.judgement import (
     CONDITION,
     DEFINITION,
     FOLLOWS,

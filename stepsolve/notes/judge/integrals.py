@@ -1,47 +1,44 @@
-"""An indefinite integral is right if its derivative is the integrand."""
+"""Indefinite integrals are equal if their derivatives are."""
 
-from contextlib import suppress
-
-from stepsolve.kernel.decide.compare import term_of
-from stepsolve.kernel.evaluation.evaluator import Evaluator
-from stepsolve.messages.errors import Undecided, Undefined
-from stepsolve.model.terms import Add, Deriv, Foreign, Sym, walk
+from stepsolve.model.terms import Add, Apply, Deriv, Integral, Sym, Term, names_in, walk
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.explain.edits import near_miss
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import Outcome, attempt, guess, shaped
-from stepsolve.notes.judge.judgement import Judgement, Site, evidence, judged
+from stepsolve.notes.judgement import Judgement, Site, counterexample, judged
+
+_CONSTANTS = (Sym("C"), Sym("c"))
 
 
 def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
-    """None if the relation is not of the form ∫f dx = F, or cannot be decided."""
-    if site.link.sign == "=" and site.in_chain and _differ_by_a_constant(site, context):
-        return judged("tested", "antiderivative")
-    if not isinstance(site.left, Foreign) or site.link.sign != "=":
+    """None if the relation has no indefinite integral in one variable, or cannot be decided."""
+    if site.link.sign != "=" or not (variable := _variable(site, context)):
         return None
-    from stepsolve.exact.foreign import antiderivative_parts
-
-    with suppress(Undecided, Undefined):
-        blank = Context()
-        parts = antiderivative_parts(site.left.latex, Evaluator(blank.scope).scalar)
-        if not parts or any(isinstance(each, Foreign) for each in walk(site.right)):
-            return None
-        claim = term_of(parts[0], blank.scope), site.link.sign, Deriv(site.right, (parts[1],), "d")
-        reading = next(shaped((claim,), (), blank.scope, blank, scalars=True))
-        verdict = guess(reading)
-        if verdict.status in ("holds", "tested"):
-            return judged(verdict.status, "antiderivative")
-        same_letters = reading.letters(site.right) - {"C", "c"} <= reading.letters(claim[0]) | {parts[1].key}
-        if verdict.status == "wrong" and same_letters and not site.cues.denied:
-            return judged("wrong", "not-an-antiderivative", evidence(Outcome(verdict, reading)))
-    return None
+    left, right = (Deriv(_without_constant(side), (variable,), "d") for side in (site.left, site.right))
+    outcome = attempt([(left, "=", right)], Context(), most=1)
+    if outcome.is_sound:
+        return judged("tested", "antiderivative")
+    is_done = isinstance(site.left, Integral) and not any(isinstance(part, Integral) for part in walk(site.right))
+    if not outcome.failures or site.cues.denied or site.cues.supposes:
+        return None
+    if is_done and context.letters(site.left, right) == {variable.key} and _is_written_out(site.left, site.right):
+        return judged("wrong", "not-an-antiderivative", counterexample(outcome))
+    miss = near_miss((left, "=", right), outcome.reading, left_too=False)
+    return miss and judged("wrong", "not-an-antiderivative", miss.judgement.message)
 
 
-def _differ_by_a_constant(site: Site, context: Context) -> bool:
-    """In F(x) + C = G(x) + C, the constant of integration takes up any other."""
-    both, constant = (site.left, site.right), Sym("C")
-    if not all(isinstance(each, Add) and each.terms[-1] == constant for each in both):
-        return False
-    free = context.names(*both).free
-    variables = tuple(each for each in free if each.key in ("x", "t", "u"))
-    if constant not in free or len(variables) != 1:
-        return False
-    return attempt([(Deriv(site.left, variables, "d"), "=", Deriv(site.right, variables, "d"))], context).is_sound
+def _is_written_out(*terms: Term) -> bool:
+    """With no unknown function, and with a right side that is a function of the variable too."""
+    return not any(isinstance(part, Apply) for term in terms for part in walk(term)) and all(map(names_in, terms))
+
+
+def _variable(site: Site, context: Context) -> Sym | None:
+    both = site.left, site.right
+    integrals = [part for side in both for part in walk(side) if isinstance(part, Integral) and not part.lower]
+    variables = {integral.variable for integral in integrals}
+    if not integrals and site.in_chain and all(_without_constant(side) != side for side in both):
+        variables = {name for name in context.names(*both).free if name.key in ("x", "t", "u")}
+    return variables.pop() if len(variables) == 1 else None
+
+
+def _without_constant(term: Term) -> Term:
+    return Add(term.terms[:-1]) if isinstance(term, Add) and term.terms[-1] in _CONSTANTS else term

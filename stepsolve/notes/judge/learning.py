@@ -9,11 +9,11 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym, Term, names_in, walk
-from stepsolve.notes.interpret.context import MOST_NAMES, Context, is_indexed, letters, sides
+from stepsolve.notes.interpret.context import MOST_NAMES, Context, Seen, is_indexed, letters, sides
 from stepsolve.notes.interpret.indices import outside_sums
-from stepsolve.notes.interpret.readings import are_consistent
-from stepsolve.notes.interpret.unknowns import is_computable
-from stepsolve.notes.judge.judgement import CONDITION, DEFINITION, FOLLOWS, Judged
+from stepsolve.notes.attempts import are_contradictory
+from stepsolve.notes.interpret.unknowns import is_computable, is_readable, why_unknown
+from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged
 from stepsolve.notes.judge.naming import is_name
 from stepsolve.notes.read.prose import Cues
 from stepsolve.notes.read.statements import has_matrix
@@ -24,6 +24,7 @@ _STEPS = ("step", "does-not-follow", "moved-without-sign")
 _FOUND_VALUES = (
     *("step", "solution", "eigenvalue", "eigenvector"),
     *("not-a-solution", "not-an-eigenvalue", "not-an-eigenvector", "other-eigenvalue"),
+    *("null-vector", "not-a-null-vector", "cofactors", "cofactor"),
 )
 
 
@@ -38,14 +39,12 @@ def learn(chain: Chain, found: list[Judged], cues: Cues, context: Context) -> No
         _bind(run, cues, context)
         _bind_entries(run, context)
         _bind_likelihood(run, context)
+        _equate(run, cues, context)
     last, judgement = found[-1]
     names_result = found[-1] not in run and judgement is DEFINITION and context.is_new(last.right)
     if names_result and isinstance(last.left, t.Matrix):  # A → […] = U
         _define(last.right, last.left, frozenset(), True, cues, context)
     state(conditions_in(found), cues, found, context)
-    for site, judgement in found:
-        if judgement.verdict == "unchecked" and not site.in_chain:
-            _restrict([each for each in (site.left, site.right) if isinstance(each, Sym)], context)
 
 
 def conditions_in(found: list[Judged], namings: bool = False) -> list[Relation]:
@@ -62,9 +61,9 @@ def conditions_in(found: list[Judged], namings: bool = False) -> list[Relation]:
 
 
 def usable(relations: list[Relation], context: Context) -> list[Relation]:
-    """Those that we can compute with, and that have an unknown."""
-    computable = (each for each in relations if all(is_computable(side, context.scope) for side in sides([each])))
-    return [each for each in computable if context.names(*sides([each])).free]
+    """Those that were read, and that have an unknown."""
+    readable = (relation for relation in relations if all(map(is_readable, sides([relation]))))
+    return [relation for relation in readable if context.names(*sides([relation])).free]
 
 
 def state(relations: list[Relation], cues: Cues, found: list[Judged], context: Context) -> None:
@@ -74,7 +73,7 @@ def state(relations: list[Relation], cues: Cues, found: list[Judged], context: C
     relations = usable(relations, context)
     for relation in relations:
         if cues.mood == "if" and not cues.general or cues.mood in ("let", "if") and _is_property(relation, context):
-            if not are_consistent([relation], context):
+            if are_contradictory([relation], context):
                 context.scope = replace(context.scope, assumptions=())
             context.assume(relation, supposed=cues.mood == "if")
     derived = any(each.judgement.code in ("step", "solution") for each in found)
@@ -92,7 +91,7 @@ def _is_property(relation: Relation, context: Context) -> bool:
 
 
 def _member(name: Sym, domain: Term, context: Context) -> None:
-    """x ∈ ℝⁿ gives a shape. Any other set restricts the name in a way that we cannot use."""
+    """x ∈ ℝⁿ gives a shape."""
     match domain:
         case Sym("R"):
             sizes: tuple[Term, ...] = ()
@@ -101,15 +100,9 @@ def _member(name: Sym, domain: Term, context: Context) -> None:
         case t.Call("reals", args):
             sizes = args
         case _:
-            _restrict([name], context)
             return
     if name.key not in context.scope.names and len(sizes) < 3 and len(context.scope.shapes) < MOST_NAMES:
         context.assume((name, "in", t.Call("reals", sizes)))
-
-
-def _restrict(names: list[Sym], context: Context) -> None:
-    if len(context.restricted) < MOST_NAMES:
-        context.restricted |= letters(names)
 
 
 def _remember_matrices(chain: Chain, found: list[Judged], context: Context) -> None:
@@ -117,13 +110,16 @@ def _remember_matrices(chain: Chain, found: list[Judged], context: Context) -> N
     if not isinstance(end, t.Matrix | t.Mul) or not (last := context.matrix(end)):
         return
     context.topics.add("matrix")
+    if min(last.shape) > 1:
+        context.latest = None if symbols(*last) else Seen(last, context.clock)
     if any(link.sign in ("to", "sim") for link in chain.links):
         if any(each.judgement.verdict == "wrong" or each.judgement.code == "inferred-operation" for each in found):
             context.spoiled = [last, *context.spoiled[:3]]
             context.slip(build.call("rank", first), build.call("rank", end))
-    elif last.shape[0] == last.shape[1] > 1 and not symbols(*last) and last not in context.squares:
-        is_shifted = any(isinstance(each, t.Add) for each in walk(first))  # A − λE is no new subject
-        context.squares = context.squares if is_shifted else [last, *context.squares[:5]]
+    elif last.shape[0] == last.shape[1] > 1 and not symbols(*last):
+        is_shifted = any(isinstance(part, t.Add) for part in walk(first))  # A − λE is no new subject
+        others = [seen for seen in context.squares[:5] if seen.matrix != last]
+        context.squares = context.squares if is_shifted else [Seen(last, context.clock), *others]
 
 
 def _leading_run(found: list[Judged]) -> list[Judged]:
@@ -167,11 +163,11 @@ def _heads(run: list[Judged], context: Context) -> list[Term]:
 
 
 def _value(terms: list[Term], last: Judged, heads: list[Term], context: Context) -> Term | None:
-    """The last term that we can compute with. In f(x) = x² − 1 = 0, the zero is not what f stands for."""
+    """The last term that was read. In f(x) = x² − 1 = 0, the zero is not what f stands for."""
     if len(terms) > 2 and terms[-1] == last.site.right and last.judgement.verdict != "holds":
         is_set = terms[-1] == build.ZERO or isinstance(terms[0], t.Apply) and not names_in(terms[-1])
         terms = terms[:-1] if is_set and terms[-2] not in heads and context.names(terms[-2]).free else terms
-    return next((each for each in reversed(terms) if each not in heads and is_computable(each, context.scope)), None)
+    return next((each for each in reversed(terms) if each not in heads and is_readable(each)), None)
 
 
 def _define(head: Term, body: Term | None, sources: frozenset[str], bare: bool, cues: Cues, context: Context) -> None:
@@ -201,6 +197,17 @@ def _can_stand_for(name: Sym, body: Term, context: Context) -> bool:
     return not is_circular and (
         is_indexed(name) or not any(isinstance(x, Sym) and is_indexed(x) for x in outside_sums(body))
     )
+
+
+def _equate(run: list[Judged], cues: Cues, context: Context) -> None:
+    """What we cannot work out, such as p(y|m) or E[X], stands from now on for what the chain made of it."""
+    first, terms = run[0].site.left, [judged.site.right for judged in run]
+    is_unknown = isinstance(first, t.Apply) or not isinstance(first, Sym | t.Add) and why_unknown([first], context.scope)
+    is_set = len(terms) > 1 and terms[-1] == build.ZERO or isinstance(first, t.Deriv) and terms == [build.ZERO]
+    values = list(filter(is_readable, terms[: len(terms) - is_set]))
+    is_defined = isinstance(first, t.Apply) and is_computable(first, context.scope)
+    if is_unknown and not is_defined and values and not cues.denied and not run[0].judgement.code == "exact":
+        context.equate(first, values[-1])
 
 
 def _bind_likelihood(run: list[Judged], context: Context) -> None:

@@ -19,8 +19,8 @@ from stepsolve.model.steps import Status, say
 from stepsolve.model.terms import Call, Matrix, Neg, Sym, Term, walk
 from stepsolve.notes.explain.differences import differing_entries
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import Outcome
-from stepsolve.notes.judge.judgement import CONDITION, Judgement, Site, judged, undecided
+from stepsolve.notes.attempts import Outcome
+from stepsolve.notes.judgement import CONDITION, Judgement, Site, judged, undecided
 
 _EXACT = judged("holds", "exact")
 

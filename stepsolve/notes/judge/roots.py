@@ -15,9 +15,9 @@ from stepsolve.model.claims import Chain, Link, Roots
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym
 from stepsolve.notes.interpret.context import Context, Origin, sides
-from stepsolve.notes.interpret.readings import attempt
+from stepsolve.notes.attempts import attempt
 from stepsolve.notes.interpret.rewriting import alternatives
-from stepsolve.notes.judge.judgement import Judgement, evidence, judged
+from stepsolve.notes.judgement import Judgement, counterexample, judged
 
 
 def listed_roots(chains: list[Chain], unknown: Sym) -> list[Chain] | None:
@@ -64,7 +64,7 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
         Roots(Chain((left, right), (Link("="),)), unknown, tuple(roots)), context.scope
     )
     for name in names:
-        context.record(name, Origin(context.line, context.paragraph, context.formula))
+        context.record(name, Origin(context.line, context.paragraph, context.formula, is_number=True))
     if verdict.status == "holds":
         return judged("holds", "roots")
     evaluator = Evaluator(context.scope)
@@ -85,7 +85,7 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
             tried = context.copy()
             tried.define(unknown, value)
             outcome = attempt([equation], tried)
-            details = [evidence(outcome)] if outcome.is_refuted else []
+            details = [counterexample(outcome)] if outcome.is_refuted else []
             return judged("wrong", "not-a-root", *details, *[truth] * bool(actual), value=value)
         listed += matches[:1] * sum(isinstance(each, Sym) for each in chain.terms[:-1])
     missing = [each for each in actual if each not in listed and is_real(each) and _is_allowed(each, unknown, context)]
@@ -96,8 +96,7 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
             return judged("holds", "assumed", assumption=say("check.is-positive", names=[unknown]))
         if unknown.name in "pθ" and all(each in (0, 1) for each in missing) and all(map(_is_a_chance, listed)):
             return judged("holds", "solution", lines=[context.line])  # a likelihood is zero at the ends
-        is_doubtful = unsigned and all(missing) and not complete and not names
-        return judged("suspect" if is_doubtful else "wrong", "lost-root", values=lost)
+        return judged("wrong" if complete else "suspect", "lost-root", values=lost)  # the others may be ruled out elsewhere
     if len(listed) == sum(actual.values()) and any(listed.count(each) != count for each, count in actual.items()):
         return judged("wrong", "multiplicity", truth)
     return judged("holds", "roots")
@@ -126,7 +125,7 @@ def by_substitution(equation: Relation, unknown: Sym, roots: list[Chain], contex
         tried.define(unknown, chain.terms[-1])
         outcome = attempt([equation], tried)
         if outcome.is_refuted and outcome.verdict.failure == "value" and not places_of(chain.terms[-1]):
-            return judged("wrong", "not-a-root", evidence(outcome), value=chain.terms[-1])
+            return judged("wrong", "not-a-root", counterexample(outcome), value=chain.terms[-1])
         if not outcome.is_sound:
             raise Undecided("value.not-polynomial")
     return judged("tested", "solution", lines=[context.line])

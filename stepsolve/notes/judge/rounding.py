@@ -18,8 +18,9 @@ from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Matrix, Num, Sym, Term, rebuild, walk
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import attempt, readings
-from stepsolve.notes.judge.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.interpret.readings import readings
+from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.judge.slips import as_written
 
 _LOOSE = 0.05  # how far off a value may be that is not written as a decimal
@@ -37,6 +38,9 @@ def judge_approximation(site: Site, context: Context) -> Judgement:
     found = _compared(site, context)
     if found.verdict == "wrong" and context.slips and _compared(*as_written(site, context)).is_sound:
         return FOLLOWS
+    stored = outcome.reading.names.used
+    if found.verdict in ("wrong", "suspect") and not site.cues.is_claim and not context.stand(stored):
+        return judged("unchecked", "other-meaning", *found.details, lines=context.lines_of(stored))
     return judged("given", "contradiction") if found.verdict == "wrong" and site.cues.denied else found
 
 
@@ -58,7 +62,7 @@ def written_as_equal(site: Site, context: Context) -> Judgement | None:
 def _compared(site: Site, context: Context, strict: bool = False) -> Judgement:
     """The best that any reading gives."""
     found: list[Judgement] = []
-    for reading in readings(((site.left, "=", site.right),), (), context):
+    for reading in readings([(site.left, "=", site.right)], context):
         left, _, right = reading.claims[0]
         try:
             found.append(_closeness(left, right, Evaluator(reading.scope), context, strict))

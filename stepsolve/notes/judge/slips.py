@@ -7,8 +7,8 @@ from stepsolve.kernel.core import claims
 from stepsolve.model import build
 from stepsolve.model.terms import Apply, Call, Frac, Mul, Sym, Term, names_in, substitute
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.interpret.readings import attempt
-from stepsolve.notes.judge.judgement import Site
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.judgement import Site
 
 
 def follows_from_slips(site: Site, context: Context) -> bool:

@@ -7,34 +7,32 @@ from itertools import islice
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in
-from stepsolve.notes.explain.differences import edits
-from stepsolve.notes.interpret.context import Condition, Context, is_indexed, letters, sides
-from stepsolve.notes.interpret.readings import Outcome, are_consistent, attempt, plain_reading
-from stepsolve.notes.interpret.unknowns import unknown_in
-from stepsolve.notes.judge.judgement import FOLLOWS, Judgement, Site, evidence, judged
+from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in, walk
+from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
+from stepsolve.notes.explain.edits import near_miss
+from stepsolve.notes.interpret.context import Condition, Context, Origin, letters, sides
+from stepsolve.notes.interpret.scopes import upper_bounds
 from stepsolve.notes.judge.slips import is_read_off
+from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
 _MOST_TRIED = 4
+_ADJACENT = 60  # letters of prose between an equation and a step that plainly goes on from it
 
 
 def letters_in(relations: Sequence[Relation], context: Context) -> frozenset[str]:
-    """The unknowns and data that the relations are about."""
-    free = context.names(*sides(relations)).free
-    if not any(each.accent == "bar" or is_indexed(each) for each in free):
-        return letters(free)
-    reading = plain_reading(tuple(relations), (), context)
-    return reading.letters(*sides(reading.claims))
+    """The unknowns and data that the relations are about. A mean counts as its data, and their number not at all."""
+    terms = sides(relations)
+    free = context.names(*terms).free - set(upper_bounds(part for term in terms for part in walk(term)))
+    has_data = any(letter.endswith("_") for letter in (*letters(free), *context.unknowns))
+    means = {name for name in free if name.accent == "bar" and not name.sub and has_data}
+    return letters(free - means - {context.count} if means else free) | {f"{name.name}_" for name in means}
 
 
 def _bearing(own: frozenset[str], context: Context) -> Iterator[tuple[Condition, frozenset[str]]]:
     """The conditions that share a letter with these, the latest first."""
-    names = {each[0].lower() for each in own}
     for condition in reversed(context.conditions):
-        if all(each in context.scope.assumptions for each in condition.relations):
-            continue  # it has been taken into account
-        may_share = names & {each[0].lower() for each in context.letters(*sides(condition.relations))}
-        if may_share and (theirs := letters_in(condition.relations, context)) & own:
+        is_assumed = all(relation in context.scope.assumptions for relation in condition.relations)
+        if not is_assumed and (theirs := letters_in(condition.relations, context)) & own:
             yield condition, theirs
 
 
@@ -49,114 +47,118 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
     claims = relations if isinstance(relations, list) else [relations]
     if not context.conditions or not (own := letters_in(claims, context)):
         return None
-    found = list(islice(_bearing(own, context), _MOST_TRIED))
-    choices = [[each] for each, theirs in found if theirs <= own or own <= theirs and not in_chain]
-    for count in sorted({2, len(found)}) if len(found) > 1 and not in_chain else ():
-        covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
-        choices += [[each for each, _ in found[:count]]] if covered else []
-    if len(inside := [each for each, theirs in found if theirs <= own]) > 1 and inside not in choices:
-        choices.append(inside)
-    for chosen in choices:
-        premises = [each for condition in chosen for each in condition.relations]
-        if (outcome := attempt(claims, context, premises, most=2)).is_sound and are_consistent(premises, context):
+    found = list(_bearing(own, context))
+    if all(sign == "=" for _, sign, _ in claims):  # bounds alone give no equation
+        found = [pair for pair in found if any(sign == "=" for _, sign, _ in pair[0].relations)]
+    inside = [condition for condition, theirs in found if theirs <= own][:_MOST_TRIED]
+    around = [] if in_chain else [condition for condition, theirs in found[:_MOST_TRIED] if own < theirs]
+    choices = [[condition] for condition in (*inside, *around)] + [inside] * (len(inside) > 1)
+    for count in sorted({2, min(len(found), _MOST_TRIED)}) if len(found) > 1 and not in_chain else ():
+        latest = [condition for condition, _ in found[:count]]
+        is_covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
+        choices += [latest] if is_covered and latest not in choices else []
+    for chosen in islice(choices, 2 * _MOST_TRIED):
+        premises = [relation for condition in chosen for relation in condition.relations]
+        outcome = attempt(claims, context, premises, most=2)
+        if outcome.is_sound and (outcome.verdict.status == "tested" or not are_contradictory(premises, context)):
+            for condition in chosen:
+                context.ledger.bear_out(("premise", condition.formula), context.clock)
             return _by(outcome, *chosen)
     return None
 
 
-def may_follow(relation: Relation, context: Context) -> bool:
-    """Whether conditions on just these letters were stated, under which the relation could not be refuted."""
-    own = letters_in([relation], context) if context.conditions else frozenset()
-    premises = [each for condition, theirs in _bearing(own, context) if theirs <= own for each in condition.relations]
-    properties = [each for each in premises if len(letters_in([each], context)) == 1 or len(premises) == 1]
-    if not properties or not plain_reading((relation,), (), context).scope.shapes:
+def is_premise(site: Site, context: Context) -> bool:
+    """In a derivation whose every step is a claim, an equation may still be where it starts from.
+
+    It is, if its sides have different letters, or if the next step follows from it.
+    """
+    left, right = (context.letters(side) for side in (site.left, site.right))
+    if site.in_chain:
+        return not (left and right) or isinstance(site.right, Sym)
+    if _goes_on_from(site, context):
         return False
-    return not attempt([relation], context, properties, most=2).is_refuted and are_consistent(properties, context)
+    return left != right or site.link.sign != "=" and not right or context.ledger.stands(("premise", context.formula), context.clock)
 
 
 def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> Judgement | None:
-    """The one change of sign that would make the claim follow."""
+    """The one change that would make the claim follow."""
     left, sign, right = claim
-    if sign in ("<", "<=", ">", ">=") and attempt([(right, sign, left)], context, premises, most=1).is_sound:
-        return judged("wrong", "inequality-not-reversed")
+    if sign != "=":
+        is_reversed = sign != "!=" and attempt([(right, sign, left)], context, premises, most=1).is_sound
+        return judged("wrong", "inequality-not-reversed") if is_reversed else None
     for a, _, c in premises if len(premises) == 1 else ():
-        for k, each in enumerate(a.terms if isinstance(a, Add) else ()):
-            moved = (Add((*_summands(a)[:k], build.neg(each), *_summands(a)[k + 1 :])), sign, c)
-            if (
-                each not in _summands(left)
-                and not (names_in(each) and set(names_in(each)) <= set(names_in(left)))
-                and attempt([claim], context, [moved], most=1).is_sound
-                and are_consistent([moved], context)
-            ):
-                return judged("wrong", "moved-without-sign", term=each)
-    for found, new in edits(right) if right != build.ZERO else ():
-        if attempt([(left, sign, new)], context, premises, most=1).is_sound:
-            return replace(found, fix=new)
-    for found, new in edits(left):
-        if attempt([(new, sign, right)], context, premises, most=1).is_sound:
-            return replace(found, details=(say("check.on-the-left", term=new),))
-    return None
+        for k, term in enumerate(a.terms if isinstance(a, Add) else ()):
+            moved = (Add((*_summands(a)[:k], build.neg(term), *_summands(a)[k + 1 :])), sign, c)
+            has_left = term not in _summands(left) and not (names_in(term) and set(names_in(term)) <= set(names_in(left)))
+            has_left = has_left and build.neg(term) not in _summands(left)
+            if has_left and attempt([claim], context, [moved], most=1).is_sound and not are_contradictory([moved], context):
+                return judged("wrong", "moved-without-sign", term=term)
+    outcome = attempt([claim], context, premises, most=1)
+    miss = near_miss(claim, outcome.reading) if outcome.failures else None
+    is_any_number = len(letters_in([claim], context)) == 1 and not outcome.reading.scope.shapes
+    return miss.judgement if miss and (miss.judgement.code == "sign" or not is_any_number) else None
 
 
 def _summands(term: Term) -> tuple[Term, ...]:
     return term.terms if isinstance(term, Add) else (term,)
 
 
+def _goes_on_from(site: Site, context: Context) -> Condition | None:
+    """The equations just before this one, if they are in the same letters."""
+    last = context.conditions[-1] if context.conditions else None
+    if not last or site.link.sign != "=" or any(sign != "=" for _, sign, _ in last.relations):
+        return None
+    is_next = context.formula - last.formula == 1 or last.formula == context.formula and site.cues.stacked
+    is_near = site.cues.is_claim or is_next and context.clock - last.clock <= _ADJACENT
+    own = letters_in([site.relation], context)
+    return last if is_near and own and own == letters_in(last.relations, context) else None
+
+
 def false_step(site: Site, context: Context) -> Judgement | None:
-    """An equation that plainly means to go on from the one just before, and does not follow from it."""
-    if not context.conditions or site.link.sign != "=" or site.cues.denied or site.cues.absurd:
-        return None
-    last = context.conditions[-1]
-    next_line = last.formula == context.formula and last.line <= context.line and site.cues.stacked
-    goes_on = last.formula == context.formula - 1 and (
-        site.cues.mood == "so" and site.cues.direct or site.cues.is_wordless and site.cues.stacked
-    )
-    if not (next_line or goes_on) or any(sign != "=" for _, sign, _ in last.relations):
-        return None
-    own, theirs = letters_in([site.relation], context), letters_in(last.relations, context)
-    if not own or own != theirs or any(unknown_in(each, context.scope) for each in (site.left, site.right)):
+    """An equation that plainly goes on from the one just before, and does not follow from it."""
+    cues = site.cues
+    if cues.denied or cues.absurd or cues.supposes or not (last := _goes_on_from(site, context)):
         return None
     outcome = attempt([site.relation], context, last.relations, most=2)
-    if not outcome.is_refuted:
-        return None
-    is_told = site.cues.mood == "so" and goes_on
-    in_one_unknown = len(own) == 1 and not outcome.reading.scope.shapes
-    is_solved = isinstance(site.left, Sym)
-    with_data = bool(outcome.reading.scope.counts)
-    if not (is_told or last.derived or in_one_unknown or with_data and is_solved):
-        return None
-    details = say("check.after-line", line=last.line), evidence(outcome)
-    if named := misstep(last.relations, site.relation, context):
+    if not outcome.is_refuted or attempt(last.relations, context, [site.relation], most=1).is_sound:
+        return None  # or else it is one way to meet the equations
+    details = say("check.after-line", line=last.line), counterexample(outcome)
+    in_one_unknown = len(letters_in([site.relation], context)) == 1 and not outcome.reading.scope.shapes
+    is_solved, is_next_line = isinstance(site.left, Sym), cues.mood == "so" or cues.stacked and not cues.has_words
+    is_rearranged = last.derived or cues.mood == "so" or is_solved and bool(outcome.reading.scope.counts)
+    is_continued = cues.is_claim or is_next_line and (in_one_unknown or is_rearranged)
+    if is_continued and (named := misstep(last.relations, site.relation, context)):
         return replace(named, details=(*details, *named.details))
-    if in_one_unknown and (is_told or last.derived or is_solved):
+    is_only = len(list(_bearing(letters_in([site.relation], context), context))) == len(last.relations) == 1
+    solves = in_one_unknown and (is_rearranged or is_solved) or is_solved and is_only and outcome.reading.scope.counts
+    if cues.is_claim or is_continued and solves and not last.slipped:
         return judged("wrong", "does-not-follow", *details)
-    is_alone = is_told and is_solved and len(list(_bearing(own, context))) == len(last.relations) == 1
-    if is_alone and with_data and not last.slipped:
-        return judged("wrong", "does-not-follow", *details)
-    return judged("suspect", "does-not-follow", *details) if last.derived and next_line else None
+    return None
 
 
 def restated(relations: list[Relation], site: Site, context: Context) -> Judgement | None:
-    """A system that writes out the system just before it, in the same unknowns."""
-    if not context.conditions or site.cues.mood != "so" and not site.cues.rewrites:
+    """A system that writes out the system just before it, in the same unknowns, with one number or sign off."""
+    last = context.conditions[-1] if context.conditions else None
+    if not last or context.formula - last.formula > 3 or context.clock - last.clock > _ADJACENT:
         return None
-    last = context.conditions[-1]
     is_system = len(last.relations) > 1 or isinstance(last.relations[0][2], Matrix)
     own = letters_in(relations, context)
-    if not is_system or context.formula - last.formula > 3 or not own or own != letters_in(last.relations, context):
+    if not is_system or not own or own != letters_in(last.relations, context):
         return None
-    if not are_consistent(last.relations, context):
+    outcome = attempt([site.relation], context, last.relations, most=2)
+    others = [relation for relation in relations if relation != site.relation]
+    if not outcome.is_refuted or outcome.reading.scope.shapes or not others:
         return None
-    outcome = attempt([site.relation], context, last.relations)
-    if not outcome.is_refuted or outcome.reading.scope.shapes:
+    if not site.cues.is_claim and (not attempt(others, context, last.relations, most=1).is_sound):
         return None
-    return judged("wrong", "does-not-follow", say("check.after-line", line=last.line), evidence(outcome))
+    return judged("wrong", "does-not-follow", say("check.after-line", line=last.line), counterexample(outcome))
 
 
 def solution(site: Site, context: Context) -> Judgement | None:
     """``name = value``, judged by the conditions in which the name is an unknown."""
     name, value, cues = site.left, site.right, site.cues
     assert isinstance(name, Sym)
-    if cues.mood in ("let", "if") and cues.direct or not context.conditions:
+    if cues.supposes and cues.mood != "solve" or not context.conditions:
         return None
     plain = replace(name, sub=()) if name.sub and all(isinstance(each, Num) for each in name.sub) else name
     is_number = not context.names(value).free
@@ -172,6 +174,7 @@ def solution(site: Site, context: Context) -> Judgement | None:
         solved.define(unknown, value)
         outcome = attempt(equations, solved, most=2)
         if outcome.is_sound and site.link.sign == "=":
+            context.ledger.bear_out(("premise", condition.formula), context.clock)
             return _by(outcome, condition, code="solution")
         if is_number and unknown == name and (found := consequence(site.relation, context)):
             return found
@@ -185,29 +188,31 @@ def solution(site: Site, context: Context) -> Judgement | None:
 
 def _is_still_open(site: Site, equations: Sequence[Relation], solved: Context) -> bool:
     """Whether other unknowns are left, which could still make the equations true."""
-    return bool(solved.letters(*sides(equations)) - solved.letters(site.right)) and are_consistent(equations, solved)
+    return bool(solved.letters(*sides(equations)) - solved.letters(site.right)) and not are_contradictory(equations, solved)
+
+
+def _is_other_data(origin: Origin, condition: Condition) -> bool:
+    """Something other than a value of an unknown was brought in after the equations, which may then be others."""
+    return origin.formula > condition.formula and not (origin.loose or origin.solved or origin.is_number)
 
 
 def _not_a_solution(
     site: Site, outcome: Outcome, condition: Condition, context: Context, solved: Context
 ) -> Judgement | None:
     cues, equations = site.cues, condition.relations
-    is_next_line = cues.stacked and context.formula - condition.formula <= 1 and cues.is_wordless
-    if (
-        not (cues.mood == "so" or cues.solves or is_next_line)
-        or cues.denied
-        or context.formula - condition.formula > 12
-    ):
+    is_near = context.clock - condition.clock <= _ADJACENT and context.formula - condition.formula <= 12
+    is_latest = not any(_is_other_data(origin, condition) for origin in context.origins.values())
+    if cues.denied or not (cues.is_claim or is_near and is_latest and not cues.governed):
         return None
     if not outcome.is_refuted or _is_still_open(site, equations, solved):
         return None
-    if not are_consistent(equations, context):
+    if are_contradictory(equations, context):
         return FOLLOWS if context.slips and attempt(equations[-1:], solved).is_sound else None
     if is_read_off(site.right, context):
         return FOLLOWS
     if outcome.verdict.failure in ("undefined", "shape"):
         return None
-    details = [] if solved.letters(*sides(equations)) - solved.letters(site.right) else [evidence(outcome)]
+    details = [] if solved.letters(*sides(equations)) - solved.letters(site.right) else [counterexample(outcome)]
     named = (
         misstep(equations, site.relation, context) if len(equations) == 1 and not context.matrix(site.right) else None
     )

@@ -1,4 +1,4 @@
-"""What the words around a formula say about it."""
+"""What the words around a formula say about it. They may acquit a formula or say what it is, and never convict."""
 
 import re
 from collections.abc import Iterator
@@ -78,12 +78,6 @@ _PROVISO = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(rf"(?:[\s{FORMULA},，、:：和与且及]|and)*")
-_NAMES = r"(?:[\s,，、和与]|\b[A-Za-z]\b|and)*"
-_INTRODUCES = re.compile(rf"(?:{_cue('设|已知', 'let|suppose|assume')})(?: that)?{_NAMES}\Z", re.IGNORECASE)
-_AS_A_KIND = re.compile(
-    rf"{_NAMES}(?:[均都]?[为是][^上该此，。]{{0,16}}(?:[矩方]阵|向量)"
-    r"|(?:be|is|are) (?!the|as)[^,.]{0,40}(?:matri|vector))"
-)
 _BOLD_TITLE = re.compile(r"\n\*\*([^*\n]{1,40})\*\*\s*\Z")
 _GENERAL = re.compile(
     _cue(
@@ -92,32 +86,11 @@ _GENERAL = re.compile(
     ),
     re.IGNORECASE,
 )
-_FOR_ALL = re.compile(
-    _cue(
-        r"任意的?|任何|所有的?|一切|恒有|总有|总是|恒等式|恒成立|\\forall",
-        "for (?:all|any|every)|always|the identity(?! matrix)",
-    ),
-    re.IGNORECASE,
-)
-_UNQUALIFIED = re.compile(
-    rf"(?:[\s{EXPRESSION},，、:：A-Z]|\b[a-z]\b|[两三]个|实数?|同[阶型]|阶|可逆|方阵|矩阵|向量|常?数|正?整数|自然数"
-    r"|[和与及的都均恒总有]|成立|我们"
-    r"|\b(?:two|real|square|invertible|matri(?:x|ces)|vectors?|numbers?|scalars?"
-    r"|(?:positive )?integers?|and|we|have"
-    r"|holds?|that|it|is|true|of|the|same|size|order)\b)*[.。]?",
-)
 _OTHER_ARITHMETIC = re.compile(
     _cue(
         "进制|模 ?\\d|(?<![其剩多冗])余(?![子弦项下切])|整数除法|取整|布尔|异或|有限域|二元域",
         r"remainder|integer division|modulo|mod|binary (?:arith|add|num)\w+"
         r"|in binary|boolean|xor|finite field|GF|base \d+",
-    ),
-    re.IGNORECASE,
-)
-_APPEAL = re.compile(
-    _cue(
-        "交叉项|项.{0,4}(?:为|等于) ?[零0]|高阶|忽略|最后一[步个行]|用到",
-        r"vanish\w*|cross[- ]terms?|higher[- ]order|negl\w+|the fact that|last (?:step|equality|line)",
     ),
     re.IGNORECASE,
 )
@@ -129,41 +102,29 @@ _ALTERATION = re.compile(
     ),
     re.IGNORECASE,
 )
+EIGENVALUES = re.compile("特征值|特征根|eigenvalue", re.IGNORECASE)
+EIGENVECTORS = re.compile("特征向量|eigenvector", re.IGNORECASE)
+NULL_VECTORS = re.compile("基础解系|零空间|解空间|null ?space|kernel|special solution", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
-_BREAK = re.compile(
-    r"^[ \t>]*(?:(?P<hashes>#{1,6})[ \t]*|\\(?P<subs>(?:sub)*)(?:section|chapter)\*?\{)(?P<title>.*)"
-    r"|^[ \t>*_]*(?:(?P<example>(?:例题?|习题|练习|问题|题目?)\s*[\d一二三四五六七八九十]"
-    r"|例题?[\s*]*[:：]|第\s*\w{1,3}\s*题|【例"
-    r"|(?:Example|Exercise|Problem|Question)\s*\d|Example[*.:]"
-    r"|\\begin\{(?:example|exercise|problem|question)|---+[ \t]*$)"
-    r"|(?P<case>(?:情形|情况|Case)\s*(?P<number>[\d.一二三四五六]+))"
-    r"|(?P<step>第\s*\d+\s*步|Step\s*\d|答案|验算\*|Answer\b|Check\.|综上))",
-    re.MULTILINE,
-)
-_SAME_PROBLEM = re.compile(
-    r"[\W\d]*(?:解[答法]?\W*$|答案|验[算证]|证明|步骤|第.{1,3}步|方法|(?:solution|answer|check|step|proof|part|method)\b|\w\))",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
 class Cues:
     """``mood`` is set by the last telling word before the formula; it is ``direct`` if no formula stands between.
 
-    ``governed``: the sentence has a condition. ``for_all``: the names claimed for all values; empty for every name.
-    ``general``: the sentence speaks of a kind of thing. ``is_claim``: the formula was handed to us as a claim.
+    ``governed``: the sentence has a condition. ``general``: it speaks of a kind of thing.
+    ``is_claim``: the user says that every step is a claim. ``is_alone``: the formula is all that we were given.
     """
 
     mood: Mood = ""
     direct: bool = False
     general: bool = False
     is_claim: bool = False
+    is_alone: bool = False
     governed: bool = False
     denied: bool = False
     absurd: bool = False
-    for_all: frozenset[str] | None = None
     other_arithmetic: bool = False
-    appeals: bool = False  # the words give a fact by which terms are dropped or changed
     stacked: bool = False  # the statement has a line of its own
     continued: bool = False  # its chain goes on from one formula to the next
     answers: bool = False  # it stands under the label "Answer"
@@ -171,22 +132,23 @@ class Cues:
     after: str = ""
 
     @property
+    def supposes(self) -> bool:
+        """The words bring the formula in as something given."""
+        return self.direct and self.mood in ("let", "if", "solve")
+
+    @property
+    def has_words(self) -> bool:
+        return bool(re.search(r"[A-Za-z\u4e00-\u9fff]{2}", self.before + self.after))
+
+    @property
     def names_a_kind(self) -> bool:
         """The words "for square matrices," say what the formula is about, and suppose nothing."""
         return bool(re.search(rf"(?:对|\b[Ff]or\b)[^{FORMULA}]*[,，:：]\s*$", self.before))
 
     @property
-    def rewrites(self) -> bool:
-        return bool(re.search("形式|同解|等价|form|equivalent|written|writing", self.before[-40:]))
-
-    @property
     def alters(self) -> bool:
         """The words have just changed what a name stands for: "swapping two rows gives", "after normalizing"."""
         return bool(_ALTERATION.search(self.before.rpartition(FORMULA)[2]))
-
-    @property
-    def solves(self) -> bool:
-        return bool(re.search("的解|根[为是]|特征值[为是]|solutions?|roots?|eigenvalues? (?:is|are)", self.before))
 
     @property
     def is_justified_after(self) -> bool:
@@ -200,30 +162,8 @@ class Cues:
         """The sentence gives data and goes on to ask for something, so its relations are among the data."""
         return self.mood == "let" and bool(re.search(r"求|\b(?:find|determine|solve)\b", self.after))
 
-    @property
-    def is_wordless(self) -> bool:
-        return not re.search(r"[A-Za-z\u4e00-\u9fff]{2}", self.before + self.after)
 
-
-CLAIMED = Cues("so", is_claim=True, for_all=frozenset())
-
-
-class Break(NamedTuple):
-    """``level`` is a heading's depth, or a case's. A ``part`` is a heading that stays within one problem."""
-
-    kind: Literal["section", "part", "example", "case", "step"]
-    level: int = 0
-
-
-def breaks(words: str) -> Iterator[tuple[int, Break]]:
-    for found in _BREAK.finditer(words):
-        if found["title"] is not None:
-            level = len(found["hashes"]) if found["hashes"] else len(found["subs"]) // 3 + 1
-            yield found.start(), Break("part" if _SAME_PROBLEM.match(found["title"]) else "section", level)
-        elif found["case"]:
-            yield found.start(), Break("case", found["number"].strip(".").count("."))
-        else:
-            yield found.start(), Break("example" if found["example"] else "step")
+CLAIMED = Cues("so", is_claim=True, is_alone=True)
 
 
 class Prose:
@@ -246,12 +186,6 @@ class Prose:
         """The words between this formula and the one before, with enough of that to show where a line starts."""
         start = self.places[number - 1][1] - 1 if number else 0
         return self.text[start : self.places[number][0]]
-
-    def introduced(self, number: int) -> list[str]:
-        """The letters of this formula, if the words bring them in anew: "let A be a square matrix"."""
-        start, end = self.places[number]
-        is_new = _INTRODUCES.search(self.text, max(0, start - 30), start) and _AS_A_KIND.match(self.text, end)
-        return re.findall("[A-Za-z]", self.text[start:end]) if is_new else []
 
     def sentence(self, number: int) -> tuple[str, str, str]:
         """The formula's sentence before it and after it, and the start of the next sentence."""
@@ -277,6 +211,11 @@ def _as_words(formula: str) -> str:
     )
 
 
+def length(words: str) -> int:
+    """In letters. A Chinese character says about as much as three."""
+    return len(re.findall("[A-Za-z]", words)) + 3 * len(re.findall("[\u4e00-\u9fff]", words))
+
+
 def cues_of(before: str, after: str, following: str = "") -> Cues:
     found = list(_MOODS.finditer(before))
     moods = [cast(Mood, each.lastgroup) for each in found]
@@ -293,22 +232,10 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
         governed=governed,
         denied=bool(_DENIAL.search(sentence) or re.search("反例|counter-?example", clause)),
         absurd=bool(_ABSURD.search(f"{sentence} {following}")),
-        for_all=None if governed else _quantified(before, clause),
         other_arithmetic=bool(_OTHER_ARITHMETIC.search(sentence)),
-        appeals=bool(_APPEAL.search(f"{sentence} {following}") or REASONS.search(clause)),
         before=before,
         after=after,
     )
-
-
-def _quantified(before: str, after: str) -> frozenset[str] | None:
-    """The letters after "for all", if nothing narrows them: "for any symmetric A" claims less."""
-    for words, must_end in ((before, True), (after, False)):
-        for found in _FOR_ALL.finditer(words):
-            rest = words[found.end() :]
-            if _UNQUALIFIED.fullmatch(rest) and FORMULA not in (rest if must_end else words):
-                return frozenset(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", rest))
-    return None
 
 
 _TOPICS = {
@@ -323,6 +250,7 @@ _TOPICS = {
             "可逆|非奇异|满秩|非零|不为 ?[0零]|线性无关",
             "invertible|non-?singular|full rank|non-?zero|independent",
         ),
+        "independent": ("独立|不相关|简单随机样本", r"independen\w+|uncorrelated|i\.i\.d"),
         "centred": ("中心化|均值为 ?[0零]|零均值|去均值", "cent(?:e?red|ering)|zero[- ]mean|mean zero"),
         "fallacies": (
             "常见错误|误区|易错|判断.{0,8}(?:正误|对错|是否)|[下以][列下].{0,8}不成立",

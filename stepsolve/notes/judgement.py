@@ -1,7 +1,7 @@
 """What is said of one relation sign, and where that sign stands."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from stepsolve.kernel.decide.trials import SPARSE, tried
@@ -10,10 +10,13 @@ from stepsolve.messages.errors import StepsolveError
 from stepsolve.model import build
 from stepsolve.model.claims import Link
 from stepsolve.model.steps import Message, Status, say
-from stepsolve.model.terms import Matrix, Term
+from stepsolve.model.terms import Matrix, Sym, Term
 from stepsolve.model.verdicts import Verdict
-from stepsolve.notes.interpret.readings import Outcome
+from stepsolve.notes.attempts import Outcome, briefly, exactly
+from stepsolve.notes.sampling.trials import SAMPLED
 from stepsolve.notes.read.prose import Cues
+
+_SEARCH = 60_000  # units of work
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,30 +65,46 @@ def judged(verdict: Status, code: str, *details: Message, fix: Term | None = Non
     return Judgement(verdict, code, say(f"finding.{code}", **args), details, fix)
 
 
-def accepted(outcome: Outcome, *details: Message) -> Judgement:
-    return judged(outcome.verdict.status, "exact" if outcome.verdict.status == "holds" else "trials", *details)
+def accepted(outcome: Outcome) -> Judgement:
+    status = outcome.verdict.status
+    if outcome.reading.lines:
+        return judged(status, "step", lines=list(outcome.reading.lines))
+    return judged(status, "exact" if status == "holds" else "trials")
 
 
-def _simplest(outcome: Outcome) -> Verdict:
-    """A counterexample of small matrices of zeros and ones, if there is one."""
+def with_exact_values(outcome: Outcome) -> Outcome:
+    """The outcome with a counterexample that a reader can follow: whole numbers, and matrices with many zeros."""
     reading = outcome.reading
-    if any(isinstance(value, Matrix) and len(value.rows) > 1 for _, value in outcome.verdict.point):
-        with suppress(StepsolveError):
-            sparse = tried(list(reading.claims), reading.scope, list(reading.premises), SPARSE)
-            return sparse if sparse.status == "wrong" else outcome.verdict
-    return outcome.verdict
+    if outcome.verdict.reason is not SAMPLED or reading.unknown:
+        return outcome
+    sizes = [(Sym.from_key(key), ">=", build.term(2)) for key in reading.scope.counts if "#" not in key]
+    scope = reading.scope.plus(assumptions=sizes)  # type: ignore[arg-type]
+    found = briefly(lambda: exactly(replace(reading, scope=scope)), _SEARCH)
+    if any(isinstance(value, Matrix) and len(value.rows) > 1 for _, value in found.point):
+        sparse = briefly(lambda: tried(list(reading.claims), scope, list(reading.premises), SPARSE), _SEARCH)
+        found = sparse if sparse.status == "wrong" else found
+    return replace(outcome, verdict=found) if found.status == "wrong" else outcome
 
 
-def evidence(outcome: Outcome) -> Message:
+def both_values(outcome: Outcome) -> Message:
+    verdict = outcome.verdict
+    if not verdict.left or not verdict.right:
+        return say("finding.undefined", why=verdict.reason)
+    return say("check.at-seeded" if verdict.reason is SAMPLED else "check.both-values", left=verdict.left, right=verdict.right)
+
+
+def counterexample(outcome: Outcome) -> Message:
     """Both values, and the point at which they differ."""
-    verdict, shown = _simplest(outcome), outcome.reading.names.free
+    outcome = with_exact_values(outcome)
+    verdict, reading = outcome.verdict, outcome.reading
     point = [
         say("check.is", name=name, value=value)
         for name, value in verdict.point
-        if name in shown or getattr(name, "key", "") not in outcome.reading.scope.counts
+        if name in reading.names.free or getattr(name, "key", "") not in reading.scope.counts
     ]
-    key = "check.counterexample" if point else "check.both-values"
-    return say(key, point=point, left=verdict.left or build.ZERO, right=verdict.right or build.ZERO)
+    if not point:
+        return both_values(outcome)
+    return say("check.counterexample", point=point, left=verdict.left, right=verdict.right)
 
 
 def undecided(reason: Message | None) -> Judgement:

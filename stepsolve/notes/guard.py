@@ -7,7 +7,7 @@ from typing import TypeVar
 from stepsolve.limits import time_limit, work_budget
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.steps import Message, say
-from stepsolve.notes.judge.judgement import Judgement, undecided
+from stepsolve.notes.judgement import Judgement, undecided
 
 WORK = 800_000  # units of arithmetic for one sign, so that the same notes always give the same report
 LAST_RESORT = 60  # seconds for one formula; only SymPy's own searches, which count no work, can reach it

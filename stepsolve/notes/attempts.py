@@ -1,0 +1,167 @@
+"""Decide a relation under its readings. It is sound if it holds in any one of them.
+
+Samples in floating point come first, since most relations in notes are no identities. What passes them goes to the
+kernel for a proof. Values with no unknowns are always compared exactly.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from stepsolve.kernel.core.implications import implies, where_defined
+from stepsolve.kernel.core.links import decide_link
+from stepsolve.kernel.decide.equations import is_contradictory, proof_of
+from stepsolve.kernel.evaluation.scope import Relation, sides
+from stepsolve.limits import work_budget
+from stepsolve.messages.errors import LimitError, Undecided, Undefined
+from stepsolve.model import terms as t
+from stepsolve.model.claims import Link
+from stepsolve.model.terms import walk
+from stepsolve.model.verdicts import HOLDS, Verdict, weakest
+from stepsolve.notes.interpret.context import Context
+from stepsolve.notes.interpret.readings import NO_SHAPES, Reading, plain_reading, readings
+from stepsolve.notes.interpret.unknowns import is_moment, random_stems
+from stepsolve.notes.sampling.opaque import Sampler
+from stepsolve.notes.sampling.trials import Trials
+
+ALL = 12  # readings of one relation
+_SAMPLING, _GUESS, _PROOF = 60_000, 40_000, 4_000  # units of work
+_FLOAT_DIGITS = 10**6
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The sound reading, or the plainest. ``failures`` are all the readings in which the relation is false."""
+
+    verdict: Verdict
+    reading: Reading
+    failures: tuple[Reading, ...] = ()
+
+    @property
+    def is_sound(self) -> bool:
+        return self.verdict.status in ("holds", "tested")
+
+    @property
+    def is_refuted(self) -> bool:
+        """False for values that its letters can have, with nothing unknown in it."""
+        return self.verdict.status == "wrong" and not self.reading.unknown
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether every name has a value."""
+        scope = self.reading.scope
+        return not self.reading.unknown and all(
+            name.sub and name.stem in scope.entries and scope.entries[name.stem].key in scope.names
+            for name in self.reading.names.free
+        )
+
+
+def attempt(
+    claims: Sequence[Relation],
+    context: Context,
+    premises: Sequence[Relation] = (),
+    link: Link | None = None,
+    most: int = ALL,
+) -> Outcome:
+    """With fewer than all readings, the relation is only a guess of ours, and is given little work."""
+    tried: list[Outcome] = []
+    for reading in islice(readings(claims, context, premises), most):
+        outcome = Outcome(decide(reading, link, in_earnest=most == ALL and not tried), reading)
+        if outcome.is_sound:
+            return outcome
+        tried.append(outcome)
+    return replace(tried[0], failures=tuple(failed.reading for failed in tried if failed.verdict.status == "wrong"))
+
+
+def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False) -> Verdict:
+    if not reading.has_shapes:
+        return Verdict("unchecked", NO_SHAPES)
+    by_kernel = (lambda: exactly(reading, link)) if in_earnest else lambda: briefly(lambda: exactly(reading, link))
+    if link and (link.operations or link.sign == "to"):
+        return by_kernel()
+    if not reading.names.free and not reading.unknown and not reading.premises and not reading.larger:
+        verdict = by_kernel()
+        return verdict if verdict.status != "unchecked" or sampled(reading).status != "tested" else sampled(reading)
+    verdict = sampled(reading)
+    is_equation = all(sign == "=" for _, sign, _ in reading.claims)
+    if verdict.status == "wrong":
+        return verdict
+    if reading.unknown or reading.larger:
+        return verdict if is_equation else Verdict("unchecked", reading.unknown)
+    if verdict.status == "unchecked":
+        return verdict if reading.premises and not in_earnest and verdict.by == "trials" else _or(by_kernel(), verdict)
+    if not is_equation or reading.premises and in_earnest or _has_long_numbers(reading):
+        exact = by_kernel()  # it also tries zeros, singular matrices and distant values
+        return verdict if exact.status == "unchecked" and is_equation and not exact.provisos else exact
+    return HOLDS if _is_soon_proved(reading) else verdict
+
+
+def _or(exact: Verdict, sampled: Verdict) -> Verdict:
+    """If neither decides, the kernel's reason is the better one, unless that is only its budget."""
+    is_spent = exact.status == "unchecked" and exact.reason is not None and exact.reason.key == "limit.work"
+    return sampled if is_spent else exact
+
+
+def briefly(work: Callable[[], Verdict], units: int = _GUESS) -> Verdict:
+    """With a small budget of its own, so that trying a guess never costs the verdict."""
+    try:
+        with work_budget(units):
+            return work()
+    except (Undecided, Undefined, LimitError) as error:
+        return Verdict("unchecked", error.message)
+
+
+def trials_of(reading: Reading) -> Trials:
+    scope, premises = reading.scope, (*reading.premises, *reading.scope.assumptions)
+    has_moments = any(map(is_moment, (*reading.parts, *(part for side in sides(premises) for part in walk(side)))))
+    random = random_stems(sides(reading.claims), scope) if has_moments else ()
+    return Trials(Sampler(scope, reading.formal, random, reading.independent), premises)
+
+
+def sampled(reading: Reading) -> Verdict:
+    def work() -> Verdict:
+        trials, verdicts = trials_of(reading), []
+        for claim in reading.claims:
+            verdicts.append(trials.verdict(claim))
+            if verdicts[-1].status != "tested":
+                break
+        return weakest(verdicts)
+
+    verdict = briefly(work, _SAMPLING)
+    return sampled(reading.larger) if reading.larger and verdict.status == "tested" else verdict
+
+
+def exactly(reading: Reading, link: Link | None = None) -> Verdict:
+    """A writer who divides by a coefficient means that it is not zero. Dividing by the one unknown is never free."""
+    premises, claims, scope = list(reading.premises), list(reading.claims), reading.scope
+    try:
+        if premises or len(claims) > 1:
+            has_one_unknown = len(reading.letters(*sides(premises))) == 1 and not scope.shapes
+            return (implies if has_one_unknown else where_defined)(premises, claims, scope)
+        ((left, sign, right),) = claims
+        return decide_link(left, link or Link(sign), right, scope)[0]
+    except (Undecided, Undefined) as error:
+        return Verdict("unchecked", error.message)
+
+
+def _has_long_numbers(reading: Reading) -> bool:
+    numbers = (part.value for part in reading.parts if isinstance(part, t.Num))
+    return any(max(abs(number.numerator), number.denominator) > _FLOAT_DIGITS for number in numbers)
+
+
+def _is_soon_proved(reading: Reading) -> bool:
+    if any(isinstance(part, t.Integral | t.Limit) for part in reading.parts):
+        return False
+    scope = reading.scope.counting(*sides((*reading.premises, *reading.claims)))
+    with suppress(LimitError), work_budget(_PROOF):
+        return proof_of(list(reading.premises), list(reading.claims), scope) is not None
+    return False
+
+
+def are_contradictory(relations: Sequence[Relation], context: Context) -> bool:
+    """Whether it is shown that nothing satisfies the relations."""
+    reading = plain_reading((), context, relations)
+    with suppress(Undecided, Undefined, LimitError), work_budget(_GUESS):
+        return not reading.unknown and is_contradictory(list(reading.premises), reading.scope)
+    return False

@@ -1,0 +1,39 @@
+"""A stored name, or a guess at notation, counts against a step only while the steps near it bear it out."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Hashable
+
+NEAR = 160  # letters of prose
+
+
+class Ledger:
+    """When each thing was borne out, by a clock that counts the letters of prose.
+
+    Later steps count too. So if any bore out a thing that an earlier step had asked about, the notes are read once
+    more, with the first reading's ledger as ``foreseen``.
+    """
+
+    def __init__(self, foreseen: "Ledger | None" = None) -> None:
+        self._times: dict[Hashable, list[int]] = defaultdict(list)
+        self._foreseen = foreseen
+        self._refused: list[tuple[Hashable, int, int, int]] = []
+
+    def bear_out(self, thing: Hashable, now: int) -> None:
+        self._times[thing].append(now)
+
+    def count(self, thing: Hashable, now: int, since: int = 0) -> int:
+        ledgers = (self, self._foreseen) if self._foreseen else (self,)
+        lists = (ledger._times.get(thing, []) for ledger in ledgers)
+        return max(bisect_right(times, now + NEAR) - bisect_left(times, max(since, now - NEAR)) for times in lists)
+
+    def stands(self, thing: Hashable, now: int, since: int = 0, least: int = 1) -> bool:
+        """Whether it is borne out so often near this time, not counting what came before ``since``."""
+        if self.count(thing, now, since) < least:
+            self._refused.append((thing, now, since, least))
+            return False
+        return True
+
+    @property
+    def has_hindsight(self) -> bool:
+        return any(self.count(thing, now, since) >= least for thing, now, since, least in self._refused)

@@ -1,0 +1,203 @@
+"""When a false relation is called wrong.
+
+A false relation more often means that we misread than that the writer erred. So there must be one of these:
+
+1. written-out arithmetic, with no stored name that the steps near it do not bear out;
+2. a near miss, which no ordinary assumption explains;
+3. a catalogued false law or slip;
+4. the user's word that every step is a claim.
+
+Words may acquit, and never convict.
+"""
+
+from dataclasses import replace
+
+from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.values import as_matrix
+from stepsolve.model import build
+from stepsolve.model import terms as t
+from stepsolve.model.terms import Sym, Term, names_in, walk
+from stepsolve.notes.attempts import Outcome, attempt, briefly, exactly
+from stepsolve.notes.explain import laws
+from stepsolve.notes.explain.differences import explained
+from stepsolve.notes.explain.edits import NearMiss, near_miss, weight
+from stepsolve.notes.explain.mistakes import named_mistake
+from stepsolve.notes.explain.outlines import leaves
+from stepsolve.notes.interpret.context import Context, is_indexed
+from stepsolve.notes.interpret.entries import implied_meanings
+from stepsolve.notes.interpret.readings import by_a_matrix
+from stepsolve.notes.judge import assumptions
+from stepsolve.notes.judgement import Judgement, Site, judged
+
+PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
+_COINCIDENCE = 3  # nonzero entries that agree, by which a matrix is known to be the one that was meant
+_LEAST_WEIGHT = 7  # of a relation that stands alone, and so may be an equation
+_MOST_READINGS = 4
+
+
+def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
+    """Both sides have values, and the relation is false of them."""
+    stored = outcome.reading.names.used
+    if site.cues.is_claim:
+        return explained(site, outcome, context)
+    if not stored:
+        return explained(site, outcome, context) if _is_written_out(site, outcome, context) else None
+    values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
+    if site.link.sign != "=" or outcome.verdict.failure != "value" or _differ_in_kind(*values):
+        return None
+    is_shown = context.stand(stored | _matrices_behind(site, context)) and (shows_a_result(site) or _has_coefficient(site.right))
+    is_shown = is_shown or _agreeing_entries(*values) >= _COINCIDENCE and _is_one_edit_off(site, outcome, *values)
+    if is_shown or _is_large(values[1]) and named_mistake(site, outcome, context):
+        return explained(site, outcome, context)
+    return None
+
+
+def _matrices_behind(site: Site, context: Context) -> frozenset[str]:
+    """The names of the matrices whose entries or cofactors the relation has."""
+    return frozenset(name.name.upper() for name in names_in(site.left, site.right) if implied_meanings(name, context))
+
+
+def shows_a_result(site: Site) -> bool:
+    """A side is a number or a matrix that was worked out, and not the 0, 1 or I of a general property."""
+    return any(not names_in(side) and side not in PLAIN_VALUES for side in (site.left, site.right))
+
+
+def _has_coefficient(term: Term) -> bool:
+    """Av = 2v is about these values, whereas AB = BA may be about any."""
+    return isinstance(term, t.Mul) and not names_in(term.factors[0])
+
+
+def _differ_in_kind(left: object, right: object) -> bool:
+    return isinstance(left, Mat) != isinstance(right, Mat)
+
+
+def _is_large(value: object) -> bool:
+    return isinstance(value, Mat) and sum(map(bool, value)) >= 2
+
+
+def _agreeing_entries(left: object, right: object) -> int:
+    """How many entries agree, or would but for one wrong factor in a product: there is no telling of those."""
+    if not isinstance(left, Mat) or not isinstance(right, Mat) or left.shape != right.shape:
+        return 0
+    return sum(bool(a) and a == b for a, b in zip(left, right, strict=True))
+
+
+def _is_one_edit_off(site: Site, outcome: Outcome, left: object, right: object) -> bool:
+    assert isinstance(left, Mat) and isinstance(right, Mat)
+    differing = sum(a != b for a, b in zip(left, right, strict=True))
+    return differing == 1 and shows_a_result(site) or bool(near_miss(site.relation, outcome.reading, left_too=False))
+
+
+def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
+    """There is a calculation, and nothing in it is a guess. 0 = 1 alone is a contradiction, or no arithmetic."""
+    both = site.left, site.right
+    if all(isinstance(side, t.Num | t.Const) for side in both):
+        return site.in_chain or any(isinstance(side, t.Num) and side.value.denominator > 1 for side in both)
+    if outcome.verdict.failure == "undefined":
+        return not any(isinstance(part, t.Matrix) and part.inline for side in both for part in walk(side))
+    left, right = map(context.value, both)
+    if left is None or right is None or not _differ_in_kind(left, right) and outcome.verdict.failure != "shape":
+        return True
+    matrix = left if isinstance(left, Mat) else right
+    is_determinant = _differ_in_kind(left, right) and isinstance(matrix, Mat) and len(set(matrix.shape)) == 1
+    return is_determinant or outcome.verdict.failure == "shape" and as_matrix(left).T.shape == as_matrix(right).shape
+
+
+def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
+    """The relation has free letters, and fails at some values of them."""
+    if site.cues.is_claim and outcome.is_refuted:
+        return _with_near_miss(site, outcome, context)
+    if outcome.reading.letters(site.left, site.right) & context.restricted:
+        return None
+    if outcome.is_refuted and (law := _false_law(site, outcome, context)):
+        return law
+    if site.link.sign != "=":
+        return None
+    if transposed := _transposed_derivative(site, outcome, context):
+        return transposed
+    is_operation = outcome.is_refuted and is_carried_out(site, outcome, context)
+    miss = _near_miss(site, outcome, context, is_operation)
+    if not miss and not (is_operation and _is_plainly_false(site, outcome, context)):
+        return None
+    unsaid = (*assumptions.USUAL, *(assumptions.OF_SQUARES if miss and "square" in miss.judgement.code else ()))
+    if assumptions.holding_if(unsaid, outcome) or miss and _may_be_zero_or_one(miss):
+        return None
+    return explained(site, outcome, context, miss)
+
+
+def _with_near_miss(site: Site, outcome: Outcome, context: Context) -> Judgement:
+    return explained(site, outcome, context, near_miss(site.relation, outcome.reading) if site.link.sign == "=" else None)
+
+
+def _may_be_zero_or_one(miss: NearMiss) -> bool:
+    """A datum or a random variable that is 0 or 1 is its own square."""
+    term = dict(miss.judgement.message.args).get("term")
+    return "square" in miss.judgement.code and isinstance(term, Sym) and (is_indexed(term) or term.name.isupper())
+
+
+def _false_law(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
+    if not site.in_chain and (site.cues.governed or "fallacies" in context.topics):
+        return None
+    law = laws.broken(site, outcome, context)
+    unsaid = (*assumptions.ORDERS, *["positive"] * site.in_chain)
+    return None if not law or assumptions.holding_if(unsaid, outcome) else law
+
+
+def _transposed_derivative(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
+    if not isinstance(site.left, t.Deriv) or site.left.style == "nabla" or not by_a_matrix(outcome.reading):
+        return None
+    turned = build.transpose(site.right)
+    is_transposed = attempt([(site.left, "=", turned)], context, most=1).is_sound
+    is_apart = is_transposed and not assumptions.holding_if(["symmetric"], outcome) or is_transposed and not outcome.reading.names.used
+    return judged("suspect", "derivative-transposed", fix=turned) if is_apart and Sym("Σ") not in site.left.wrt else None
+
+
+def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
+    is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
+    for reading in outcome.failures[:_MOST_READINGS]:
+        if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
+            continue  # two limits may agree where their terms do not
+        left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
+        if not (miss := near_miss(site.relation, reading, left_too)):
+            continue
+        stored = reading.names.used
+        is_slight = miss.is_whole or leaves(site.right) < 4
+        if miss.is_whole and site.equated or is_slight and not context.stand(stored):
+            continue  # a factor may be dropped from what is set to zero
+        if is_step or weight(miss.repaired) >= _LEAST_WEIGHT or stored and context.stand(stored):
+            return miss
+    return None
+
+
+def is_carried_out(site: Site, outcome: Outcome, context: Context) -> bool:
+    """The left side is an operation that waits to be done, and the right side has no letter that it lacks."""
+    if site.link.sign != "=" or site.cues.sets_a_problem and not site.in_chain:
+        return False
+    left, right = (outcome.reading.letters(side) for side in (site.left, site.right))
+    is_constant = not names_in(site.right) and (site.right == build.ZERO or bool(left))
+    if not right <= left or is_constant and not isinstance(site.left, t.Limit):
+        return False
+    match site.left:
+        case t.Deriv() | t.Integral() | t.Limit() | t.Apply(Sym(accent="prime")):
+            return True
+        case t.Big(_, index, _, _, body):
+            return names_in(body) in ([], [index])
+        case t.Call("ln" | "log", (t.Big("prod"),)):
+            return True
+    has_matrices = any(isinstance(part, t.Matrix) for part in outcome.reading.parts) and not outcome.reading.scope.shapes
+    is_determinant = any(isinstance(part, t.Call) and part.name in ("abs", "det") for part in walk(site.left))
+    is_result = any(isinstance(part, t.Matrix) and len(part.rows[0]) > 1 for part in walk(site.right))
+    has_values = has_matrices or any(context.matrix(name) for name in names_in(site.left))
+    return has_values and (is_determinant and not isinstance(site.right, Sym) or is_result and right == left)
+
+
+def _is_plainly_false(site: Site, outcome: Outcome, context: Context) -> bool:
+    """An operation whose result is no near miss is wrong by a catalogued slip, or as arithmetic in one letter."""
+    reading = outcome.reading
+    if reading.is_guess or not context.stand(reading.names.used):
+        return False
+    if named_mistake(site, outcome, context):
+        return True
+    is_arithmetic = len(reading.names.free) == 1 and not reading.scope.shapes and not isinstance(site.right, t.Matrix)
+    is_equation = not site.in_chain and not isinstance(site.left, t.Deriv | t.Apply | t.Big) and leaves(site.right) < 5
+    return is_arithmetic and not is_equation and briefly(lambda: exactly(reading)).status == "wrong"
