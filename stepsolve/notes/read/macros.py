@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from stepsolve.limits import within
-from stepsolve.notes.read.sources import blank
+from stepsolve.notes.read.blanks import blank
 
 _DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|(?P<operator>DeclareMathOperator)|g?def)\*?\s*\{?\s*(?P<name>\\[A-Za-z]+)\s*\}?"
-    r"\s*(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^\]\n]*)\])?|(?P<numbered>(?:#\d)*))\s*(?=\{)"
+    r"\\(?:(?:re)?newcommand|providecommand|(?P<operator>DeclareMathOperator)|g?def)\*?\s*(?:\{\s*)?"
+    r"(?P<name>\\[A-Za-z]+)\s*(?:\}\s*)?"
+    r"(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^\]\n]{0,200})\]\s*)?|(?P<numbered>(?:#\d)+)\s*)?(?=\{)"
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+|\\.")
 _BRACE = re.compile(r"\\.|[{}]")
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\\?.)", re.DOTALL)
+_DISPLAY = r"\{(?:equation|eqnarray|align|gather|multline|displaymath)\*?\}"
+_DISPLAY_EDGE = re.compile(rf"\s*\\(?:(?P<opens>\[|begin{_DISPLAY})|\]|end{_DISPLAY})\s*")
 _LONGEST_BODY = 2_000
 
 
@@ -41,13 +44,22 @@ class Macros:
         while found := _DEFINITION.search(text, position):
             end = _group_end(text, found.end(), found.end() + _LONGEST_BODY) or found.end()
             body = text[found.end() + 1 : end - 1]
-            count = int(found["count"] or len(found["numbered"]) // 2)
+            count = int(found["count"] or len(found["numbered"] or "") // 2)
             macro = Macro(rf"\operatorname{{{body}}}" if found["operator"] else body, count, found["default"])
             self.defined += [(found.start(), found["name"], macro)] if end > found.end() else []
             pieces += [text[position : found.start()], blank(text[found.start() : end])]
             position = end
         self.defined.reverse()
-        return "".join(pieces) + text[position:]
+        return self._with_displays("".join(pieces) + text[position:])
+
+    def _with_displays(self, text: str) -> str:
+        r"""Shorthands such as \be and \ee, which open and close a display, become its delimiters."""
+        edges = {
+            name: r"\[" if edge["opens"] else r"\]"
+            for _, name, macro in self.defined
+            if (edge := _DISPLAY_EDGE.fullmatch(macro.body))
+        }
+        return _COMMAND.sub(lambda found: edges.get(found[0], found[0]).ljust(len(found[0])), text) if edges else text
 
     def reach(self, offset: int) -> None:
         """Let the definitions before this offset take effect."""

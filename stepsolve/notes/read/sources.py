@@ -5,10 +5,13 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from stepsolve.messages.errors import InputError
+from stepsolve.notes.read.blanks import CELL_END, blank, hidden, holds_mathematics
+from stepsolve.notes.read.blocks import without_code
+from stepsolve.notes.read.typed_matrices import tangled_matrices
 
 Kind = Literal["md", "tex", "ipynb", "txt"]
 SUFFIXES: dict[str, Kind] = {
@@ -17,20 +20,25 @@ SUFFIXES: dict[str, Kind] = {
     ".ipynb": "ipynb",
     ".txt": "txt",
 }
-HIDDEN = "¤"  # stands where code was, so that the formulas around it are not taken as neighbours
+_BETWEEN_CELLS = "\n\n\n"
 
+COMMENT = r"<!--(?P<comment>(?:(?!<!--).)*?)-->"  # one that is never closed hides nothing
 _MARKDOWN = re.compile(
-    r"<!--(?P<comment>.*?)(?:-->|\Z)|(?<![`\\])(?P<ticks>`{1,3})(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
-    r"|<(?P<tag>code|pre|script|style)\b.*?(?:</(?P=tag)>|\Z)|\A---\n[\w-]+:.*?\n---\n|\bhttps?://[^\s)$]+",
+    rf"(?=[<`$:{{h-])(?:{COMMENT}"
+    r"|(?P<opener>\$`|\{math\}`|:math:`)(?P<formula>[^`]{1,5000})(?P<closer>`\$?)"
+    r"""|(?P<script><script type=["']math/tex(?P<mode>[^<>]{0,30})>)(?P<typeset>(?:(?!</?script).)*)</script>"""
+    r"|(?<![`\\])(?!(?<=[A-Za-z])`(?:[a-z]{1,2}\b|\()|``[^`'\n]{1,80}'')"  # an apostrophe, a prime or TeX's quotes
+    r"(?P<ticks>`{1,3})(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
+    r"|<(?P<tag>code|pre|script|style)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>|\A---\n[\w-]+:.*?\n---\n"
+    r"|\bhttps?://[^\s)$<\u3000-\u9fff\uff00-\uffef]+)",
     re.DOTALL,
 )
 _LATEX = re.compile(
-    r"(?P<escaped>\\[\\%])|%(?P<comment>[^\n]*)|\\(?:verb\*?|lstinline)(?P<mark>[^\w\s{])[^\n]*?(?P=mark)"
-    r"|\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|tikzpicture)\}.*?(?:\\end\{(?P=name)\}|\Z)"
-    r"|\\iffalse\b.*?(?:\\fi\b|\Z)|\\end\{document\}.*",
+    r"(?P<escaped>\\[\\%])|%(?P<comment>[^\n]*)|\\(?:verb\*?|lstinline)(?P<mark>[^\w\s{])[^\n]{0,500}?(?P=mark)"
+    r"|\\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|tikzpicture)\}.*?(?:\\end\{(?P=name)\}|(?P<open>\Z))"
+    r"|\\iffalse\b.*?(?:\\fi\b|(?P<endless>\Z))|\\end\{document\}.*",
     re.DOTALL,
 )
-_QUOTATION = re.compile(r"(?: *>)+")
 _DIRECTIVE = re.compile(r"\s*stepsolve(?:-(ignore|assume|end)\b:?|(:))(.*)", re.DOTALL)
 
 
@@ -43,7 +51,10 @@ class Place(NamedTuple):
 
 
 class Directive(NamedTuple):
-    """A comment that speaks to us. ``fill`` and ``end`` enclose a solution that ``stepsolve fill`` wrote."""
+    """A comment that speaks to us. ``fill`` and ``end`` enclose a solution that ``stepsolve fill`` wrote.
+
+    ``unread`` is no comment: it marks mathematics that had to be left out, and its argument is the message's key.
+    """
 
     at: int
     name: str
@@ -83,7 +94,11 @@ def notes_of(text: str, name: str, kind: Kind | None) -> Notes:
         return Notes(name, kind, text)
     try:
         cells = enumerate(json.loads(text)["cells"], 1)
-        sources = {k: _unix("".join(cell["source"])) + "\n\n" for k, cell in cells if cell["cell_type"] == "markdown"}
+        sources = {
+            number: _unix("".join(cell["source"])) + _BETWEEN_CELLS
+            for number, cell in cells
+            if cell["cell_type"] == "markdown"
+        }
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError("check.not-a-notebook", path=name) from None
     starts = accumulate(map(len, sources.values()), initial=0)
@@ -94,53 +109,48 @@ def _unix(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
-
-
 def visible(notes: Notes) -> tuple[str, list[Directive]]:
     """The text with code and comments blanked, at the same offsets, and the directives among the comments."""
+    if not notes.cells:
+        return _visible_part(notes.text, notes.kind)
+    parts, directives = [], []
+    for start, end in pairwise([*(start for start, _ in notes.cells), len(notes.text)]):
+        text, found = _visible_part(notes.text[start:end], notes.kind)
+        parts.append(f"{text[:-2]}{CELL_END}\n")
+        directives += [each._replace(at=start + each.at) for each in found]
+    return "".join(parts), directives
+
+
+def _visible_part(text: str, kind: Kind) -> tuple[str, list[Directive]]:
     directives: list[Directive] = []
 
     def hide(found: re.Match[str]) -> str:
-        if found.groupdict().get("escaped"):
+        groups = found.groupdict()
+        if groups.get("escaped"):
             return found[0]
+        if groups.get("opener") or groups.get("script"):
+            return _with_usual_delimiters(found)
+        if "" in (groups.get("open"), groups.get("endless")) and holds_mathematics(found[0][10:]):
+            directives.append(Directive(found.start(), "unread", "check.unclosed-block"))
         if found["comment"] is None:
-            return HIDDEN + blank(found[0][1:])
+            return hidden(found[0])
         if spoken := _DIRECTIVE.match(found["comment"]):
             directives.append(Directive(found.start(), spoken[1] or "fill", spoken[3].strip()))
         return blank(found[0])
 
-    if notes.kind == "tex":
-        return _LATEX.sub(hide, notes.text), directives
-    return _unquoted(_MARKDOWN.sub(hide, _without_code_blocks(notes))), directives
+    if kind == "tex":
+        return _LATEX.sub(hide, text), directives
+    text, unclosed = without_code(text, indenting_makes_code=kind != "txt")
+    text, tangled = tangled_matrices(_MARKDOWN.sub(hide, text))
+    directives += [Directive(at, "unread", "check.unclosed-block") for at in unclosed]
+    directives += [Directive(at, "unread", "check.tangled-matrices") for at in tangled]
+    return text, sorted(directives)
 
 
-def _unquoted(text: str) -> str:
-    """Blank the marks of a quotation. In a display that began outside one, > is a sign."""
-    lines, in_display = text.split("\n"), False
-    for number, line in enumerate(lines):
-        if not in_display and (marks := _QUOTATION.match(line)):
-            lines[number] = blank(marks[0]) + line[marks.end() :]
-        else:
-            in_display = bool(line.strip()) and in_display != line.count("$$") % 2
-    return "\n".join(lines)
-
-
-def _without_code_blocks(notes: Notes) -> str:
-    """A fence marked ``math`` is a formula. In plain text, indenting makes no code."""
-    if not re.search(r"```|~~~|^(?: {4}|\t)", notes.text, re.MULTILINE):
-        return notes.text
-    from markdown_it import MarkdownIt
-
-    reader = MarkdownIt("commonmark").disable(["inline", "lheading", "html_block", "reference"])
-    lines = notes.text.split("\n")
-    for token in reader.parse(notes.text):
-        if token.map and (token.type == "fence" or token.type == "code_block" and notes.kind != "txt"):
-            first, end = token.map
-            if token.info.strip() in ("math", "{math}"):
-                for edge in (first, end - 1):
-                    lines[edge] = re.sub(r"(```|~~~).*", lambda found: "$$".ljust(len(found[0])), lines[edge])
-            else:
-                lines[first:end] = [(HIDDEN + blank(line))[: len(line)] for line in lines[first:end]]
-    return "\n".join(lines)
+def _with_usual_delimiters(found: re.Match[str]) -> str:
+    """A formula that is marked up as code: GitHub's $`…`$, the role of MyST and Sphinx, or MathJax's script."""
+    if found["script"]:
+        opener, closer = (r"\[", r"\]") if "display" in found["mode"] else (r"\(", r"\)")
+        return opener.ljust(len(found["script"])) + found["typeset"] + closer.rjust(len("</script>"))
+    opener, closer = (r"\(", r"\)") if len(found["closer"]) == 2 else ("$", "$")
+    return opener.ljust(len(found["opener"])) + found["formula"] + closer

@@ -52,6 +52,7 @@ class Passage(NamedTuple):
     latex: str = ""
     display: bool = False
     findings: tuple[Finding, ...] = ()
+    plain: bool = False  # ``latex`` is typed text, in which 2^10 and sqrt(2) do not mean what they do in LaTeX
 
 
 @dataclass(frozen=True)
