@@ -50,6 +50,7 @@ def notebook(*cells):
         "> ```math\n> 6*7=48\n> ```",
         "Words.\n\n    $$6*7=48$$",
         "1. Words.\n\n        $$\n        6*7=48\n        $$",
+        "Words.\n\n    所以$6*7=48$。",
         "- Words.\n\n    More words, $6*7=48$.",
         "<details>\n<summary>Answer</summary>\n\n    Words.\n\n    So 6*7=48\n</details>",
         '<table>\n  <tr>\n\n      <td width="3">$6*7=48$</td></tr></table>',
@@ -79,11 +80,17 @@ def test_a_formula_is_found_however_it_is_marked_up(text):
         ("$50 % \\times 80=40$", ["50 % \\times 80=40"]),
         ("$7 % 2=1$", ["7 ¤ 2=1"]),
         ("\\\\(\\\\frac12=x\\_1\\\\)", ["\\frac12=x _1"]),
-        ("Let A = \\begin{pmatrix}\n1&2\\\\\n3&4\n\\end{pmatrix}.", ["A = \\begin{pmatrix} 1&2\\\\ 3&4 \\end{pmatrix}"]),
+        ("Let A = \\begin{pmatrix}\n1&2\\\\\n3&4\n\\end{pmatrix}.",
+         ["A = \\begin{pmatrix} 1&2\\\\ 3&4 \\end{pmatrix}"]),
         ("So $2+3$ = 6.", ["2+3 = 6"]),
-        ("Let A = [[1,2],[3,4]]. Then det A = 1*4-2*3 = 2, so A is invertible.", ["A = [[1,2],[3,4]]", "det A = 1*4-2*3 = 2"]),
+        ("Let A = [[1,2],[3,4]]. Then det A = 1*4-2*3 = 2, so A is invertible.",
+         ["A = [[1,2],[3,4]]", "det A = 1*4-2*3 = 2"]),
         ("行列式 det A＝1*4-2*3＝2，所以A可逆", ["det A=1*4-2*3=2"]),
         ("C11 = -24, C12 = 20, C13 = -5", ["C11 = -24, C12 = 20, C13 = -5"]),
+        ("代数余子式A11=4，A12=-3", ["A11=4,A12=-3"]),
+        ("The rank of A = 2, n = 3", ["n = 3"]),
+        ("(2) (3) = 6", ["(2) (3) = 6"]),
+        ("2 *3* 4 = 24", ["2 *3* 4 = 24"]),
         ("C11 = -24 C12 = 20", ["C11 = -24,C12 = 20"]),
         ("- **Step 2:** A^-1 = (1/3)[2 -1; -1 2] ✓", ["A^-1 = (1/3)[2 -1; -1 2]"]),
         ("2. adj(A) = [4 -2; -3 1]", ["adj(A) = [4 -2; -3 1]"]),
@@ -167,8 +174,9 @@ def test_what_is_left_out_is_reported(text, kind, expected):
     assert (unread(text, kind), formulas(text, kind)) == (expected, [])
 
 
-HOSTILE = ["$", "$$ a\n\n", "\\(", "\\[ ", "\\begin{align}", "\\begin{array}", "<!--", "<pre>", "`a", "[", "[1 2]\n", "(", "1=",
-           "a=1 b ", " ", "\n", "*a", "- ", "=\n", "1,", "\\ensuremath{", "\\def ", "a.", "> ", "%", "<a b="]  # fmt: skip
+HOSTILE = ["$", "$$ a\n\n", "\\(", "\\[ ", "\\begin{align}", "\\begin{array}", "<!--", "<pre>",
+           "`a", "[", "[1 2]\n", "(", "1=", "a=1 b ", " ", "\n", "*a", "- ", "=\n", "1,",
+           "\\ensuremath{", "\\def ", "a.", "> ", "%", "<a b="]  # fmt: skip
 
 
 @pytest.mark.parametrize("piece", HOSTILE)

@@ -45,6 +45,7 @@ TOLD = {
     "r2: 1/2r2": ["Multiply R2 by 1/2", "第2行除以2", "R2 -> 1/2 R2", "R2/2"],
     "r2: 1r2 -2r1, r3: 1r3 1r1": [
         "R2 = R2 - 2R1, R3 <- R3 + R1", "R2 = R2 - 2R1\nR3 = R3 + R1", "第2行减第1行的2倍，然后第3行加上第1行",
+        "\n- R2 - 2R1 -> R2\n- R3 + R1 -> R3\n", "Subtract 2R1 from R2 to clear the first entry. Add R1 to R3:",
         "Subtract 2 times row 1 from row 2 and then add row 1 to row 3",
     ],
     "r2: 1r2 -1r1, r3: 1r3 -1r1": ["Subtract row 1 from rows 2 and 3", "第2、3行分别减去第1行"],
@@ -61,6 +62,7 @@ def test_operations(words, expected):
     [
         "row reduce:", "eliminating gives", "初等行变换得", "消元得", "→", "~", "⇒", "$\\to$",
         "Subtract a multiple of row 1 from row 2", "Swap rows 1 and 2 and tidy up", "Add row 1 and row 2",
+        "-2r1+r2", "R1 + R2", "Add a row 1 to row 2",
         "第2行乘2减去第1行", "Divide row 2 by 0", "R2 - 2R1 -> R3", "Subtract row 1 from row 2 twice",
     ],
 )  # fmt: skip
@@ -73,7 +75,7 @@ def test_a_reduction_with_no_readable_operation(words):
     [
         "", "and", "Then", "Its inverse is", "The first row of B is", "Delete row 1:", "Do not swap rows 1 and 2",
         "Its inverse, found by row reduction, is", "Swap rows 1 and 2 of the identity:", "Add some column to column 2",
-        "C11 = -24", "-2r1+r2", "转置得",
+        "C11 = -24", "转置得",
     ],
 )  # fmt: skip
 def test_other_words(words):

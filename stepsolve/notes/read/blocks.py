@@ -18,9 +18,10 @@ _CODE_DIRECTIVE = re.compile(r"code|raw|eval|literal")
 _OPTION = re.compile(r"\s*:[\w-]+:(?:\s|$)")
 _HTML_BLOCK = re.compile(r"<(/?)(?:details|div|center|table|blockquote|section|figure|[uod]l)\b")
 _DISPLAY_EDGE = re.compile(r"\\\\|\\\$|\$\$|\\[\[\]]|\\begin\{(?!document)|\\end\{")
+# A display, or a sentence with a formula in it. An inline formula alone is a sample of source.
 _STARTS_AS_NOTES = re.compile(
     r"""\\{1,2}[(\[]|\\begin\{(?:align|eq|gather|multline|\w?matrix)|\$\$(?![A-Za-z]{3})"""
-    r"""|[^"'`$#%=]*(?<![A-Za-z\d])(?:\$\$|\$[^\s$](?:[^$]*[^\s$])?\$(?![A-Za-z\d{(]))"""
+    r"""|(?!\$[^$]*\$\Z)[^"'`$#%=]*(?<![A-Za-z\d])(?:\$\$|\$[^\s$](?:[^$]*[^\s$])?\$(?![A-Za-z\d{(]))"""
 )
 _SENTENCE = re.compile(r"#{1,6} |[\u4e00-\u9fff]{2}|[A-Za-z]{2,} [a-z]{2,}")
 

@@ -21,17 +21,19 @@ _DIGITS = str.maketrans("一二两三四五六七八九₁₂₃₄₅₆₇₈�
 _SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), spelling)
     for pattern, spelling in (
+        (r"(?m)(?<!\$\$\n)(?<!\\\[\n)^[ \t]*(?:[-*>]|\d\.) ", " "),
         (r"\\(?:text|mathrm|mathbf|xrightarrow)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r" \1 "),
         (r"\\(?:long)?leftrightarrow|<->|<=>|⟷", "↔"),
         (r"\\(?:long)?leftarrow|\\gets|<-|:=", "←"),
         (r"\\(?:long)?rightarrow|\\(?:to|sim|implies)\b|-+>|=>|[⟶⇒⟹~∼]", "→"),
         (r"\\q?quad|\\\\", ","),
-        (r"\$|\\[()\[\],; ]|\\left|\\right|(?<!\w)\*\*|\*\*(?!\w)|<br */?>|^[ \t]*(?:[-*>]|\d\.) ", " "),
+        (r"\$|\\[()\[\],; ]|\\left|\\right|(?<!\w)\*\*|\*\*(?!\w)|<br */?>", " "),
         (r"\n", ","),
         (r"\bstep \d+|第\d步|\bthe\b", " "),
         *((rf"\b{word}\b", f"{number}th") for number, word in enumerate(_ORDINALS, 1)),
         *((rf"\b{word}\b(?!-)", str(number)) for number, word in enumerate(_CARDINALS, 1)),
         (r"\b(\d)(?:st|nd|rd)\b", r"\1th"),
+        (r" to (?:clear|eliminate|zero out)(?: +(?!and\b|then\b|by\b)\w+){1,6} *(?=[,.:;]|$)", ""),
         (r"\btwice\b", "2 times"),
         (r"(?<!\d )\bhalf(?: of)?\b", "1/2 times"),
         (r"\s+", " "),
@@ -46,7 +48,7 @@ _SPELLINGS = [
 ]
 _UNNAMED_LINE = re.compile(r"(([RC])\d+ (?:to|from|and|with)) (\d)th\b(?! [a-z]{3,}s\b)")
 
-_NUMBER = r"-? ?(?:\d+(?:\.\d+)?(?:/\d+)?|\\[dt]?frac ?(?:\{-?\d+\}|\d) ?(?:\{\d+\}|\d)|(?-i:[a-z])(?![a-z]))"
+_NUMBER = r"-? ?(?:\d+(?:\.\d+)?(?:/\d+)?|\\[dt]?frac ?(?:\{-?\d+\}|\d) ?(?:\{\d+\}|\d)|(?!a R)(?-i:[a-z])(?![a-z]))"
 _SLOTS = {
     "factor": rf"(?P<factor>{_NUMBER}|\( ?{_NUMBER} ?\))",
     "source": r"(?P<source>[RC]\d+)",
@@ -92,7 +94,10 @@ _JOINING = (
 )
 _BETWEEN = re.compile(rf"(?:{_JOINING})*", re.IGNORECASE)
 _ENDS = re.compile(r" ?(?:$|[,;:]|\.(?!\d)|→ ?$|(?:and|then|to (?:get|obtain)|gives|yields|we)\b|然后|可得|[再并得后])")
-_REDUCING = r"→|(?:row[- ]?)?reduc\w+|eliminat\w+|row operations?|r?ref\b|(?:row[- ])?echelon|行变换|初等变换|消元|行化简|阶梯形?|最简形?"
+_REDUCING = (
+    r"→|(?:row[- ]?)?reduc\w+|eliminat\w+|row operations?|r?ref\b|(?:row[- ])?echelon"
+    r"|行变换|初等变换|消元|行化简|阶梯形?|最简形?"
+)
 _ONLY_REDUCING = re.compile(
     rf"(?:{_REDUCING}|{_JOINING}|(?:gauss(?:ian)?|-?jordan|elementary|form|further|again|it|its|is|in|continu\w+"
     r"|perform\w*)\b|初等|高斯|继续|经过?|进行|通过|矩阵|[做化为成行])*+",
@@ -100,7 +105,7 @@ _ONLY_REDUCING = re.compile(
 )
 _STARTS_AN_OPERATION = re.compile(
     r"(?:add|subtract|swap|exchang|interchang|switch|multiply|divid|scal|replac|eliminat|clear)\w*\b.*(?:R\d|\brows?\b)"
-    r"|[^,.]*R\d.*[加减乘除换消←→↔]|[交互对]换.*[R行]",
+    r"|[^,.]*R\d.*[加减乘除换消←→↔]|[交互对]换.*[R行]|[^=A-Za-z]*R\d[^=]*[-+][^=]*R\d",
     re.IGNORECASE,
 )
 _SOMETHING_ELSE = re.compile(
@@ -173,7 +178,7 @@ def _reciprocal(factor: Term) -> Term:
 
 
 def _label(text: str, position: int) -> tuple[list[Operation], int] | None:
-    """An operation in signs. It must be plain which line changes: 2R₁+R₂ changes either, by different customs."""
+    """An operation in signs. Customs differ on which line R₁+R₂ and 2R₁+R₂ change, so those are not read."""
     replaced = _REPLACED.match(text, position)
     found = _LABEL.match(text, replaced.end() if replaced else position)
     if not found or not _ENDS.match(text, found.end()):
@@ -191,6 +196,7 @@ def _label(text: str, position: int) -> tuple[list[Operation], int] | None:
         case [Swap()]:
             return operations, found.end()
         case [Combine(target, parts)] if target in (line for _, line in parts) and parts != ((ONE, target),):
-            is_plain = len(parts) == 1 or parts[0][0] == ONE or re.search("[=←→]", label)
+            is_sum_downwards = len(parts) == 2 and parts[1][0] == ONE and parts[1][1] > target
+            is_plain = len(parts) == 1 or parts[0][0] == ONE and not is_sum_downwards or re.search("[=←→]", label)
             return (operations, found.end()) if is_plain else None
     return None

@@ -75,9 +75,11 @@ def _from_clean_start(run: list[Token], before: Token | None, is_listed: bool) -
     if not side and run[0].kind == "sign" and (before is None or before.kind == "formula"):
         return run
     for cut, end in zip(cuts, [*cuts[1:], len(run)], strict=False):
-        ends_a_list = run[cut].kind == "comma" and cut > start and end - cut == 2  # the sum of 1, 2, 3 = 6
+        is_listed = run[cut].kind == "comma" and cut > start and (not start or run[start - 1].kind == "comma")
+        ends_a_list = is_listed and end - cut == 2  # the sum of 1, 2, 3 = 6
+        is_left_over = end < len(run) and run[end].kind == "comma"
         start = cut + 1
-        if end > start and not ends_a_list and run[start].text not in _NO_SIDE_STARTS:
+        if end > start and not ends_a_list and not is_left_over and run[start].text not in _NO_SIDE_STARTS:
             return run[start:]
     return []
 
@@ -96,7 +98,8 @@ def _starts_cleanly(side: list[Token], other: list[Token], before: Token | None,
     if is_listed or _OPERATES.fullmatch(before.text[-20:]):
         return False
     if first.kind == "name":  # "matrix A = […]" names A, and "determinant A = 2" does not
-        return len(side) > 1 or not first.text.isupper() or not other or other[0].text[0] in f"[({ENVIRONMENT}"
+        is_capital = len(side) == 1 and first.text.isupper() and first.text.isalpha()
+        return not is_capital or not other or other[0].text[0] in f"[({ENVIRONMENT}"
     return has_matrix(side) or before.text.endswith("ing") and first.kind == "number" and len(side) > 2
 
 

@@ -20,7 +20,8 @@ _TOKEN = re.compile(
     r"|(?P<foreign>={2,}|[-+*/]=|--+[A-Za-z]*|[A-Za-z]+(?:\.(?!T\b)[a-z]+)+(?<!i\.e)(?<!e\.g))"
     r"|(?P<sign>[<>!:]?=|[≈≠≤≥⩽⩾<>])"
     r"|(?P<number>\d+(?:\.\d+|\.(?= *[-\d\];]))?(?:[eE][-+]?\d+)?|(?<![A-Za-z\u4e00-\u9fff)\]])\.\d+|[½⅓⅔¼¾])"
-    r"|(?P<letters>i\.e\.|e\.g\.|[A-Za-z]+(?:'(?:s|t|ll|re|ve)\b)?)(?P<index>\d*)|(?P<word>[\u4e00-\u9fff]+)"
+    r"|(?P<word>[\u4e00-\u9fff]+|and a (?:half|third|quarter))"
+    r"|(?P<letters>i\.e\.|e\.g\.|[A-Za-z]+(?:'(?:s|t|ll|re|ve)\b)?)(?P<index>\d*)"
     r"|(?P<open>[(\[{⟨])|(?P<close>[)\]}⟩])|(?P<comma>[,;、])"
     r"|(?P<operator>\.{3}|\\.|[-+−–*/^_×·⋅÷±√∑∏∫|‖!%°'′…⋯&⁰¹²³⁴-⁹⁻⁺ⁿᵀ₀-₉ᵢⱼ])|(?P<stop>[.。:?—“”\"【】①-⑳∴∵])|\S"
 )
