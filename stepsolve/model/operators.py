@@ -158,7 +158,10 @@ _OF_NOTATION = (
     *(Operator(name, "scalar", "word", arity=_TWO) for name in ("argmin", "argmax", "minover", "maxover")),  # (x, f)
     Operator("prime", "scalar", "word"),
     Operator("at", "scalar", "word", arity=_TWO),  # at(f′, x)
-    Operator("between", "scalar", "word", arity=range(3, 4)),  # between(F, a, b)
+    Operator("between", "scalar", "word", arity=range(3, 5)),  # between(F, a, b), and the variable if it is written
+    Operator("where", "scalar", "word", arity=range(3, 4)),  # where(F, x, a)
+    Operator("entry", "scalar", "word", arity=range(2, 4)),  # entry(A, i, j)
+    Operator("cases", "scalar", "word", arity=_ANY_NUMBER),  # cases(value, condition, value, condition, ...)
 )
 _SHORTHANDS = (
     _shorthand("inv", b.inverse),

@@ -30,7 +30,10 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Sym:
-    """A name. Greek letters are Unicode; ``accent`` is hat, bar, tilde, star or prime."""
+    """A name. Greek letters are Unicode; ``accent`` is hat, bar, tilde, star or prime.
+
+    Notes have more accents (``syntax.names`` lists them), and several on one name are joined by hyphens.
+    """
 
     name: str
     sub: tuple[Term, ...] = ()
@@ -191,16 +194,9 @@ class Limit:
     body: Term
 
 
-@dataclass(frozen=True, slots=True)
-class Foreign:
-    """Scalar calculus (an integral, a limit) that our grammar only delimits."""
-
-    latex: str
-
-
 Term = (
     Num | Const | Sym | Text | Add | Neg | Group | Mul | Frac | Pow | Call | Apply | Matrix | Table | Big | Deriv
-    | Integral | Limit | Foreign
+    | Integral | Limit
 )  # fmt: skip
 
 
@@ -293,3 +289,13 @@ def names_in(*terms: Term) -> list[Sym]:
         elif not isinstance(term, Num):
             pending += children(term)
     return sorted(found, key=lambda name: name.order)
+
+
+def mentions(term: Term, name: Sym) -> bool:
+    """Whether the name is free in the term, be it only in a subscript."""
+    if term == name:
+        return True
+    parts = children(term)
+    if isinstance(term, Big | Integral | Limit) and name == (term.index if isinstance(term, Big) else term.variable):
+        parts = [each for each in parts if each is not term.body and each is not getattr(term, "condition", None)]
+    return any(mentions(each, name) for each in parts)

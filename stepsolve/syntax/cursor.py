@@ -32,7 +32,7 @@ PLAIN = Dialect(plain=True, functions=frozenset(), matrices=False)
 class Cursor:
     def __init__(self, source: str, dialect: Dialect) -> None:
         self.source, self.dialect = source, dialect
-        self.tokens = tokenize(source, dialect.plain)
+        self.tokens = tokenize(source, dialect.plain, sized=dialect.notes)
         self.position = self.depth = 0
 
     @property

@@ -53,21 +53,17 @@ class Expressions(Cursor):
         """The term with a mark after it that only a looser reader knows."""
         return None
 
-    def loosely_raised(self, base: Term) -> Term | None:
-        """What follows a caret, if only a looser reader knows it."""
-        return None
-
     def expression(self) -> Term:
         with self.deeper():
-            terms = [self._signed(first=True)]
+            terms = [self.signed(first=True)]
             while self.sees("+", "-", r"\pm"):
-                terms.append(self._signed(first=False))
+                terms.append(self.signed(first=False))
         return Add(tuple(terms)) if len(terms) > 1 else terms[0]
 
-    def _signed(self, first: bool) -> Term:
+    def signed(self, first: bool) -> Term:
         sign = self.advance().text if self.sees("+", "-", r"\pm") else "+"
         with self.deeper():
-            body = self._signed(True) if self.sees("+", "-") else self.product()
+            body = self.signed(True) if self.sees("+", "-") else self.product()
         if sign == "+":
             return Group(body) if is_negative(body) and not first and not isinstance(body, Mul) else body
         return negated(body) if sign == "-" else Call("pm", (body,))
@@ -79,7 +75,7 @@ class Expressions(Cursor):
             within("nesting", count)
             operator = self.advance()
             if operator.text in ("/", r"\div"):
-                left, count = self._divided(left, operator.at), count + 1
+                left, count = self.divided(left, operator.at), count + 1
                 continue
             right = negated(self.juxtaposed()) if self.takes("-") else self.juxtaposed()
             if operator.text == r"\odot":
@@ -96,7 +92,7 @@ class Expressions(Cursor):
             left = product
         return left
 
-    def _divided(self, top: Term, at: int) -> Term:
+    def divided(self, top: Term, at: int) -> Term:
         negative = self.takes("-")
         bottom = self.power()
         if self.dialect.slash == "tight" and self.starts_factor() and self.token.kind != "begin":
@@ -114,7 +110,7 @@ class Expressions(Cursor):
     def juxtaposed(self, stop_at_function: bool = False) -> Term:
         bare_number = self.token.kind == "number"
         factors = [self.power()]
-        while self.starts_factor() and not (stop_at_function and self.token.kind == "function"):
+        while self.starts_factor() and not (stop_at_function and self.ends_argument(factors)):
             token = self.token
             factor = self.power()
             if bare_number and isinstance(factors[-1], Num):
@@ -126,15 +122,19 @@ class Expressions(Cursor):
             factors.append(factor)
         return Mul(tuple(factors)) if len(factors) > 1 else factors[0]
 
+    def ends_argument(self, factors: list[Term]) -> bool:
+        """Whether an argument with no brackets, of which these factors are read, ends here."""
+        return self.token.kind == "function"
+
     def starts_factor(self) -> bool:
         token = self.token
         if token.kind == "mark":
             if token.text in ("|", r"\|"):
-                return not (self.open_bar and self.open_bar in (token.text, "||")) and self._bar_closes()
+                return not (self.open_bar and self.open_bar in (token.text, "||")) and self.bar_closes()
             return token.text in _OPENERS or token.text in self.commands
         return token.kind in ("number", "letter", "function") or token.kind == "begin" and token.text != "cases"
 
-    def _bar_closes(self) -> bool:
+    def bar_closes(self) -> bool:
         """Whether the bar here has a partner before its bracket ends; if not, it divides, as in (A|b)."""
         depth = 0
         for position in range(self.position + 1, len(self.tokens)):
@@ -156,36 +156,36 @@ class Expressions(Cursor):
                 term = Call("factorial", (term,))
             elif self.dialect.plain and self.takes_run(".", "T"):
                 term = Call("transpose", (term,))
+            elif marked := self.marked(term):
+                term = marked
             elif self.sees("'") and isinstance(term, Sym) and not term.accent:
                 self.advance()
                 term = replace(term, accent="prime")
-            elif marked := self.marked(term):
-                term = marked
             elif self.sees("_") and isinstance(term, Sym) and not term.sub:
                 self.advance()
                 term = replace(term, sub=self.subscript())
-            elif self.sees("(") and isinstance(term, Sym) and (applied := self._applied(term)):
-                term = applied
+            elif self.sees("(") and isinstance(term, Sym) and (value := self.applied(term)):
+                term = value
             else:
                 break
         return term
 
-    def _applied(self, head: Sym) -> Term | None:
+    def applied(self, head: Sym) -> Term | None:
         """f(x) is a function's value if f is known as one, or if nobody would write the product that way."""
-        kinds = ("letter", "number") if self.dialect.notes else ("letter",)
-        lone = self.peek().kind in kinds and self.peek(2).text == ")" and not self.dialect.plain
-        if head.key in ("r", "R") and self._holds_matrix() and not self.dialect.plain:
+        lone = self.peek().kind == "letter" and self.peek(2).text == ")" and not self.dialect.plain
+        if self.is_rank(head) and not self.dialect.plain:
             return Call("rank", (self.atom(),))
-        worded = self.dialect.notes and len(head.name) > 1
-        if head.key in self.dialect.functions or lone or worded or self._lists_arguments():
+        if head.key in self.dialect.functions or lone or self.lists_arguments():
             return Apply(head, self.arguments())
         return None
 
-    def _holds_matrix(self) -> bool:
+    def is_rank(self, head: Sym) -> bool:
+        if head.key not in ("r", "R"):
+            return False
         first = next(each for each in map(self.peek, range(1, 9)) if each.kind != "mark" or each is self.peek(8))
         return first.kind == "begin" or first.kind == "letter" and (first.text.isupper() or first.text in "αβξ")
 
-    def _lists_arguments(self) -> bool:
+    def lists_arguments(self) -> bool:
         depth = 0
         for position in range(self.position, len(self.tokens)):
             text = self.tokens[position].text
@@ -221,19 +221,20 @@ class Expressions(Cursor):
             if self.takes_run(*spelling) or self.takes_run("{", *spelling, "}"):
                 if name == "adj" and isinstance(base, Sym) and not base.name.isupper():
                     return replace(base, accent="star")
-                return self._subscripted(Call(name, (base,)), base)
+                return self.subscripted(Call(name, (base,)), base)
         if self.takes_run("{", "+", "}") or self.takes(r"\dagger") or self.takes_run("{", r"\dagger", "}"):
             return Call("pinv", (base,))
         if self.takes_run("{", "-", "T", "}") or self.takes_run("{", "-", r"\top", "}"):
             return Call("transpose", (Pow(base, MINUS_ONE),))
-        if loosely := self.loosely_raised(base):
-            return loosely
+        return self.exponentiated(base)
+
+    def exponentiated(self, base: Term) -> Term:
         if self.dialect.plain:
             with self.deeper():
                 return Pow(base, negated(self.power()) if self.takes("-") else self.power())
-        return self._subscripted(Pow(base, self.argument()), base)
+        return self.subscripted(Pow(base, self.argument()), base)
 
-    def _subscripted(self, term: Call | Pow, base: Term) -> Term:
+    def subscripted(self, term: Call | Pow, base: Term) -> Term:
         """x^2_i is (x_i)^2."""
         if isinstance(base, Sym) and not base.sub and self.takes("_"):
             base = replace(base, sub=self.subscript())

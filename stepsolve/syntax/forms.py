@@ -5,7 +5,7 @@ from typing import Literal
 
 from stepsolve.model.build import MINUS_ONE, ONE
 from stepsolve.model.operators import OPERATORS, SHORTHANDS
-from stepsolve.model.terms import Apply, Big, Call, Const, Deriv, Foreign, Matrix, Num, Pow, Sym, Term, Text, names_in
+from stepsolve.model.terms import Big, Call, Const, Deriv, Matrix, Num, Pow, Sym, Term, Text
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.expressions import Expressions, negated, number, quotient
 from stepsolve.syntax.tokens import ReadError
@@ -18,14 +18,12 @@ class Forms(Expressions):
     def __init__(self, source: str, dialect: Dialect) -> None:
         super().__init__(source, dialect)
         self.commands = {
-            r"\frac": self._fraction,
+            r"\frac": self.fraction,
             r"\binom": self._binomial,
             r"\sqrt": self._radical,
             r"\sum": self._big,
             r"\prod": self._big,
             r"\nabla": self._nabla,
-            r"\int": self._integral,
-            r"\lim": self._limit,
             r"\langle": self._inner,
             r"\mathbf": self._bold,
             r"\mathrm": self._upright,
@@ -43,9 +41,9 @@ class Forms(Expressions):
         if token.kind == "letter":
             return self._name()
         if token.kind == "function":
-            return self._function(self.advance().text)
+            return self.function_call(self.advance().text)
         if token.kind == "begin" and token.text in _MATRICES:
-            return self._matrix()
+            return self.matrix()
         if self.dialect.notes and token.kind == "text" and token.text:
             return Sym(self.advance().text)
         raise self.unexpected()
@@ -59,7 +57,7 @@ class Forms(Expressions):
             return Sym(name, (number(self.advance().text),), bare=True)
         return Sym(name)
 
-    def _function(self, name: str) -> Term:
+    def function_call(self, name: str) -> Term:
         under = self.argument() if name in ("log", "max", "min") and self.takes("_") else self._attached_base(name)
         if under and name != "log":
             return Call(f"{name}over", (under, self.expression()))
@@ -93,29 +91,29 @@ class Forms(Expressions):
             raise ReadError("read.attached-digits", start, name=self.source[start : digits.at], digits=digits.text)
         return None
 
-    def _fraction(self) -> Term:
+    def fraction(self) -> Term:
         self.advance()
-        if derivative := self._derivative():
-            return derivative
-        return quotient(self._tex_argument(), self._tex_argument())
+        if found := self.derivative():
+            return found
+        return quotient(self.tex_argument(), self.tex_argument())
 
-    def _tex_argument(self) -> Term:
+    def tex_argument(self) -> Term:
         self.split_digit()
         return self.argument()
 
     def _binomial(self) -> Term:
         self.advance()
-        return Call("binom", (self._tex_argument(), self._tex_argument()))
+        return Call("binom", (self.tex_argument(), self.tex_argument()))
 
-    def _differential(self) -> Literal["partial", "d"] | None:
+    def differential(self) -> Literal["partial", "d"] | None:
         if self.takes(r"\partial"):
             return "partial"
         spellings = (r"\mathrm", "{", "d", "}"), ("{", r"\mathrm", "d", "}"), (r"\mathrm", "d"), ("d",)
         return "d" if any(self.takes_run(*each) for each in spellings) else None
 
-    def _derivative(self) -> Term | None:
+    def derivative(self) -> Term | None:
         start = self.position
-        style = self._differential() if self.takes("{") else None
+        style = self.differential() if self.takes("{") else None
         alone = self.sees("}") and style == "d"  # d/dk with nothing after it is a quotient of letters
         if style == "d" and not self._denominator_is_differential(start, alone):
             style = None
@@ -128,7 +126,7 @@ class Forms(Expressions):
         self.expect("}")
         self.expect("{")
         wrt: list[Term] = []
-        while self._differential():
+        while self.differential():
             variable = self.power()
             # ∂x² is a second derivative only under ∂²; under ∂ it is a derivative by the square, as by σ².
             if isinstance(variable, Pow) and isinstance(variable.exponent, Num) and higher:
@@ -145,7 +143,7 @@ class Forms(Expressions):
         self.skip_group()
         found = self.takes("{")
         while found and not self.sees("}"):
-            found = self._differential() == "d" and self.starts_factor() and bool(self.power())
+            found = self.differential() == "d" and self.starts_factor() and bool(self.power())
         found = found and self.takes("}") and (not needs_body or self.starts_factor())
         self.position = here
         return found
@@ -164,7 +162,7 @@ class Forms(Expressions):
     def _radical(self) -> Term:
         typed = self.source[self.advance().at] == "√"
         degree = self.enclosed("]") if self.sees("[") else None
-        body = self.atom() if typed else self._tex_argument()
+        body = self.atom() if typed else self.tex_argument()
         return Call("root", (body, degree)) if degree else Call("sqrt", (body,))
 
     def _big(self) -> Term:
@@ -173,7 +171,7 @@ class Forms(Expressions):
         second: Term | None = None
         for _ in range(2):
             if self.takes("^"):
-                upper = self._tex_argument()
+                upper = self.tex_argument()
             elif self.takes("_"):
                 braced = self.takes("{")
                 index = self.argument()
@@ -182,29 +180,10 @@ class Forms(Expressions):
                 if braced:
                     self.expect("}")
         body = negated(self.product()) if self.takes("-") else self.product()
-        if index is None and self.dialect.notes:
-            indices = [each for name in names_in(body) for each in name.sub if isinstance(each, Sym)]
-            index = indices[0] if len(set(indices)) == 1 else None
         if not isinstance(index, Sym):
             raise ReadError("read.no-index", start.at)
         outer = Big("sum" if start.text == r"\sum" else "prod", index, lower or (upper and ONE), upper, body)
         return replace(outer, body=replace(outer, index=second)) if isinstance(second, Sym) else outer
-
-    def _integral(self) -> Term:
-        start, depth, braces = self.advance().at, 1, 0
-        while depth or braces > 0 or self.sees("{") and self.peek(-1).text == "}":  # dx may be a numerator
-            if depth and self._differential() == "d" and self.token.kind == "letter":
-                depth -= 1
-            text = self.advance().text
-            depth, braces = depth + (text == r"\int"), braces + (text == "{") - (text == "}")
-        return Foreign(self.source[start : self.token.at].strip())
-
-    def _limit(self) -> Term:
-        start = self.advance().at
-        self.expect("_")
-        self.skip_group()
-        self.product()
-        return Foreign(self.source[start : self.token.at].strip())
 
     def _inner(self) -> Term:
         left = self.enclosed(",")
@@ -244,7 +223,7 @@ class Forms(Expressions):
                 if word in ("argmin", "argmax") and self.takes("_"):
                     return Call(word, (self.argument(), self.expression()))
                 if word in FUNCTIONS or self.position == start + 3 and self.peek(-2).kind == "function":
-                    return self._function(FUNCTIONS.get(word, word))
+                    return self.function_call(FUNCTIONS.get(word, word))
                 if word == "d" and self.starts_factor():
                     return Call("differential", (self.power(),))
                 return {"i": Const("i"), "e": Const("e")}.get(word) or Sym(word)
@@ -254,8 +233,6 @@ class Forms(Expressions):
     def _reals(self) -> Term:
         self.advance()
         letter = self.argument()
-        if letter in (Sym("E"), Sym("P")) and self.dialect.notes and self.sees("(", "["):
-            return Apply(Sym("E" if letter == Sym("E") else "P"), self.arguments())
         if letter != Sym("R"):
             raise self.unexpected()
         if not self.takes("^"):
@@ -270,7 +247,7 @@ class Forms(Expressions):
             raise ReadError("read.unexpected", start.at, found=start.text)
         return Call(f"arg{found.name[:3]}", found.args)
 
-    def _matrix(self) -> Term:
+    def matrix(self) -> Term:
         begin = self.advance()
         bar = self._column_bar() if begin.text == "array" else None
         outer, self.open_bar = self.open_bar, ""

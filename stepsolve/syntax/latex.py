@@ -1,7 +1,5 @@
 """Terms as LaTeX, in the part of it that TeX, KaTeX and MathJax all know."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_letters
@@ -12,15 +10,18 @@ from stepsolve.model.build import is_negative, neg
 from stepsolve.model.operators import operator_of
 from stepsolve.model.steps import Lang
 from stepsolve.model.terms import Term
+from stepsolve.syntax.latex_notes import EVALUATIONS, applied, bound_form, evaluation
+from stepsolve.syntax.latex_pieces import bracket as bracket
+from stepsolve.syntax.latex_pieces import join as join
+from stepsolve.syntax.names import MARKS_LATEX, OVER, RAISED, STYLED_LATEX, accents
 from stepsolve.syntax.vocabulary import GREEK
 
-_COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()}
+_COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()} | STYLED_LATEX | MARKS_LATEX
 _CONSTANTS = {"pi": r"\pi", "e": r"\mathrm{e}", "i": r"\mathrm{i}", "inf": r"\infty", "zero": "O", "dots": r"\cdots"}
 _RAISED = {"transpose": r"\top", "hermitian": r"\mathrm{H}", "pinv": "+"}
-_TALL = re.compile(r"\\(?:frac|begin|sum|prod|int|binom)")
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜"}
 _TEXT_ESCAPES |= dict.fromkeys(map(chr, range(32)), " ")
+_PRIME = r"\prime"
 _MOST_COLUMNS = 10  # that amsmath allows in a bmatrix
 
 
@@ -34,22 +35,6 @@ class Style:
     @property
     def identity_letter(self) -> str:
         return self.identity or ("E" if self.lang == "zh" else "I")
-
-
-def join(parts: Iterable[str]) -> str:
-    """Pieces of LaTeX in a row, with a space only where a command would run into a letter."""
-    result: list[str] = []
-    for part in filter(None, parts):
-        if result and part[0].isalpha() and _ENDS_IN_COMMAND.search(result[-1][-20:]):
-            result.append(" ")
-        result.append(part)
-    return "".join(result)
-
-
-def bracket(body: str, opener: str = "(", closer: str = ")") -> str:
-    if _TALL.search(body):
-        return join((r"\left", opener, body, r"\right", closer))
-    return join((opener, body, closer))
 
 
 def decimal(value: Fraction, places: int) -> str:
@@ -111,20 +96,16 @@ class Printer:
                 return self._raised(base, self(exponent))
             case t.Call(name, args):
                 return self._call(name, args)
-            case t.Apply(head, args):
-                return self(head) + bracket(",".join(map(self, args)))
+            case t.Apply():
+                return applied(term, self)
             case t.Matrix():
                 return self.matrix(term)
             case t.Table():
                 return self.matrix(shortened(term))
-            case t.Big(op, index, lower, upper, body):
-                below = f"{self(index)}={self(lower)}" if lower else self(index)
-                above = f"^{{{self(upper)}}}" if upper else ""
-                return f"\\{op}_{{{below}}}{above}{self._operand(body)}"
+            case t.Big() | t.Integral() | t.Limit():
+                return bound_form(term, self, self._operand)
             case t.Deriv():
                 return self._derivative(term)
-            case t.Foreign(latex):
-                return latex
 
     def summands(self, term: t.Add) -> list[str]:
         """Each term of a sum with its sign."""
@@ -168,6 +149,8 @@ class Printer:
         return self._is_named(term.name, term.args) and len(term.args) == 1 and _is_simple(term.args[0])
 
     def _is_named(self, name: str, args: tuple[Term, ...]) -> bool:
+        if name in EVALUATIONS:
+            return False
         if name in ("det", "adj", "rank"):
             return self.style.lang == "en" and not (name == "det" and isinstance(args[0], t.Matrix))
         return operator_of(t.Call(name, args)).notation in ("command", "word")
@@ -185,8 +168,8 @@ class Printer:
         match base:
             case t.Num(value, places):
                 wrap = value < 0 or (value.denominator > 1 and places is None)
-            case t.Sym(accent=accent):
-                wrap = accent in ("star", "prime")
+            case t.Sym():
+                wrap = any(each in (*RAISED, "prime", "upper") or each[0] == "^" for each in accents(base))
             case t.Call(name, args):
                 wrap = name not in ("abs", "norm", "inner") and (name != "det" or self._is_named(name, args))
             case _:
@@ -199,17 +182,27 @@ class Printer:
             text = rf"\mathrm{{{term.name}}}" if term.name.isascii() and term.name.isalnum() else self(t.Text(text))
         if term.bold:
             text = rf"\boldsymbol{{{text}}}"
-        if term.accent in ("hat", "bar", "tilde"):
-            text = f"\\{term.accent}{{{text}}}"
-        if term.sub:
-            parts = [self(t.Sym(part.text) if _is_letter(part) else part) for part in term.sub]
+        marks, below = accents(term), term.sub
+        for each in marks:
+            text = f"{OVER[each]}{{{text}}}" if each in OVER else text
+        above = [
+            rf"\text{{{each[1:]}}}" if each[0] == "^" and each[1:].isalnum() else RAISED.get(each, "") for each in marks
+        ]
+        if "upper" in marks and below:
+            above[marks.index("upper")], below = f"({self(below[0])})", below[1:]
+        if below:
+            parts = [self(t.Sym(part.text) if _is_letter(part) else part) for part in below]
             tight = all(len(part) == 1 for part in parts) and sum(part.isdigit() for part in parts) < 2
             text += f"_{{{('' if tight else ',').join(parts)}}}"
-        return text + {"star": "^{*}", "prime": "'"}.get(term.accent, "")
+        primes = marks.count("prime")
+        script = f"^{{{join([*above, *[_PRIME] * primes])}}}" if any(above) else "'" * primes
+        return join((r"\Delta" * ("delta" in marks), text, script))
 
     def _call(self, name: str, args: tuple[Term, ...]) -> str:
         if name == "reals":
             return r"\mathbb{R}" + (f"^{{{self(t.Mul(args, 'times'))}}}" if args else "")
+        if name in EVALUATIONS:
+            return evaluation(name, args, self)
         first, operator = args[0], operator_of(t.Call(name, args))
         if operator.notation == "raised":
             return self._raised(first, _RAISED[name])
@@ -322,7 +315,7 @@ def _runs_on(term: Term) -> bool:
         return _runs_on(neg(term))
     if isinstance(term, t.Deriv):
         return term.style in ("nabla", "hessian") or not isinstance(term.body, t.Sym | t.Apply)
-    return isinstance(term, t.Big | t.Foreign)
+    return isinstance(term, t.Big | t.Limit | t.Integral)
 
 
 def latex(term: Term, style: Style | None = None) -> str:

@@ -91,6 +91,15 @@ def outermost(tokens: list[Token]) -> list[Token]:
     return found
 
 
+def closing(tokens: list[Token], start: int) -> int | None:
+    """The position of what closes the bracket or the environment that opens at ``start``."""
+    depth = 0
+    for position in range(start, len(tokens)):
+        if (depth := depth + nesting(tokens[position])) <= 0:
+            return position if position > start else None
+    return None
+
+
 def _joined(tokens: list[Token], system: bool) -> list[Token]:
     kept: list[Token] = []
     above: Line = []

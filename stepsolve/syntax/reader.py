@@ -4,8 +4,8 @@ from typing import cast
 
 from stepsolve.model.claims import Arrow, Chain, Implication, Link, Operation, Sign, System
 from stepsolve.model.terms import Term
+from stepsolve.syntax.calculus import Calculus
 from stepsolve.syntax.cursor import LATEX, Dialect
-from stepsolve.syntax.forms import Forms
 from stepsolve.syntax.layout import LABELLED, without_layout
 from stepsolve.syntax.operations import read_operations
 from stepsolve.syntax.vocabulary import CONNECTIVES
@@ -14,7 +14,7 @@ Statement = Chain | System | Implication
 
 
 def read_term(text: str, dialect: Dialect = LATEX) -> Term:
-    reader = Forms(text, dialect)
+    reader = Calculus(text, dialect)
     term = reader.expression()
     if reader.token.kind != "stop":
         raise reader.unexpected()
@@ -26,16 +26,16 @@ def read_formula(text: str, dialect: Dialect = LATEX) -> list[Statement]:
     return Statements(text, dialect).all()
 
 
-class Statements(Forms):
+class Statements(Calculus):
     def all(self) -> list[Statement]:
         self.tokens = without_layout(self.tokens)
         found: list[Statement] = []
         while self.token.kind != "stop":
             if not self.takes(r"\\"):
-                found += self._line()
+                found += self.line()
         return found
 
-    def _line(self) -> list[Statement]:
+    def line(self) -> list[Statement]:
         systems, arrows = [self._system()], []
         while self.token.kind == "arrow":
             token = self.advance()

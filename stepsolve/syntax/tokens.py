@@ -9,6 +9,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.syntax.vocabulary import CONNECTIVES, FUNCTIONS, GREEK, GREEK_VARIANTS, NAMES, PLAIN_FUNCTIONS, SIGNS
 
 Kind = Literal["number", "letter", "function", "text", "begin", "end", "sign", "arrow", "mark", "stop"]
+INVISIBLE = "invisible"
 
 
 class Token(NamedTuple):
@@ -16,6 +17,7 @@ class Token(NamedTuple):
     text: str
     at: int
     spaced: bool = False  # white space stands before it
+    size: str = ""  # in notes: left, right, big or the like, if such a command stands before it
 
 
 class ReadError(InputError):
@@ -153,15 +155,23 @@ def upright(text: str) -> str:
     return _OPERATOR_WRAPPER.sub(lambda name: rf"\mathrm{{{name['braced'] or name['bare']}}}".ljust(len(name[0])), text)
 
 
-def tokenize(text: str, plain: bool = False) -> list[Token]:
-    """The tokens, ending with a ``stop``. ``plain`` also admits typed words (sqrt, pi) and 1e-3."""
+def tokenize(text: str, plain: bool = False, sized: bool = False) -> list[Token]:
+    r"""The tokens, ending with a ``stop``. ``plain`` also admits typed words (sqrt, pi) and 1e-3.
+
+    With ``sized``, a delimiter remembers its \left or \right, and an invisible one is the mark ``INVISIBLE``.
+    """
     within("formula", len(text))
     tokens: list[Token] = []
-    spaced = False
+    spaced, size = False, ""
     for found in (_PLAIN if plain else _LATEX).finditer(upright(narrow(text))):
         at, written = found.start(), found["row"] or found[0]
         if found["space"] or found["size"]:
             spaced = spaced or bool(found["space"])
+            if sized and found["size"]:
+                size = written.strip("\\. \t\n")
+                if written.endswith("."):
+                    tokens.append(Token("mark", INVISIBLE, at, spaced, size))
+                    size = ""
             continue
         if found["raised"] or found["lowered"]:
             script = "".join(_SCRIPTS[each] for each in written)
@@ -180,8 +190,8 @@ def tokenize(text: str, plain: bool = False) -> list[Token]:
             tokens.append(Token("number", written, at, spaced))
         else:
             words = _PLAIN_WORDS if plain else _LATEX_WORDS
-            tokens.append(Token(*(words[written] if found["word"] else _meaning(written)), at, spaced))
-        spaced = False
+            tokens.append(Token(*(words[written] if found["word"] else _meaning(written)), at, spaced, size))
+        spaced, size = False, ""
     return [*tokens, Token("stop", "", len(text), spaced)]
 
 

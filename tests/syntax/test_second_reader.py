@@ -5,11 +5,9 @@ import sympy as sp
 from latex2sympy2 import LatexCalculator
 
 from stepsolve.exact.bridge import to_sympy
-from stepsolve.exact.foreign import foreign_value
 from stepsolve.kernel.algebra.values import as_matrix
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Scope
-from stepsolve.messages.errors import Undecided
 from stepsolve.model import terms as t
 from stepsolve.model.build import is_negative
 from stepsolve.model.claims import Chain
@@ -49,30 +47,3 @@ def test_a_second_reader_finds_the_same_values(problem):
 
 def test_the_second_reader_has_formulas_to_read():
     assert sum(len(numeric_terms(command)) for command in EXAMPLES if command.startswith(("det", "inverse"))) > 30
-
-
-def value(formula):
-    return to_sympy(foreign_value(formula, Evaluator(Scope()).scalar))
-
-
-@pytest.mark.parametrize(
-    ("formula", "expected"),
-    [
-        (r"\int_1^{\mathrm{e}}\log x\,\mathrm{d}x", 1),  # natural, not base 10
-        (r"\int_0^2 I\,dI", 2),  # a name, not the imaginary unit
-        (r"\int_0^1 0.5\theta\,d\theta", sp.Rational(1, 4)),
-        (r"\int_0^1x(1-x)dx", sp.Rational(1, 6)),  # a product, not a function x
-        (r"\lim_{x\to0^-}\frac{|x|}{x}", -1),
-        (r"\lim_{x\to0^+}\frac{|x|}{x}", 1),
-    ],
-)
-def test_the_adapter_reads_calculus_rightly(formula, expected):
-    assert value(formula) == expected
-
-
-@pytest.mark.parametrize(
-    "formula", [r"\lim_{x\to0}\frac{|x|}{x}", r"\int_0^1A^Tdx", r"\int_0^1\|A\|dx", r"\int_0^1x_idx", r"\int_0^1f(x)dx"]
-)
-def test_the_adapter_refuses_what_the_library_would_misread(formula):
-    with pytest.raises(Undecided):
-        value(formula)

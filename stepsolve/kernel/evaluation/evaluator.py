@@ -53,12 +53,14 @@ class Evaluator(Names):
                 return self._matrix(term)
             case t.Table(rows):
                 return Mat(rows)
+            case t.Big(condition=condition) if condition:
+                raise Undecided("kernel.no-bounds")
             case t.Big() | t.Deriv():
                 return calculus.summed(self, term) if isinstance(term, t.Big) else calculus.derived(self, term)
-            case t.Foreign(latex):
-                from stepsolve.exact.foreign import foreign_value
+            case t.Integral() | t.Limit():
+                from stepsolve.kernel.evaluation import analysis
 
-                return foreign_value(latex, self.scalar)
+                return analysis.integral(self, term) if isinstance(term, t.Integral) else analysis.limit(self, term)
         raise Undecided("value.words")
 
     def _call(self, term: t.Call) -> Value:

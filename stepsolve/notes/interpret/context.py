@@ -16,7 +16,7 @@ from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, witho
 from stepsolve.kernel.evaluation.scope import sides as sides
 from stepsolve.meaning.conventions import is_indexed as is_indexed
 from stepsolve.messages.errors import StepsolveError
-from stepsolve.model.terms import Apply, Big, Call, Deriv, Foreign, Num, Sym, Term, children, names_in, walk
+from stepsolve.model.terms import Apply, Big, Call, Deriv, Integral, Limit, Num, Sym, Term, children, names_in, walk
 
 # Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
 MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
@@ -69,10 +69,8 @@ def names_of(scope: Scope, *terms: Term) -> Names:
                 used.add(Sym(term.name, term.sub[:1], term.accent).key)
         elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
             pending.append((term.args[0], bound))
-        elif isinstance(term, Foreign):
-            from stepsolve.exact.foreign import foreign_names
-
-            pending += [(each, bound) for each in foreign_names(term.latex)]
+        elif isinstance(term, Integral | Limit):
+            pending += [(each, bound | {term.variable} if each is term.body else bound) for each in children(term)]
         else:
             pending += [(each, bound | {term.index} if isinstance(term, Big) else bound) for each in children(term)]
     return Names(frozenset(free), frozenset(used))

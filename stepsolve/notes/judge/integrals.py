@@ -5,7 +5,7 @@ from contextlib import suppress
 from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import Undecided, Undefined
-from stepsolve.model.terms import Add, Deriv, Foreign, Sym, walk
+from stepsolve.model.terms import Add, Deriv, Integral, Sym, walk
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.readings import Outcome, attempt, guess, shaped
 from stepsolve.notes.judge.judgement import Judgement, Site, evidence, judged
@@ -15,14 +15,12 @@ def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
     """None if the relation is not of the form ∫f dx = F, or cannot be decided."""
     if site.link.sign == "=" and site.in_chain and _differ_by_a_constant(site, context):
         return judged("tested", "antiderivative")
-    if not isinstance(site.left, Foreign) or site.link.sign != "=":
+    if not isinstance(site.left, Integral) or site.left.lower or site.link.sign != "=":
         return None
-    from stepsolve.exact.foreign import antiderivative_parts
-
     with suppress(Undecided, Undefined):
         blank = Context()
-        parts = antiderivative_parts(site.left.latex, Evaluator(blank.scope).scalar)
-        if not parts or any(isinstance(each, Foreign) for each in walk(site.right)):
+        parts = Evaluator(blank.scope).scalar(site.left.body), site.left.variable
+        if any(isinstance(each, Integral) for each in walk(site.right)):
             return None
         claim = term_of(parts[0], blank.scope), site.link.sign, Deriv(site.right, (parts[1],), "d")
         reading = next(shaped((claim,), (), blank.scope, blank, scalars=True))

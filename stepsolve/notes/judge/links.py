@@ -273,7 +273,7 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
     )
     for part in walk(site.left):
         match part:
-            case t.Deriv() | t.Foreign() | t.Apply(Sym(accent="prime")):
+            case t.Deriv() | t.Integral() | t.Limit() | t.Apply(Sym(accent="prime")):
                 return part == site.left or not any(
                     isinstance(x, Sym) and x.key in context.scope.names for x in t.children(site.left)
                 )
@@ -300,9 +300,7 @@ def _evaluates(site: Site, outcome: Outcome, context: Context) -> bool:
 
 
 def _is_constant_claim(site: Site) -> bool:
-    return (
-        isinstance(site.left, t.Foreign) and site.cues.mood not in ("let", "if", "solve") and r"\lim" in site.left.latex
-    )
+    return isinstance(site.left, t.Limit) and site.cues.mood not in ("let", "if", "solve")
 
 
 def _near_miss(site: Site, outcome: Outcome, context: Context) -> Judgement | None:

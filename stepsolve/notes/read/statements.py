@@ -10,13 +10,22 @@ from stepsolve.model.claims import Arrow, Chain, Implication, Link, Sign, System
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Call, Const, Matrix, Sym, Term, Text, names_in, walk
 from stepsolve.syntax.cursor import Dialect
-from stepsolve.syntax.habits import Habits
-from stepsolve.syntax.layout import LABELLED, is_relation, nesting
+from stepsolve.syntax.layout import LABELLED, closing, is_relation, nesting
+from stepsolve.syntax.notes.arrays import with_matrices, with_piecewise
+from stepsolve.syntax.notes.margins import Margins
+from stepsolve.syntax.notes.reasons import Reasons
+from stepsolve.syntax.notes.spelling import respelled
 from stepsolve.syntax.reader import Statement
 from stepsolve.syntax.tokens import ReadError
 
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _AS_WORDS = (r"\forall", r"\because", "∵")
+_NO_CLAIMS = (
+    *(r"\propto", r"\succeq", r"\preceq", r"\succ", r"\prec", r"\subset", r"\subseteq", r"\supset", r"\supseteq"),
+    *(r"\subsetneq", r"\perp", r"\notin", r"\parallel", r"\ll", r"\gg", r"\cong", r"\mapsto", r"\nmid"),
+)
+_LEAD_INS = (r"\therefore", r"\because", r"\forall", r"\exists", "∴", "∵")
+_DEFINES = re.compile(r"def|d|Δ|△|triangle|记为?|记作|令|定义", re.IGNORECASE)
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,|\\thinspace ?)\d{3})+)(?![\d)\]]|,\d)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
@@ -24,8 +33,11 @@ _OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|sw
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]t|[lg]eq?|neq?)(?![A-Za-z])")
 
 
-class Reader(Habits):
-    """``troubles`` says why a ``Text``, or the sign at an offset, was not read. ``words`` is the text in it."""
+class Reader(Reasons):
+    """``troubles`` says why a ``Text``, or the sign at an offset, was not read. ``words`` is the text in it.
+
+    ``labelled`` has the offsets of the signs with a label that is no row operation, or a remark beside their line.
+    """
 
     def __init__(self, source: str, functions: Container[str], plain: bool) -> None:
         source = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]).ljust(len(found[0])), source)
@@ -33,37 +45,94 @@ class Reader(Habits):
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
         self.troubles: dict[Term | int, Message] = {}
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text in _AS_WORDS]
+        tokens = with_matrices(self.tokens, plain) if plain or "[" in source else self.tokens
+        tokens = respelled(tokens, source, plain)
+        margins = Margins(source)
+        self.tokens = margins.cleared(with_piecewise(tokens) if r"\begin" in source else tokens)
+        self.labelled = margins.labelled
+        self._aside_ends: set[int] = set()  # the offsets of the brackets that close a condition, as in y = x (x > 0)
 
     def statements(self) -> list[Statement]:
         if _MODULAR.search(self.source):
             raise ReadError("check.modular")
         return [each for statement in self.all() for each in _rearranged(statement)]
 
+    def line(self) -> list[Statement]:
+        """A line that cannot be read costs only its own signs."""
+        start = self.position
+        try:
+            return super().line()
+        except InputError as error:
+            self.position, self.open_bar = start, ""
+            links = []
+            while self.token.kind != "stop" and not self.sees(r"\\"):
+                if self.token.kind == "sign":
+                    links.append(Link(cast(Sign, self.token.text), at=self.token.at))
+                self.position = (closing(self.tokens, self.position) or self.position) + 1
+            unread = self._unread(start, error.message)
+            return [Chain((unread,) * (len(links) + 1), tuple(links))]
+
     def sees_separator(self) -> bool:
         after = self.peek()
         is_lead_in = after.kind in ("letter", "number", "begin", "function") or after.text in self.commands
         is_label = self.token.kind == "text" and (is_lead_in or after.kind in ("stop", "end", "arrow"))
-        return super().sees_separator() or is_label or self.sees(r"\therefore", r"\because", r"\forall", "∴", "∵")
+        return self._sees_divider() or is_label or self.sees(*_LEAD_INS)
+
+    def _sees_divider(self) -> bool:
+        token = self.token
+        if super().sees_separator():
+            return True
+        if token.kind != "mark":
+            return False
+        if token.text == "(" and self._opens_aside():
+            return True
+        is_mid = self.source.startswith(r"\mid", token.at) and not self.bar_closes()
+        return token.text in _NO_CLAIMS or token.at in self._aside_ends or is_mid
+
+    def _opens_aside(self) -> bool:
+        if not self.holds_relation() or not (end := closing(self.tokens, self.position)):
+            return False
+        after = self.tokens[end + 1]
+        if is_aside := after.kind in ("stop", "end", "arrow", "text") or after.text in (r"\\", r"\quad", *",.;"):
+            self._aside_ends.add(self.tokens[end].at)
+        return is_aside
 
     def _at_end_of_side(self) -> bool:
         token = self.token
-        return is_relation(token) or token.kind in ("stop", "end") or self.sees(r"\\") or super().sees_separator()
+        is_end = is_relation(token) or token.kind in ("stop", "end") or self.sees(r"\\", *_LEAD_INS)
+        return is_end or self._sees_divider()
 
     def side(self) -> Term:
         start, trouble = self.position, None
+        self.side_start = start
         if self.peek(-1).text == "," and start > 1 and self._is_decimal_comma():
             trouble = say("check.decimal-comma")
         try:
-            term = self.between(self.expression(), start)
+            term = self.expression()
             if not self._at_end_of_side():
                 raise self.unexpected()
         except InputError as error:
             trouble = error.message
         if trouble is None:
             return self._with_list(term)
-        self.position, self.open_bar, depth = start, "", 0
-        while self.token.kind != "stop" and (depth > 0 or not self._at_end_of_side()):
-            depth += nesting(self.advance())
+        self.position, self.open_bar = start, ""
+        self._pass_side()
+        return self._unread(start, trouble)
+
+    def _pass_side(self) -> None:
+        """After a bracket that is never closed, only a sign that starts a line ends the side."""
+        is_open = False
+        while self.token.kind != "stop" and not self.sees(r"\\"):
+            if self._at_end_of_side() and (not is_open or self.token.kind == "end" or self._starts_line()):
+                return
+            end = closing(self.tokens, self.position)
+            is_open = is_open or end is None and nesting(self.token) > 0
+            self.position = (end or self.position) + 1
+
+    def _starts_line(self) -> bool:
+        return self.source[max(0, self.token.at - 20) : self.token.at].rstrip().endswith(("&", r"\\"))
+
+    def _unread(self, start: int, trouble: Message) -> Text:
         unread = Text(self.source[self.tokens[start].at : self.token.at])
         self.troubles[unread] = trouble
         return unread
@@ -105,14 +174,15 @@ class Reader(Habits):
                 self.advance()
         label = self.position
         self.skip_group()
-        defines = any(
-            each.text in ("def", "d", r"\triangle", "Δ", "记", "令") for each in self.tokens[label : self.position]
-        )
+        said = "".join(each.text for each in self.tokens[label : self.position] if each.text != r"\mathrm")
+        defines = bool(_DEFINES.fullmatch(re.sub(r"[\\{}.\s]", "", said)))
+        if not defines and (said != "{}" or label > start + 1):
+            self.labelled.add(token.at)
         remark = re.sub(r"\\[A-Za-z]+", " ", self.source[token.at : self.token.at])
         if token.text == LABELLED[0] and re.search(r"[^\W\d_]", remark) and not _OF_ROWS.search(remark):
             self.troubles[token.at] = say("read.operation")
         if token.text not in (r"\overset", r"\underset"):
-            return Link("=" if token.text == LABELLED[1] else "to", at=token.at)
+            return Link("to" if token.text != LABELLED[1] else ":=" if defines else "=", at=token.at)
         braced = self.takes("{")
         inner = self.advance()
         if braced:

@@ -1,0 +1,1 @@
+"""The looser grammar of notes. Typed input never comes through it."""

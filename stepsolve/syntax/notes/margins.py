@@ -1,0 +1,172 @@
+"""What stands around the statements on a line: its number, a remark, a prefix such as "H₀:", a full stop."""
+
+import re
+
+from stepsolve.syntax.layout import LAYOUTS, closing, is_relation, nesting, outermost
+from stepsolve.syntax.notes.spelling import REFERENCE
+from stepsolve.syntax.tokens import Token
+from stepsolve.syntax.vocabulary import CONNECTIVES, REASONS
+
+Line = list[Token]
+_GAPS = ("&", r"\quad")
+_OPERATORS = ("+", "-", r"\times", r"\cdot", r"\pm", "/", "^", "_")
+_APPEALS = re.compile(r"[\s(]*(?:(?:by|from|see|use)\b|由|根据|依据|代入)", re.IGNORECASE)
+_ALTERNATIVES = re.compile(r"[\s,]*(?:and|or|[且或和及与]|或者)?[\s,]*")
+_SPACE_AFTER_COLON = re.compile(r"[:：]\s*(?:&|~|\\[,;: ]|\\q?quad)")
+_NAMES_OF_STATEMENTS = "HLlCmMTfgΓΣΠ"
+
+
+class Margins:
+    """``labelled`` has the offset of each sign with a remark or a reference beside its line."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.labelled: set[int] = set()
+        self._last_sign: int | None = None
+
+    def cleared(self, tokens: list[Token]) -> list[Token]:
+        return [*self._lines(tokens[:-1]), tokens[-1]]
+
+    def _lines(self, tokens: list[Token]) -> list[Token]:
+        pieces: list[Line] = [[]]  # lines, each followed by what ends it
+        position = 0
+        while position < len(tokens):
+            token = tokens[position]
+            end = closing(tokens, position) if token.kind == "begin" or token.text == "{" else None
+            if token.kind in ("begin", "end") and self._is_layout(token, tokens[position + 1 : end or position]):
+                columns = closing(tokens, position + 1) if token.kind == "begin" and _has_columns(token) else None
+                pieces += [tokens[position : (columns or position) + 1], []]
+                position = columns or position
+            elif token.kind == "mark" and token.text == r"\\":
+                pieces += [[token], []]
+            else:
+                pieces[-1] += tokens[position : (end or position) + 1]
+                position = end or position
+            position += 1
+        for k in range(0, len(pieces), 2):
+            below = next((each for each in pieces[k + 2] if not _is_gap(each)), None) if k + 2 < len(pieces) else None
+            pieces[k] = self._line(pieces[k], goes_on=below is not None and is_relation(below))
+        return [token for piece in pieces for token in piece]
+
+    def _is_layout(self, edge: Token, body: list[Token]) -> bool:
+        if edge.kind == "end" or edge.text in (*LAYOUTS, "cases", "dcases"):
+            return True
+        return edge.text in ("array", "matrix") and any(map(is_relation, outermost(body)))
+
+    def _line(self, line: Line, goes_on: bool) -> Line:
+        if len(line) < 2:
+            return line
+        line = _without_number(self._without_prefix(line))
+        start, is_remark = self._remark(line, goes_on)
+        line = line[:start]
+        signs = [each.at for each in outermost(line) if is_relation(each)]
+        self._last_sign = signs[-1] if signs else self._last_sign
+        if is_remark and self._last_sign is not None:
+            self.labelled.update(signs or [self._last_sign])
+        while goes_on and line and line[-1].kind == "mark" and line[-1].text in (",", ".", ";", *_GAPS):
+            line = line[:-1]
+        return line
+
+    def _without_prefix(self, line: Line) -> Line:
+        start = next((k for k, each in enumerate(line) if not _is_gap(each)), 0)
+        if len(line) > start + 1 and _is_circled(line[start]) and _starts_statement(line[start + 1]):
+            return line[start + 1 :]
+        colons = [k for k, each in enumerate(line) if each.text == ":" and each.kind == "mark"]
+        if not colons or colons[0] + 1 == len(line) or line[colons[0]] not in outermost(line):
+            return line
+        prefix, after = outermost(line[start : colons[0]]), line[colons[0] + 1]
+        if not prefix or any(map(is_relation, prefix)):
+            return line
+        is_named = sum(each.kind == "letter" for each in prefix) == 1 and len(colons) == 1
+        is_named = is_named and prefix[0].text in _NAMES_OF_STATEMENTS and after.text != prefix[0].text
+        is_set_off = _SPACE_AFTER_COLON.match(self.source, line[colons[0]].at) and len(colons) == 1
+        is_map = len(colons) == 1 and any(each.text == "to" for each in line)
+        is_said = prefix[-1].kind == "text" or len(prefix[-1].text) > 1 and prefix[-1].kind == "letter"
+        is_prefix = is_named or is_set_off or is_map or is_said or _is_circled(prefix[-1])
+        return line[colons[0] + 1 :] if is_prefix else line
+
+    def _remark(self, line: Line, goes_on: bool) -> tuple[int, bool]:
+        """Where what is set apart at the end of the line starts, and whether it says anything."""
+        depth, has_content = 0, False
+        for position, token in enumerate(line):
+            before = line[position - 1]
+            if not depth and has_content and not is_relation(before) and before.text not in _OPERATORS:
+                rest = [each for each in line[position:] if not _is_gap(each)]
+                is_apart = _is_gap(token) or token.text in ("(", "[", REFERENCE, r"\because") or token.kind == "text"
+                if is_apart and rest and _is_remark(rest, before, _is_gap(token), goes_on):
+                    return position, True
+            has_content = has_content or is_relation(token) or not position and token.text in (*_GAPS, "+", "-")
+            has_content = has_content and not (_is_gap(token) and not position and _is_label(line))
+            depth = max(0, depth + nesting(token))
+        return len(line), False
+
+
+def _has_columns(begin: Token) -> bool:
+    return begin.text in ("array", "alignat", "alignedat")
+
+
+def _is_gap(token: Token) -> bool:
+    return token.kind == "mark" and token.text in _GAPS
+
+
+def _is_circled(token: Token) -> bool:
+    return token.kind == "letter" and "①" <= token.text <= "⑳"
+
+
+def _starts_statement(token: Token) -> bool:
+    return token.kind in ("letter", "number", "function") or _is_gap(token)
+
+
+def _is_label(line: Line) -> bool:
+    """Whether a line that starts with a gap is no continuation of a sum."""
+    return next((each.text for each in line if not _is_gap(each)), "") not in _OPERATORS
+
+
+def _is_remark(rest: Line, before: Token, after_gap: bool, goes_on: bool) -> bool:
+    bracketed = rest[0].text in ("(", "[") and (end := closing(rest, 0)) is not None and len(rest) - end <= 2
+    bracketed = bracketed and rest[-1].text in (")", "]", ".", ",")
+    first = rest[1] if bracketed else rest[0]
+    if first.text in (REFERENCE, r"\because", "∵"):
+        return goes_on or bracketed or first.text == REFERENCE
+    is_words = first.kind == "text" or first.kind == "letter" and len(first.text) > 3 or _is_circled(first)
+    if not is_words or _ALTERNATIVES.fullmatch(first.text):
+        return goes_on and after_gap and bracketed and any(map(is_relation, rest))
+    is_reason = bool(REASONS.match(first.text) or _APPEALS.match(first.text))
+    has_relation = any(map(is_relation, rest))
+    if first.kind == "letter" and not all(each.kind in ("letter", "text") or each.text in "()[].," for each in rest):
+        return False
+    if not after_gap:
+        is_closed = before.kind == "number" or before.text in (")", "]")
+        is_aside = bracketed and is_closed and first.kind == "text" or first.text.startswith("(")
+        return (is_reason or is_aside) and (goes_on or bracketed or not has_relation)
+    if is_reason or bracketed or first.text.startswith("("):
+        return goes_on or not has_relation or is_reason and (bracketed or first.text.startswith("("))
+    return (
+        goes_on
+        and (not has_relation or bool(CONNECTIVES.match(first.text)))
+        or (not has_relation and not CONNECTIVES.match(first.text))
+    )
+
+
+def _without_number(line: Line) -> Line:
+    """The line without the number of its equation: ①, or (1) after a gap or a row of dots."""
+    end = len(line)
+    while end and (line[end - 1].text in (".", ",", ";") or _is_gap(line[end - 1])):
+        end -= 1
+    texts = [each.text for each in line[max(0, end - 3) : end]]
+    circled = end > 1 and _is_circled(line[end - 1])
+    numbered = end > 3 and texts[::2] == ["(", ")"] and (line[end - 2].kind == "number" or texts[1] == "*")
+    if not circled and not numbered:
+        return line
+    start = number = end - (1 if circled else 3)
+    while start and (_is_gap(line[start - 1]) or line[start - 1].text in (r"\dots", ",", ".")):
+        start -= 1
+    leader = [each.text for each in line[start:number]]
+    is_apart = circled or leader not in ([], [r"\dots"], [","]) or leader == [r"\dots"] and _has_no_run(line[:start])
+    is_operand = not start or is_relation(line[start - 1]) or line[start - 1].text in _OPERATORS
+    return line[:start] if is_apart and not is_operand else line
+
+
+def _has_no_run(line: Line) -> bool:
+    """Whether dots after the line cannot go on a product such as n(n−1)⋯(1)."""
+    return bool(line) and line[-1].kind in ("number", "letter")
