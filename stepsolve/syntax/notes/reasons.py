@@ -31,20 +31,20 @@ class Reasons(Habits):
     def unexpected(self) -> ReadError:
         token, before = self.token, self.peek(-1)
         if token.kind == "mark" and token.text in (UNIT, r"\%"):
-            return ReadError("read.unit", token.at, found=self._piece(token))
+            return ReadError("read.unit", token.at, found=self._written(token))
         ends = token.kind in ("stop", "end") or is_relation(token) or token.text in (*_PAIRS.values(), r"\\", "&", ",")
         if not ends:
             is_known = token.kind != "mark" or token.text in (*_KNOWN, *_PAIRS) or token.text in self.commands
-            return ReadError("read.not-here" if is_known else "read.not-read", token.at, found=self._piece(token))
+            return ReadError("read.not-here" if is_known else "read.not-read", token.at, found=self._written(token))
         if unbalanced := self._unbalanced():
             return unbalanced
         needs_more = before.text in _OPERATORS or before.kind == "function" or before.text in self.commands
         if self.position and (needs_more or is_relation(before)):
-            return ReadError("read.nothing-after", before.at, found=self._piece(before))
+            return ReadError("read.nothing-after", before.at, found=self._written(before))
         if token.kind == "stop":
             return ReadError("read.unfinished", token.at)
         key = "read.nothing-before" if self.position == self.side_start and is_relation(token) else "read.not-here"
-        return ReadError(key, token.at, found=self._piece(token))
+        return ReadError(key, token.at, found=self._written(token))
 
     def _unbalanced(self) -> ReadError | None:
         """The fault in the brackets around this token, if they have one."""
@@ -74,6 +74,6 @@ class Reasons(Habits):
     def _count(self, mark: str) -> int:
         return sum(each.kind == "mark" and each.text == mark for each in self.tokens)
 
-    def _piece(self, token: Token) -> str:
+    def _written(self, token: Token) -> str:
         found = _PIECE.match(self.source, token.at)
         return found[0][:40] if found else token.text
