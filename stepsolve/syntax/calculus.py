@@ -111,12 +111,8 @@ class Calculus(Forms):
         if not self.integrals or self.integrals[-1] or self.peek().text != "{":
             return super().fraction()
         self.advance()
-        waiting, self.integrals = self.integrals, []
-        try:
-            if found := self.derivative():
-                return found
-        finally:
-            self.integrals = waiting
+        if found := self.derivative():
+            return found
         self.advance()
         top = ONE if self._sees_differential() else self.expression()
         while self._sees_differential():

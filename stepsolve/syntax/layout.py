@@ -25,9 +25,9 @@ def nesting(token: Token) -> int:
     return (token.text in ("(", "[", "{", r"\{")) - (token.text in (")", "]", "}", r"\}"))
 
 
-def without_layout(tokens: list[Token]) -> list[Token]:
+def without_layout(tokens: list[Token], notes: bool = False) -> list[Token]:
     """The tokens with every braced system as ``cases``, and a line break only where a new statement starts."""
-    tokens = _with_subscripts(tokens)
+    tokens = _with_subscripts(tokens, notes)
     stack: list[tuple[Token, list[Token]]] = [(tokens[-1], [])]
     for position, token in enumerate(tokens[:-1]):
         if token.kind == "begin":
@@ -41,7 +41,7 @@ def without_layout(tokens: list[Token]) -> list[Token]:
     return [*_joined([*stack[0][1], *unclosed], system=False), tokens[-1]]
 
 
-def _with_subscripts(tokens: list[Token]) -> list[Token]:
+def _with_subscripts(tokens: list[Token], keeps_relations: bool) -> list[Token]:
     r"""\underset{w}{\min} is \min_{w}. Only on a sign does such a command make a labelled relation."""
     closes, opened = {}, []
     for position, token in enumerate(tokens):
@@ -58,7 +58,11 @@ def _with_subscripts(tokens: list[Token]) -> list[Token]:
             if len(base) != 1 or not is_relation(base[0]):
                 token = token._replace(text="_" if token.text == r"\underset" and middle in closes else "annotated")
             if token.text == "_":
-                kept += [*base, token, *(each for each in tokens[start:middle] if not is_relation(each))]
+                kept += [
+                    *base,
+                    token,
+                    *(each for each in tokens[start:middle] if keeps_relations or not is_relation(each)),
+                ]
                 position = closes[middle] + 1
                 continue
         kept.append(token)
@@ -98,6 +102,19 @@ def closing(tokens: list[Token], start: int) -> int | None:
         if (depth := depth + nesting(tokens[position])) <= 0:
             return position if position > start else None
     return None
+
+
+def split(tokens: list[Token], mark: str) -> list[list[Token]]:
+    """The runs between the outermost tokens that are this mark."""
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += nesting(token)
+        if not depth and token.kind == "mark" and token.text == mark:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
 
 
 def _joined(tokens: list[Token], system: bool) -> list[Token]:

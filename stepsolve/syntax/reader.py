@@ -28,7 +28,7 @@ def read_formula(text: str, dialect: Dialect = LATEX) -> list[Statement]:
 
 class Statements(Calculus):
     def all(self) -> list[Statement]:
-        self.tokens = without_layout(self.tokens)
+        self.tokens = without_layout(self.tokens, self.dialect.notes)
         found: list[Statement] = []
         while self.token.kind != "stop":
             if not self.takes(r"\\"):

@@ -12,11 +12,12 @@ from stepsolve.model.terms import Call, Const, Matrix, Sym, Term, Text, names_in
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.layout import LABELLED, closing, is_relation, nesting
 from stepsolve.syntax.notes.arrays import with_matrices, with_piecewise
+from stepsolve.syntax.notes.groups import regrouped, without_invisible
 from stepsolve.syntax.notes.margins import Margins
 from stepsolve.syntax.notes.reasons import Reasons
 from stepsolve.syntax.notes.spelling import respelled
 from stepsolve.syntax.reader import Statement
-from stepsolve.syntax.tokens import ReadError
+from stepsolve.syntax.tokens import ReadError, Token
 
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _AS_WORDS = (r"\forall", r"\because", "∵")
@@ -30,6 +31,7 @@ _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,|\\thinspace ?)\d{3})+)(?![\d)\]]|,\d)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
 _OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|swap|pivot|\b[rcle](?![a-z])", re.IGNORECASE)
+_ROW_OPERATIONS = re.compile(r"[行列等]变换|\b(?:row|column) (?:op|redu)|\brref\b", re.IGNORECASE)
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]t|[lg]eq?|neq?)(?![A-Za-z])")
 
 
@@ -46,7 +48,7 @@ class Reader(Reasons):
         self.troubles: dict[Term | int, Message] = {}
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text in _AS_WORDS]
         tokens = with_matrices(self.tokens, plain) if plain or "[" in source else self.tokens
-        tokens = respelled(tokens, source, plain)
+        tokens = regrouped(respelled(without_invisible(tokens), source, plain))
         margins = Margins(source)
         self.tokens = margins.cleared(with_piecewise(tokens) if r"\begin" in source else tokens)
         self.labelled = margins.labelled
@@ -165,6 +167,12 @@ class Reader(Reasons):
     def link(self) -> Link | None:
         """A label that is no row operation, such as a remark, leaves the sign bare."""
         start, token = self.position, self.token
+        if token.kind == "sign" and self.peek().text in ("^", "_"):  # \mathop{=}\limits^{…}
+            self.advance()
+            while self.takes("^", "_"):
+                self.skip_group()
+            is_definition = self._defines(token, start + 2) and token.text == "="
+            return Link(":=" if is_definition else cast(Sign, token.text), at=token.at)
         try:
             return super().link()
         except InputError:
@@ -174,11 +182,10 @@ class Reader(Reasons):
                 self.advance()
         label = self.position
         self.skip_group()
-        said = "".join(each.text for each in self.tokens[label : self.position] if each.text != r"\mathrm")
-        defines = bool(_DEFINES.fullmatch(re.sub(r"[\\{}.\s]", "", said)))
-        if not defines and (said != "{}" or label > start + 1):
-            self.labelled.add(token.at)
+        defines = self._defines(token, label)
         remark = re.sub(r"\\[A-Za-z]+", " ", self.source[token.at : self.token.at])
+        if _ROW_OPERATIONS.search(remark):
+            self.labelled.discard(token.at)
         if token.text == LABELLED[0] and re.search(r"[^\W\d_]", remark) and not _OF_ROWS.search(remark):
             self.troubles[token.at] = say("read.operation")
         if token.text not in (r"\overset", r"\underset"):
@@ -189,6 +196,13 @@ class Reader(Reasons):
             self.expect("}")
         sign = cast(Sign, inner.text) if inner.kind == "sign" else "to"
         return Link(":=" if defines and sign == "=" else sign, at=token.at)
+
+    def _defines(self, sign: Token, start: int) -> bool:
+        """Whether the label from ``start`` to here makes a definition. Any other label is put on record."""
+        said = "".join(each.text for each in self.tokens[start : self.position] if each.text != r"\mathrm")
+        if not (defines := bool(_DEFINES.fullmatch(re.sub(r"[\\{}.\s]", "", said)))):
+            self.labelled.add(sign.at)
+        return defines
 
 
 def signs_in(source: str) -> list[int]:

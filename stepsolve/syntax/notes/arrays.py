@@ -1,6 +1,6 @@
 """Matrices typed on one line, as in [1 2; 3 4], and the braces that hold a piecewise value."""
 
-from stepsolve.syntax.layout import closing, nesting
+from stepsolve.syntax.layout import closing, nesting, split
 from stepsolve.syntax.tokens import Token
 
 PIECEWISE = "piecewise"
@@ -36,23 +36,11 @@ def _end(tokens: list[Token], start: int, plain: bool) -> int | None:
     return end if end and tokens[end].text == "|" else None
 
 
-def _split(tokens: list[Token], mark: str) -> list[list[Token]]:
-    parts: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += nesting(token)
-        if not depth and token.kind == "mark" and token.text == mark:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts
-
-
 def _rows(inside: list[Token], opener: str, plain: bool, follows_name: bool) -> list[Row]:
     """The entries by rows, or nothing if the brackets hold something else."""
     lines = _lists(inside) if opener == "[" else []
     if not lines:
-        lines = _split(inside, ";")
+        lines = split(inside, ";")
         is_numeric = all(each.kind == "number" or each.text in "-/,;" for each in inside)
         if len(lines) == 1:
             has_neighbours = any(a.kind == b.kind == "number" for a, b in zip(inside, inside[1:], strict=False))
@@ -60,8 +48,8 @@ def _rows(inside: list[Token], opener: str, plain: bool, follows_name: bool) -> 
                 return []
         elif follows_name and not is_numeric and not (plain and opener == "["):
             return []
-    has_commas = any(len(_split(line, ",")) > 1 for line in lines)
-    rows = [_split(line, ",") if has_commas else _spaced(line) for line in lines]
+    has_commas = any(len(split(line, ",")) > 1 for line in lines)
+    rows = [split(line, ",") if has_commas else _spaced(line) for line in lines]
     is_tuple = opener != "[" and len(rows[0]) == 1
     return rows if all(all(row) and row for row in rows) and not is_tuple else []
 
@@ -74,8 +62,8 @@ def _lists(inside: list[Token]) -> list[list[Token]]:
             return []
         rows.append(inside[position + 1 : end])
         position = end + 1 + (end + 1 < len(inside) and inside[end + 1].text in ",;")
-    is_list = len(rows) > 1 and all(len(_split(row, ",")) > 1 or len(_spaced(row)) > 1 for row in rows)
-    is_separated = len(_split(inside, ",")) == len(rows)
+    is_list = len(rows) > 1 and all(len(split(row, ",")) > 1 or len(_spaced(row)) > 1 for row in rows)
+    is_separated = len(split(inside, ",")) == len(rows)
     is_numeric = all(each.kind == "number" or each.text in "-/,;[]" for each in inside)
     return rows if len(rows) > 1 and is_separated or is_list and is_numeric else []
 

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from stepsolve.model.build import ONE
 from stepsolve.model.terms import Apply, Big, Call, Const, Matrix, Mul, Num, Sym, Term, names_in
 from stepsolve.syntax.cursor import Dialect
-from stepsolve.syntax.expressions import negated
 from stepsolve.syntax.names import INFIX
 from stepsolve.syntax.notes.events import joined
 from stepsolve.syntax.notes.functions import Functions
@@ -61,16 +60,17 @@ class Binders(Functions):
             elif self.takes("_"):
                 items = self.below()
         written = " ".join(self.source[start.at : self.token.at].split())
-        body = negated(self.product()) if self.takes("-") else self.product()
+        body = self.signed(first=True)
         if not items or len(items) == 1 and isinstance(items[0], Num):
             ranges = [Range(_only_index(body, start.at), *items[:1])]
         elif not (ranges := _ranges(items)):
             raise ReadError("read.range", start.at, found=written[:60])
         op: Literal["sum", "prod"] = "sum" if start.text == r"\sum" else "prod"
+        body, after = _before_same_index(body, ranges[0].symbol) if op == "prod" else (body, None)
         for each in reversed(ranges):
             top = each.upper or upper
             body = Big(op, each.symbol, each.lower or (top and ONE), top, body, each.condition)
-        return body
+        return Mul((body, after)) if after else body
 
     def _argument_of(self) -> Term:
         self.advance()
@@ -97,6 +97,17 @@ class Binders(Functions):
         if not under:
             return Apply(Sym(name), (body,))
         return Call(name, (Matrix((tuple(under),), inline=True) if len(under) > 1 else under[0], body))
+
+
+def _before_same_index(body: Term, index: Sym) -> tuple[Term, Term | None]:
+    """∏ᵢ xᵢ ∏ᵢ yᵢ is two products side by side."""
+    if not isinstance(body, Mul):
+        return body, None
+    *first, last = body.factors
+    head = last.factors[0] if isinstance(last, Mul) else last
+    if not isinstance(head, Big) or head.index != index:
+        return body, None
+    return Mul(tuple(first), body.sign) if len(first) > 1 else first[0], last
 
 
 def _subject(item: Term) -> Term:
@@ -145,8 +156,8 @@ def _ranges(items: list[Term]) -> list[Range]:
             ranges += map(Range, waiting or ([] if known & set(names_in(item)) else letters))
             if not ranges:
                 return []
-            last = ranges[-1]
-            ranges[-1] = last._replace(condition=joined("∩", [*filter(None, [last.condition]), item]))
+            earlier = ranges[-1].condition
+            ranges[-1] = ranges[-1]._replace(condition=joined("∩", [earlier, item] if earlier else [item]))
         waiting = []
     return [*ranges, *map(Range, waiting)]
 

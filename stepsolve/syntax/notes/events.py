@@ -45,13 +45,15 @@ class Events(Names):
             with self.deeper():
                 return Apply(Sym("¬"), (self._operand(),))
         end, depth, has_words = self.position, 0, False
+        is_quantified = self.sees(r"\exists", r"\forall")
         while (token := self.tokens[end]).kind != "stop":
             depth += nesting(token)
-            if depth < 0 or not depth and (is_infix(token) or token.kind == "mark" and token.text in _DIVIDERS):
+            divides = is_infix(token) or token.kind == "mark" and token.text in _DIVIDERS
+            if depth < 0 or not depth and divides and not is_quantified:
                 break
             has_words, end = has_words or not depth and token.kind == "text", end + 1
         run = self.tokens[self.position : end]
-        if has_words or len(run) == 1 and run[0].text in ("+", "-", r"\cdot"):
+        if has_words or is_quantified or len(run) == 1 and run[0].text in ("+", "-", r"\cdot"):
             self.position = end
             said = " ".join(each.text for each in run if each.text not in ("{", "}", r"\quad"))
             return Sym("•" if said == r"\cdot" else label(said))
@@ -75,20 +77,23 @@ class Events(Names):
         return self.listed()[0]
 
     def bar_closes(self) -> bool:
-        """A bar opens an absolute value if its partner comes before the next comma, and nothing is lowered from it."""
+        """A bar opens an absolute value if it has a partner, unlike the first in p(a|b, |c|), and no script."""
         bar, after = self.token, self.peek()
         if bar.size in ("right", "middle") or after.text in ("_", "^"):
             return False
         start = self.position + 1 + (bar.text == after.text == "|" and bar.size != "left")
-        depth = 0
+        depth, partners, is_list = 0, 0, False
         for position in range(start, len(self.tokens)):
             token = self.tokens[position]
             depth += nesting(token)
-            if depth < 0 or not depth and (token.kind == "sign" or token.text in (",", ";") and bar.size != "left"):
-                return False
+            if depth < 0 or not depth and (token.kind == "sign" or token.text == r"\\"):
+                break
             if not depth and token.text == bar.text:
-                return True
-        return False
+                if not is_list or bar.size == "left":
+                    return True
+                partners += 1
+            is_list = is_list or not depth and token.text in (",", ";")
+        return partners % 2 == 1
 
 
 def _grouped(operands: list[Term], signs: list[str]) -> Term:

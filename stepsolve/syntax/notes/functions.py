@@ -83,7 +83,7 @@ class Functions(Events):
             return False
         if head.key in self.dialect.functions or head.name in _ALWAYS or head.name in STYLED_LATEX:
             return True
-        if len(head.name) > 1 or head.key == "D" and self.peek().kind != "begin":
+        if len(head.name) > 1 or (head.key == "E" or head.key == "D" and not head.bold) and self.peek().kind != "begin":
             return True
         of_variable = head.name in "pFMφP" and any(isinstance(x, Sym) and x.name in "XYZ" for x in head.sub)
         is_derived = "prime" in accents(head) and head.name in "FGφ"
@@ -107,7 +107,8 @@ class Functions(Events):
             return True
         if self.dialect.plain or not inside or any(each.kind == "end" for each in inside):
             return False
-        if head.name in _USUALLY and ("+" not in texts and "-" not in texts[1:] or len(inside) == 1):
+        is_usual = head.name in _USUALLY and not (head.bold and head.name.isupper())
+        if is_usual and ("+" not in texts and "-" not in texts[1:] or len(inside) == 1):
             return True
         return self._holds_one_name(head)
 
@@ -140,7 +141,7 @@ class Functions(Events):
             return Apply(term, *self.listed())
         if not isinstance(term, Pow) or not isinstance(head := term.base, Sym) or not self.sees("(", "["):
             return None
-        is_function = self.is_function(head) and head.key != "D"
+        is_function = self.is_function(head) and head.key not in "DE"
         if term.exponent == MINUS_ONE:
             is_inverse = (head.name.islower() or head.name in "FG") and self._holds_one_name(head)
             if self.sees("(") and (is_function or is_inverse):
@@ -153,7 +154,15 @@ class Functions(Events):
         if self.peek().kind == "begin":
             return False
         is_named = head.key in ("P", "D", "I", "1") and not head.bold or head.name in "PI1" and self.holds_relation()
-        return is_named or self.is_function(head) or self._holds_divider() and head.name in "pqHI"
+        return (
+            is_named
+            or head.name == "E"
+            and not head.accent
+            and self.sees("[")
+            or self.is_function(head)
+            or self._holds_divider()
+            and head.name in "pqHI"
+        )
 
     def function_call(self, name: str) -> Term:
         if name in OPERATORS or name in SHORTHANDS:

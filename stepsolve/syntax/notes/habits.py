@@ -26,8 +26,8 @@ from stepsolve.syntax.names import label
 from stepsolve.syntax.notes.arrays import PIECEWISE
 from stepsolve.syntax.notes.binders import Binders
 from stepsolve.syntax.notes.events import is_infix, joined
+from stepsolve.syntax.notes.groups import EVALUATED
 from stepsolve.syntax.notes.names import INDICES
-from stepsolve.syntax.notes.spelling import EVALUATED
 from stepsolve.syntax.tokens import ReadError
 
 _SPACED_ENTRIES = re.compile(r"(?:\s*-?\\?[A-Za-z\d]+(?:_\{?\w+\}?)?\s*(?:\\[ ;]|~)+)+\s*-?\\?[\w{}]+\s*(?:\\\w+)?")
@@ -123,9 +123,23 @@ class Habits(Binders):
             raise ReadError("check.spaced-entries", start.at)  # [a b] may be a row, a product or a difference
         return self._evaluated(found) if start.text == "[" and self._sees_bounds(found) else found
 
+    def enclosed(self, closer: str, bar: str = "") -> Term:
+        """|α, β, γ| is the determinant of those columns."""
+        if bar != "|":
+            return super().enclosed(closer, bar)
+        self.advance()
+        outer, self.open_bar = self.open_bar, bar
+        columns = [self.expression()]
+        while self.takes(","):
+            columns.append(self.expression())
+        self.expect(closer)
+        self.open_bar = outer
+        return Matrix((tuple(columns),), inline=True) if len(columns) > 1 else columns[0]
+
     def _sees_bounds(self, body: Term) -> bool:
         """[F]ₐᵇ and [F]ₓ₌ₐ, against [A]ᵢⱼ² and [A]ᵢᵀ."""
-        scripts, position = {}, self.position
+        scripts: dict[str, list[str]] = {}
+        position = self.position
         while self.tokens[position].text in ("_", "^") and position + 2 < len(self.tokens) and len(scripts) < 2:
             end = closing(self.tokens, position + 1) or position + 1
             if self.tokens[position].text in scripts:
@@ -191,9 +205,11 @@ class Habits(Binders):
 
     def _entry(self, body: Term) -> Term:
         at = self.advance().at
-        if isinstance(body, Num):
-            raise ReadError("check.modular", at)
         indices = self.subscript()
+        if isinstance(body, Num) and body.value in (0, 1):  # a vector of ones, or zeros of some size
+            return Sym("1", indices, bold=True) if body.value else body
+        if isinstance(body, Num) and isinstance(indices[0], Num):
+            raise ReadError("check.modular", at)
         is_determinant = isinstance(body, Call) and body.name in ("abs", "det") and isinstance(body.args[0], Matrix)
         match indices:
             case (Mul((_, _), "times"),) if not is_determinant or _DOTS not in walk(body):
@@ -202,7 +218,7 @@ class Habits(Binders):
                 return Call("entry", (body, _order(order))) if _DOTS in walk(body) else body
             case (Num(value),) if 10 < value < 100 and value.denominator == 1 and value % 10:
                 indices = Num(Fraction(value // 10)), Num(value % 10)
-        is_scalar = isinstance(body, Call) and body.name in ("abs", "norm")
+        is_scalar = isinstance(body, Num) or isinstance(body, Call) and body.name in ("abs", "norm")
         if is_scalar or len(indices) > 2 or not all(map(_is_index, indices)) or _is_display(body, indices):
             raise ReadError("read.not-here", at, found=" ".join(self.source[at : self.token.at].split())[:40])
         return Call("entry", (body, *indices))

@@ -2,7 +2,7 @@
 
 import re
 
-from stepsolve.syntax.layout import LAYOUTS, closing, is_relation, nesting, outermost
+from stepsolve.syntax.layout import LAYOUTS, closing, is_relation, nesting, outermost, split
 from stepsolve.syntax.notes.spelling import REFERENCE
 from stepsolve.syntax.tokens import Token
 from stepsolve.syntax.vocabulary import CONNECTIVES, REASONS
@@ -43,6 +43,7 @@ class Margins:
                 pieces[-1] += tokens[position : (end or position) + 1]
                 position = end or position
             position += 1
+        pieces = _by_columns(pieces)
         for k in range(0, len(pieces), 2):
             below = next((each for each in pieces[k + 2] if not _is_gap(each)), None) if k + 2 < len(pieces) else None
             pieces[k] = self._line(pieces[k], goes_on=below is not None and is_relation(below))
@@ -123,29 +124,53 @@ def _is_label(line: Line) -> bool:
 
 
 def _is_remark(rest: Line, before: Token, after_gap: bool, goes_on: bool) -> bool:
-    bracketed = rest[0].text in ("(", "[") and (end := closing(rest, 0)) is not None and len(rest) - end <= 2
-    bracketed = bracketed and rest[-1].text in (")", "]", ".", ",")
+    """Whether the rest of a line only comments on it. A condition stays, unless the chain ``goes_on`` below."""
+    end = closing(rest, 0) if rest[0].text in ("(", "[") else None
+    bracketed = end is not None and all(each.text in (".", ",") for each in rest[end + 1 :])
     first = rest[1] if bracketed else rest[0]
+    signs = [each.text for each in rest if is_relation(each)]
     if first.text in (REFERENCE, r"\because", "∵"):
         return goes_on or bracketed or first.text == REFERENCE
-    is_words = first.kind == "text" or first.kind == "letter" and len(first.text) > 3 or _is_circled(first)
-    if not is_words or _ALTERNATIVES.fullmatch(first.text):
-        return goes_on and after_gap and bracketed and any(map(is_relation, rest))
+    is_word = first.kind == "letter" and (len(first.text) > 3 or _is_circled(first))
+    is_word = is_word and all(each.kind in ("letter", "text") or each.text in "()[].," for each in rest)
+    if first.kind != "text" and not is_word or _ALTERNATIVES.fullmatch(first.text):
+        return goes_on and after_gap and bool(signs) and (bracketed or "=" not in signs)
     is_reason = bool(REASONS.match(first.text) or _APPEALS.match(first.text))
-    has_relation = any(map(is_relation, rest))
-    if first.kind == "letter" and not all(each.kind in ("letter", "text") or each.text in "()[].," for each in rest):
-        return False
+    is_condition = bool(CONNECTIVES.match(first.text)) and not is_reason
+    is_aside = first.text.startswith("(") or bracketed
     if not after_gap:
-        is_closed = before.kind == "number" or before.text in (")", "]")
-        is_aside = bracketed and is_closed and first.kind == "text" or first.text.startswith("(")
-        return (is_reason or is_aside) and (goes_on or bracketed or not has_relation)
-    if is_reason or bracketed or first.text.startswith("("):
-        return goes_on or not has_relation or is_reason and (bracketed or first.text.startswith("("))
-    return (
-        goes_on
-        and (not has_relation or bool(CONNECTIVES.match(first.text)))
-        or (not has_relation and not CONNECTIVES.match(first.text))
-    )
+        is_closed = before.kind == "number" or before.text in (")", "]") or not bracketed
+        if not is_reason and not (is_aside and is_closed and first.kind == "text"):
+            return False
+    if goes_on:
+        return is_aside or is_reason or is_condition or not signs
+    return is_aside and not (is_condition and bracketed and signs) or not signs and not is_condition
+
+
+def _by_columns(pieces: list[Line]) -> list[Line]:
+    """Chains that run down side by side are put one after the other."""
+    start = 0
+    while start < len(pieces):
+        rows, end = [_cells(pieces[start])], start
+        while len(rows[0]) > 3 and end + 2 < len(pieces) and pieces[end + 1][0].text == r"\\":
+            row = _cells(pieces[end + 2])
+            if len(row) != len(rows[0]) or any(row[::2]) or not all(_is_link(cell) for cell in row[1::2]):
+                break
+            rows, end = [*rows, row], end + 2
+        if len(rows) > 1 and all(map(_is_link, rows[0][1::2])):
+            lines = [[*row[k], *row[k + 1]] for k in range(0, len(rows[0]) - 1, 2) for row in rows]
+            pieces[start : end + 1] = [piece for line in lines for piece in (line, pieces[start + 1])][:-1]
+            end = start + 2 * len(lines) - 2
+        start = end + 2
+    return pieces
+
+
+def _cells(line: Line) -> list[Line]:
+    return split(line, "&") if sum(each.text == "&" for each in line) > 2 else [line]
+
+
+def _is_link(cell: Line) -> bool:
+    return bool(cell) and is_relation(cell[0])
 
 
 def _without_number(line: Line) -> Line:

@@ -60,10 +60,10 @@ class Names(Statements):
         accent, start = _ACCENTS[command.text], self.position
         body = self.argument()
         if isinstance(body, Sym):
-            return replace(body, bold=True) if accent == "arrow" else accented(body, accent)
+            return replace(body, bold=True) if accent == "arrow" and len(body.name) == 1 else accented(body, accent)
         if accent == "arrow":
             spelled = (each.text for each in self.tokens[start : self.position] if each.kind != "mark")
-            return Sym("".join(spelled), accent=accent, bold=True)
+            return Sym("".join(spelled), accent=accent)
         if accent not in OVER_COMPOUNDS:
             raise ReadError("read.not-here", command.at, found=command.text)
         return Apply(Sym(OVER_COMPOUNDS[accent]), (body,))
@@ -114,7 +114,7 @@ class Names(Statements):
         return base
 
     def _is_slope(self, base: Sym) -> bool:
-        return base.name in "FGΦ" and self.sees("(") or self.sees("_")
+        return base.name in "FGΦ" and self.sees("(") or self.sees("_") or base.name in "fgz" and bool(base.sub)
 
     def primes(self) -> int:
         count = 0
@@ -146,28 +146,22 @@ class Names(Statements):
         token, after = self.peek(braced), self.peek(braced + 1)
         if braced and after.text != "}":
             return None
-        is_capital = base.name.isupper() and base.name.isascii()
         if token.kind == "text" or token.kind in ("letter", "function") and len(token.text) > 1 and braced:
             accent = "^" + label(token.text).replace("-", " ")
-        elif (
-            token.kind != "mark"
-            or token.text not in _RAISED
-            or token.text in "+*"
-            and base.name.isupper()
-            or token.text in "+-"
-            and not braced
-            and self._is_signed_exponent(base, after, is_capital)
-        ):
-            return None
-        else:
+        elif token.kind == "mark" and token.text in _RAISED:
             accent = _RAISED[token.text]
+        else:
+            return None
+        is_operator = accent in ("plus", "star") and base.name.isupper()  # a pseudoinverse or an adjugate
+        if is_operator or accent in ("plus", "minus") and not braced and self._is_signed_exponent(base, after):
+            return None
         self.position += 3 if braced else 1
         return accented(base, accent)
 
-    def _is_signed_exponent(self, base: Sym, after: Token, is_capital: bool) -> bool:
+    def _is_signed_exponent(self, base: Sym, after: Token) -> bool:
         """A^-1 and e^-x, against m^- x."""
-        is_open = after.kind in ("letter", "number") or after.text == "("
-        return after.kind == "number" or is_open and (base.name == "e" or self.dialect.plain or is_capital)
+        is_open = after.kind == "letter" or after.text == "("
+        return after.kind == "number" or is_open and (base.name == "e" or self.dialect.plain or base.name.isupper())
 
     def _with_upper_index(self, base: Sym) -> Sym | None:
         """x^{(i)} and w^{(t+1)} are names; x^{(n−1)} is a power unless such names stand beside it."""

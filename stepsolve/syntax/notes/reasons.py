@@ -9,7 +9,7 @@ from stepsolve.syntax.notes.spelling import UNIT
 from stepsolve.syntax.tokens import ReadError, Token
 
 _PAIRS = CLOSERS | {"{": "}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
-_KNOWN = ("+", "-", "*", "/", "^", "_", "|", r"\|", ",", ";", ".", "&", "!", "'", r"\cdot", r"\times", r"\quad", r"\\")
+_KNOWN = ("|", r"\|", ",", ";", ".", "&", "!", "'", r"\quad", r"\\")
 _OPERATORS = ("+", "-", "*", "/", "^", "_", r"\cdot", r"\times", r"\div", r"\pm")
 _PIECE = re.compile(
     r"\\(?:begin|end|text\w*|math\w+)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[\u4e00-\u9fff]+|[\d.]+|.", re.DOTALL
@@ -34,7 +34,9 @@ class Reasons(Habits):
             return ReadError("read.unit", token.at, found=self._written(token))
         ends = token.kind in ("stop", "end") or is_relation(token) or token.text in (*_PAIRS.values(), r"\\", "&", ",")
         if not ends:
-            is_known = token.kind != "mark" or token.text in (*_KNOWN, *_PAIRS) or token.text in self.commands
+            is_known = (
+                token.kind != "mark" or token.text in (*_KNOWN, *_OPERATORS, *_PAIRS) or token.text in self.commands
+            )
             return ReadError("read.not-here" if is_known else "read.not-read", token.at, found=self._written(token))
         if unbalanced := self._unbalanced():
             return unbalanced
@@ -58,12 +60,9 @@ class Reasons(Habits):
         for start in reversed(opened):
             opener, end = self.tokens[start], closing(self.tokens, start)
             wanted = _PAIRS.get(opener.text) or rf"\end{{{opener.text}}}"
-            if (
-                self._count(wanted) < self._count(opener.text)
-                and opener.kind == "mark"
-                or end is None
-                and (opener.kind == "begin")
-            ):
+            is_one_sided = opener.text == r"\{" and opener.size == "left" and r"\right." in self.source
+            is_short = end is None if opener.kind == "begin" else self._count(wanted) < self._count(opener.text)
+            if is_short and not is_one_sided:
                 return ReadError("read.expected", self.token.at, wanted=wanted)
         return None
 

@@ -1,14 +1,14 @@
-r"""One spelling for what notes write in many ways: \operatorname*{l i m}, {\rm d}x, 0 . 5, \left.F\right|."""
+r"""One spelling for what notes write in many ways: \operatorname*{l i m}, {\rm d}x, 0 . 5."""
 
 import re
 import unicodedata
 
-from stepsolve.syntax.layout import closing, is_relation, outermost
+from stepsolve.syntax.layout import closing
 from stepsolve.syntax.names import MARKS, STYLED, STYLED_LATEX
-from stepsolve.syntax.tokens import INVISIBLE, Kind, Token
+from stepsolve.syntax.tokens import Kind, Token
 from stepsolve.syntax.vocabulary import FUNCTIONS
 
-EVALUATED, UNIT, REFERENCE = "evaluated", "unit", "reference"
+UNIT, REFERENCE = "unit", "reference"
 _ALIASES = {
     spelling: text
     for text, spellings in {
@@ -45,33 +45,12 @@ _SPACED_NUMBER = re.compile(r"(?:\d(?: +\d)*|\d+)(?: *\. +| +\.)(?:\d(?: +\d)*|\
 _BARE_WORD = re.compile(r"(Re|Im|Pr|KL|Corr)(?=\s*(?:\\left\s*)?(?:[(\[]|\\\{))|(lim|arg)(?=\s*(?:_|m[ai]))")
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _TAKES_DIGITS = ("^", "_", r"\frac", r"\sqrt", r"\binom", r"\tag", r"\mathbf", r"\mathbb")
+_UNSEEN = (r"\tag", r"\label", r"\phantom", r"\hphantom", r"\vphantom", r"\hspace", r"\color", r"\textcolor")
 _LABELS = ("'", "*")
 
 
 def respelled(tokens: list[Token], source: str, plain: bool) -> list[Token]:
-    return _Speller(_without_invisible(tokens), source, plain).run()
-
-
-def _without_invisible(tokens: list[Token]) -> list[Token]:
-    r"""\left. F \right| becomes a group and the mark EVALUATED. Other invisible delimiters are dropped."""
-    tokens, opened = [*tokens], []
-    for position, token in enumerate(tokens):
-        if token.size == "left":
-            opened.append(position)
-        elif token.size == "right" and opened and tokens[start := opened.pop()].text == INVISIBLE and token.text == "|":
-            inside = tokens[start + 1 : position]
-            is_whole = outermost([*inside, token])[-1:] == [token] and not any(map(is_relation, outermost(inside)))
-            if inside and is_whole and tokens[position + 1].text in ("_", "^", r"\_"):
-                tokens[start], tokens[position] = tokens[start]._replace(text="{"), token._replace(text=EVALUATED)
-    kept: list[Token] = []
-    for token in tokens:
-        if token.kind == "mark" and token.text == EVALUATED:
-            kept.append(token._replace(text="}"))
-        if token.kind == "sign" and token.size and token.text in "<>":
-            token = token._replace(kind="mark", text=r"\langle" if token.text == "<" else r"\rangle")
-        if token.kind != "mark" or token.text != INVISIBLE:
-            kept.append(token)
-    return kept
+    return _Speller(tokens, source, plain).run()
 
 
 class _Speller:
@@ -166,7 +145,7 @@ class _Speller:
             pass
         elif text == "{" and self._last() == "^":
             self._raised(token)
-        elif text == r"\tag":
+        elif text in _UNSEEN:
             self._takes("*")
             self._pass_group()
         elif text in (r"\eqref", r"\ref"):
@@ -177,6 +156,8 @@ class _Speller:
             self.position += 3
         elif text in (r"\cdot", ".") and self._takes(text, text):
             self._put(token, "mark", r"\dots")
+        elif text == r"\dots" and self.source.startswith(r"\vdots", token.at) and self._is_between_names():
+            self._put(token, "mark", "|")  # (A ⋮ b)
         elif text == r"\cdot" and self.has_integral and self._sees_differential():
             pass
         elif text == ":" and self._takes("=") or text == r"\eqqcolon":
@@ -193,6 +174,10 @@ class _Speller:
             self._put(token, "letter", text)
         else:
             self.kept.append(token)
+
+    def _is_between_names(self) -> bool:
+        follows = bool(self.kept) and (self.kept[-1].kind in ("letter", "number") or self._last() == "}")
+        return follows and (self.tokens[self.position].kind == "letter" or self._text() == r"\mathbf")
 
     def _sees_differential(self) -> bool:
         following = self.source[self.tokens[self.position].at :][:30]
@@ -238,6 +223,9 @@ class _Speller:
         elif command == "mathrm" and self._is_unit(word):
             self.position = after
             self._put(token, "mark", UNIT)
+        elif end == start + 2 and self._text(1) == word and self.tokens[start + 1].kind == "text":
+            self.position = after
+            self._put(token, "text", word)
         else:
             self.kept.append(token)
 
