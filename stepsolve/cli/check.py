@@ -105,7 +105,9 @@ def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Rep
             with get_context("spawn").Pool(
                 min(jobs, len(notes)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
             ) as pool:
-                for each, report in zip(notes, pool.imap(partial(check_notes, lang=lang, strict=strict), notes), strict=True):
+                for each, report in zip(
+                    notes, pool.imap(partial(check_notes, lang=lang, strict=strict), notes), strict=True
+                ):
                     reports.append(report)
                     reached(done := done + len(each.text))
             return reports

@@ -17,16 +17,18 @@ from stepsolve.limits import work_budget
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Link
+from stepsolve.model.operators import operator_of
 from stepsolve.model.terms import walk
 from stepsolve.model.verdicts import HOLDS, Verdict, weakest
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.readings import NO_SHAPES, Reading, plain_reading, readings
 from stepsolve.notes.interpret.unknowns import is_moment, random_stems
 from stepsolve.notes.sampling.opaque import Sampler
-from stepsolve.notes.sampling.trials import Trials
+from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, Trials
 
 ALL = 12  # readings of one relation
 _SAMPLING, _GUESS, _PROOF = 60_000, 40_000, 4_000  # units of work
+_FOLDING = ("norm", "sqrt", "root", "arcsin", "arccos", "arctan")
 _FLOAT_DIGITS = 10**6
 
 
@@ -120,16 +122,27 @@ def trials_of(reading: Reading) -> Trials:
 
 
 def sampled(reading: Reading) -> Verdict:
+    has_kinks = any(map(_has_kink, reading.parts))
+
     def work() -> Verdict:
         trials, verdicts = trials_of(reading), []
         for claim in reading.claims:
-            verdicts.append(trials.verdict(claim))
+            verdicts.append(trials.verdict(claim, ENOUGH_WITH_KINKS if has_kinks else ENOUGH))
             if verdicts[-1].status != "tested":
                 break
         return weakest(verdicts)
 
     verdict = briefly(work, _SAMPLING)
     return sampled(reading.larger) if reading.larger and verdict.status == "tested" else verdict
+
+
+def _has_kink(term: t.Term) -> bool:
+    """Such a term may be one formula for some signs of its letters, and another for others."""
+    if isinstance(term, t.Pow):
+        return isinstance(term.base, t.Pow | t.Mul) and not (
+            isinstance(term.exponent, t.Num) and term.exponent.value.denominator == 1
+        )
+    return isinstance(term, t.Call) and (operator_of(term).kink or term.name in _FOLDING)
 
 
 def exactly(reading: Reading, link: Link | None = None) -> Verdict:

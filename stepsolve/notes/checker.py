@@ -26,7 +26,12 @@ _EXCERPT = 70
 
 
 def check(
-    notes: str | os.PathLike[str], *, lang: Lang | None = None, kind: Kind | None = None, claim: bool = False, strict: bool = False
+    notes: str | os.PathLike[str],
+    *,
+    lang: Lang | None = None,
+    kind: Kind | None = None,
+    claim: bool = False,
+    strict: bool = False,
 ) -> Report:
     """Find the wrong steps in notes.
 
@@ -76,7 +81,9 @@ def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Prog
     for span, formula, marks in formulas:
         style = Style(lang, next((letter for letter in "IE" if letter in formula), ""))
         findings = tuple(_finding(notes, at, judgement, style) for at, judgement in marks)
-        passages.append(Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings, span.plain))
+        passages.append(
+            Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings, span.plain)
+        )
         position = span.end
         if progress:
             progress(position / len(notes.text))

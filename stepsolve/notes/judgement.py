@@ -1,20 +1,17 @@
 """What is said of one relation sign, and where that sign stands."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from stepsolve.kernel.decide.trials import SPARSE, tried
 from stepsolve.kernel.evaluation.scope import Relation
-from stepsolve.messages.errors import StepsolveError
 from stepsolve.model import build
 from stepsolve.model.claims import Link
 from stepsolve.model.steps import Message, Status, say
 from stepsolve.model.terms import Matrix, Sym, Term
-from stepsolve.model.verdicts import Verdict
 from stepsolve.notes.attempts import Outcome, briefly, exactly
-from stepsolve.notes.sampling.trials import SAMPLED
 from stepsolve.notes.read.prose import Cues
+from stepsolve.notes.sampling.trials import SAMPLED
 
 _SEARCH = 60_000  # units of work
 
@@ -90,7 +87,9 @@ def both_values(outcome: Outcome) -> Message:
     verdict = outcome.verdict
     if not verdict.left or not verdict.right:
         return say("finding.undefined", why=verdict.reason)
-    return say("check.at-seeded" if verdict.reason is SAMPLED else "check.both-values", left=verdict.left, right=verdict.right)
+    return say(
+        "check.at-seeded" if verdict.reason is SAMPLED else "check.both-values", left=verdict.left, right=verdict.right
+    )
 
 
 def counterexample(outcome: Outcome) -> Message:

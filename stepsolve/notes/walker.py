@@ -7,20 +7,19 @@ from typing import NamedTuple
 
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Sym
+from stepsolve.notes.guard import bounded, timed
 from stepsolve.notes.interpret.context import Context, letters
 from stepsolve.notes.interpret.notation import Notation
+from stepsolve.notes.interpret.standing import NEAR, Ledger
 from stepsolve.notes.judge.chains import Chains
-from stepsolve.notes.guard import bounded, timed
 from stepsolve.notes.judge.implications import Marks, judge_implication, judge_system, marks
 from stepsolve.notes.judgement import Judgement, judged, undecided
 from stepsolve.notes.read import prose
+from stepsolve.notes.read.breaks import Break, breaks
 from stepsolve.notes.read.comments import read_assumption
 from stepsolve.notes.read.formulas import Span, find_formulas
 from stepsolve.notes.read.macros import Macros
 from stepsolve.notes.read.prose import Cues, Prose
-from stepsolve.notes.read.breaks import Break, breaks
-from stepsolve.notes.interpret.standing import NEAR, Ledger
 from stepsolve.notes.read.sources import Directive, Notes, visible
 from stepsolve.notes.read.statements import Reader, signs_in
 from stepsolve.syntax.reader import Statement
@@ -108,7 +107,9 @@ class Walker:
         for start, each in found:
             self._break(each, gap[start : start + 40])
         self.context.paragraph += len(re.findall(r"\n\s*\n", gap))
-        self.context.topics.update(prose.topics(gap[next((at for at, each in found[::-1] if each.kind != "item"), 0) :]))
+        self.context.topics.update(
+            prose.topics(gap[next((at for at, each in found[::-1] if each.kind != "item"), 0) :])
+        )
 
     def _break(self, found: Break, words: str) -> None:
         """Definitions last to the end of their example or section, and those made in a case to the end of that."""
@@ -138,7 +139,9 @@ class Walker:
             start = self.items.get(item.style, 0)
             context.clock += 1
             context.lapse([key for key, origin in context.origins.items() if origin.formula > start])
-            context.conditions = [each._replace(clock=-NEAR) if each.formula > start else each for each in context.conditions]
+            context.conditions = [
+                each._replace(clock=-NEAR) if each.formula > start else each for each in context.conditions
+            ]
         self.items[item.style] = context.formula
 
     def _enter(self, context: Context) -> None:

@@ -73,6 +73,7 @@ MESSAGES = {
     "check.is-averaged": ("{names} 是样本均值", "{names} to be the sample mean"),
     "check.is-order": ("{names} 是 {order} 阶的", "{names} of order {order}"),
     "check.is-independent": ("各随机变量相互独立", "independent random variables"),
+    "check.is-given-a-value": ("矩阵中的参数已取定某个值", "a value for the parameter in the matrix"),
     "check.is-unwritten": ("这里没有写出的某个事实", "some fact that is not written here"),
     "check.of-a-function": ("关于 {name} 的某个事实", "some fact about {name}"),
     "check.of-the-distribution": ("关于分布的某个事实", "some fact about the distribution"),

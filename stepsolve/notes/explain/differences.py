@@ -1,28 +1,22 @@
 """Say what is wrong with a false relation: the entry or term that differs, a counterexample, and the fix."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
-from itertools import islice
 
-from stepsolve.exact.numbers import symbols
-from stepsolve.kernel.algebra.matrices import Mat, determinant
+from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import entries
 from stepsolve.kernel.decide.compare import places_of, term_of
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
-from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Term, names_in, walk
+from stepsolve.notes.attempts import Outcome, sampled
+from stepsolve.notes.explain.edits import NearMiss, near_miss
 from stepsolve.notes.explain.mistakes import named_mistake
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.attempts import Outcome, sampled
-from stepsolve.notes.interpret.rewriting import rewritten
 from stepsolve.notes.judgement import Judgement, Site, counterexample, judged, undecided, with_exact_values
 from stepsolve.notes.sampling.trials import SAMPLED
-from stepsolve.notes.explain.edits import NearMiss, near_miss
 
 _MOST_ENTRIES, _MOST_EDITS = 4, 30
 _CERTAIN = ("value.shapes-product", "value.singular", "value.not-square", "kernel.irreversible", "kernel.no-such-line")
@@ -50,7 +44,11 @@ def explained(site: Site, outcome: Outcome, context: Context, miss: NearMiss | N
 
 def _sign_or_square(site: Site, outcome: Outcome) -> NearMiss | None:
     """Among numbers, some number can always be changed to fit, so that says nothing."""
-    miss = near_miss(site.relation, outcome.reading, left_too=False) if outcome.is_closed and site.link.sign == "=" else None
+    miss = (
+        near_miss(site.relation, outcome.reading, left_too=False)
+        if outcome.is_closed and site.link.sign == "="
+        else None
+    )
     return miss if miss and miss.judgement.code in ("sign", "missing-square") else None
 
 
@@ -72,7 +70,9 @@ def _has_vector_power(site: Site, context: Context) -> bool:
 def _origins(site: Site, outcome: Outcome, context: Context) -> list[Message]:
     opened = {key.removesuffix("()") for key in outcome.reading.names.used}
     heads = [each.head for side in (site.left, site.right) for each in walk(side) if isinstance(each, t.Apply)]
-    names = [each for each in names_in(site.left, site.right, *heads) if each.key in opened and each.key in context.origins]
+    names = [
+        each for each in names_in(site.left, site.right, *heads) if each.key in opened and each.key in context.origins
+    ]
     return [say("check.defined-on", name=each, line=context.origins[each.key].line) for each in names[:3]]
 
 
@@ -94,8 +94,6 @@ def _plainly(site: Site, outcome: Outcome, context: Context) -> Judgement:
         if a.shape == b.shape:
             return judged("wrong", "matrix-entry", *differing_entries(a, b, context), fix=fix)
         return judged("wrong", "shape", counterexample(outcome), fix=fix, left=a.size_text, right=b.size_text)
-    if is_equation and isinstance(a, Mat) != isinstance(b, Mat) and _is_determinant_meant(a, b):
-        return judged("suspect", "matrix-for-determinant")
     return judged("wrong", "value" if is_equation else "inequality", counterexample(outcome), fix=fix)
 
 
@@ -104,11 +102,6 @@ def _in_decimals(term: Term) -> Term:
     if not isinstance(term, t.Num):
         return t.rebuild(term, _in_decimals)
     return t.Num(term.value, next((k for k in range(9) if (term.value * 10**k).denominator == 1), 0) or None)
-
-
-def _is_determinant_meant(a: object, b: object) -> bool:
-    matrix, number = (a, b) if isinstance(a, Mat) else (b, a)
-    return isinstance(matrix, Mat) and matrix.shape[0] == matrix.shape[1] and determinant(matrix) == number
 
 
 def differing_entries(true: Mat, written: Mat, context: Context) -> list[Message]:

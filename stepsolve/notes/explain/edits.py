@@ -158,7 +158,9 @@ class _Search:
             yield exact, None
         for count in [] if spot.is_number else self._counts():
             value = self.trials.value(count, self.point)
-            for setting, factor in ((value, count), (1 / value, t.Frac(build.ONE, count))) if type(value) is float else ():
+            for setting, factor in (
+                ((value, count), (1 / value, t.Frac(build.ONE, count))) if type(value) is float else ()
+            ):
                 yield from [(setting, factor)] if abs(setting - solved) < 1e-5 else []
 
     def _counts(self) -> list[Term]:

@@ -10,8 +10,8 @@ from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Sign
 from stepsolve.model.terms import Add, Call, Frac, Mul, Pow, Sym, Term, names_in, walk
-from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.attempts import Outcome, attempt
+from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.rewriting import rewritten
 from stepsolve.notes.judgement import Judgement, Site, counterexample, judged
 
@@ -176,7 +176,8 @@ def broken(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
         return found and replace(found, details=(counterexample(outcome),))
     for start, end in ((site.left, site.right), (site.right, site.left)):
         for (law, part), believed in islice(
-            rewritten(start, lambda x: (((each, x), each.believed) for each in false_laws(x)), _keeps_terms), _MOST_TRIED
+            rewritten(start, lambda x: (((each, x), each.believed) for each in false_laws(x)), _keeps_terms),
+            _MOST_TRIED,
         ):
             if not site.in_chain and not outcome.is_closed and part != start and not isinstance(start, Pow):
                 continue  # standing alone, only the law itself is a claim

@@ -9,10 +9,10 @@ from stepsolve.kernel.decide.compare import term_of
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Add, Call, Deriv, Mul, Pow, Sym, Term, names_in, walk
+from stepsolve.notes.attempts import Outcome, attempt
 from stepsolve.notes.explain import laws
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.entries import implied_meanings
-from stepsolve.notes.attempts import Outcome, attempt
 from stepsolve.notes.interpret.rewriting import rewritten
 from stepsolve.notes.judgement import Judgement, Site, judged
 

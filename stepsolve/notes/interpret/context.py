@@ -17,7 +17,7 @@ from stepsolve.kernel.evaluation.scope import sides as sides
 from stepsolve.meaning.conventions import is_indexed as is_indexed
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.terms import Apply, Big, Call, Deriv, Integral, Limit, Num, Sym, Term, children, names_in, walk
-from stepsolve.notes.interpret.standing import Ledger
+from stepsolve.notes.interpret.standing import NEAR, Ledger
 
 # Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
 MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
@@ -80,8 +80,10 @@ def names_of(scope: Scope, *terms: Term) -> Names:
             used.add(key)
             pending += [] if definition.value is not None else [(definition.term, bound | set(definition.parameters))]
         if isinstance(term, Sym):
-            free |= set() if definition or _is_listed(term, scope) else {term}
-            if len(term.sub) > 1 and _is_listed(term, scope):
+            is_listed = bool(bound and term.sub) and bound.issuperset(names_in(*term.sub)) and _is_listed(term, scope)
+            if not definition and not is_listed:
+                free.add(term)
+            if is_listed and len(term.sub) > 1:
                 used.add(Sym(term.name, term.sub[:1], term.accent).key)
         elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
             pending.append((term.args[0], bound))
@@ -105,7 +107,7 @@ def definition_of(term: Term, scope: Scope) -> tuple[str, Definition | None]:
 
 
 def _is_listed(name: Sym, scope: Scope) -> bool:
-    """xᵢ, where x₁, x₂, … have values, or x₁ᵢ, where x₁ is a vector of data."""
+    """xᵢ in a sum, where x₁, x₂, … have values, or x₁ᵢ, where x₁ is a vector of data."""
     if not is_indexed(name):
         return False
     if len(name.sub) > 1:
@@ -131,6 +133,7 @@ class Context:
     squares: list[Seen] = field(default_factory=list)  # the square matrices that have been worked out
     latest: Seen | None = None  # the last matrix of numbers that was written or worked out
     spoiled: list[Mat] = field(default_factory=list)  # where wrong reductions ended
+    echoes: list[Value] = field(default_factory=list)  # what a wrong cofactor makes of the inverse and its parts
     topics: set[str] = field(default_factory=set)
     count: Term = Sym("n")  # the latest upper bound of a sum
     focus: Term | None = None  # the matrix whose determinant or adjugate was last spoken of
@@ -217,10 +220,15 @@ class Context:
         for key, origin in self._origins_of(keys):
             self.ledger.bear_out((key, origin.formula), self.clock)
 
-    def stand(self, keys: Iterable[str]) -> bool:
+    def stand(self, keys: Iterable[str], reach: int = NEAR) -> bool:
         """Whether the steps near here bear out all these definitions."""
         origins = self._origins_of(keys)
-        return all([self.ledger.stands((key, origin.formula), self.clock, origin.since) for key, origin in origins])  # noqa: C419 (the ledger notes each refusal)
+        return all(
+            [
+                self.ledger.stands((key, origin.formula), self.clock, origin.since, reach=reach)
+                for key, origin in origins
+            ]
+        )  # noqa: C419 (the ledger notes each refusal)
 
     def lapse(self, keys: Iterable[str]) -> None:
         """The names may have new meanings from here on. They can still confirm a step, which then bears them out."""
@@ -271,7 +279,10 @@ class Context:
     def state(self, relations: Iterable[Relation], derived: bool = False, slipped: bool = False) -> None:
         if stated := tuple(relations):
             self.note_unknowns(*sides(stated))
-            self.conditions = [*self.conditions, Condition(stated, self.line, self.formula, self.clock, derived, slipped)]
+            self.conditions = [
+                *self.conditions,
+                Condition(stated, self.line, self.formula, self.clock, derived, slipped),
+            ]
             del self.conditions[:-MOST_CONDITIONS]
 
     def assume(self, relation: Relation, supposed: bool = False) -> None:

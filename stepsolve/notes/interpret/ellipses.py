@@ -8,7 +8,22 @@ from dataclasses import replace
 from fractions import Fraction
 
 from stepsolve.model import build
-from stepsolve.model.terms import Add, Apply, Big, Call, Const, Matrix, Mul, Num, Sym, Term, Text, children, rebuild, walk
+from stepsolve.model.terms import (
+    Add,
+    Apply,
+    Big,
+    Call,
+    Const,
+    Matrix,
+    Mul,
+    Num,
+    Sym,
+    Term,
+    Text,
+    children,
+    rebuild,
+    walk,
+)
 
 DOTS = Const("dots")
 _LONGEST = 12

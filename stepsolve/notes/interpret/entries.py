@@ -20,6 +20,7 @@ class Meaning(NamedTuple):
     role: Role
     term: Term
     matrix: Mat
+    place: tuple[int, ...]
     guess: Hashable
     is_sure: bool
 
@@ -28,12 +29,14 @@ def implied_meanings(name: Term, context: Context) -> list[Meaning]:
     """The likeliest first. It is sure if the words name it, or if the values of its neighbours bear it out."""
     if not isinstance(name, Sym) or not name.sub or name.accent or not all(isinstance(x, t.Num) for x in name.sub):
         return []
+    digits = name.key.partition("_")[2]
+    places = tuple(int(digit) - 1 for digit in (digits.split(",") if "," in digits else digits) if digit.isdecimal())
     found = []
-    for role, term, matrix in _candidates(name, context):
+    for role, term, matrix in _candidates(name, places, context):
         guess = name.name, role, matrix
         is_told = role in context.topics and (role == "minor") == (name.name == "M")
         is_usual = role == "entry" and name.name.islower() and len(name.key) > 3
-        found.append(Meaning(role, term, matrix, guess, is_told or is_usual))
+        found.append(Meaning(role, term, matrix, places, guess, is_told or is_usual))
     found.sort(key=lambda meaning: (-context.ledger.count(meaning.guess, context.clock), not meaning.is_sure))
     if found and found[0].role != "entry" and context.ledger.count(found[0].guess, context.clock) >= _ENOUGH:
         found[0] = found[0]._replace(is_sure=True)
@@ -46,9 +49,7 @@ def await_neighbours(name: Term, context: Context) -> None:
         context.ledger.stands(meaning.guess, context.clock, least=_ENOUGH)
 
 
-def _candidates(name: Sym, context: Context) -> Iterator[tuple[Role, Term, Mat]]:
-    digits = name.key.partition("_")[2]
-    places = [int(digit) - 1 for digit in (digits.split(",") if "," in digits else digits) if digit.isdecimal()]
+def _candidates(name: Sym, places: tuple[int, ...], context: Context) -> Iterator[tuple[Role, Term, Mat]]:
     own = context.matrix(Sym(name.name)) if name.name in context.scope.names else None
     if len(places) == 1 and own and min(own.shape) == 1 and 0 <= places[0] < max(own.shape):
         yield "entry", term_of(list(own)[places[0]], context.scope), own

@@ -1,6 +1,5 @@
 """Settle what the letters of a formula mean here: E the identity, e Euler's number, f′ a derivative."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 

@@ -225,13 +225,17 @@ def _fitted(reading: Reading, context: Context) -> Iterator[Reading]:
         yield reading
         return
     is_random = any(map(is_moment, reading.parts))
-    are_matrices = has_arrays or any(name.bold for name in capitals) or not is_random and _suggests_matrices(capitals, context)
+    are_matrices = (
+        has_arrays or any(name.bold for name in capitals) or not is_random and _suggests_matrices(capitals, context)
+    )
     pairs = [(left, right) for left, _, right in relations]
     found = fits(pairs, free, scope, scalars=not are_matrices)
     for fit in found:
         shapes = sized(fit, scope)
         sizes = names_in(*(size for shape in shapes.shapes.values() for size in shape))
-        fitted = replace(reading, scope=shapes.plus(counts=[size.key for size in sizes]), is_guess=reading.is_guess or len(found) > 1)
+        fitted = replace(
+            reading, scope=shapes.plus(counts=[size.key for size in sizes]), is_guess=reading.is_guess or len(found) > 1
+        )
         if Sym("n") in free and Sym("n") not in sizes and Sym("n") not in upper_bounds(reading.parts):
             for size in sizes[:3]:  # n is the order of the matrices, or one of their sizes
                 yield replace(fitted, scope=fitted.scope.plus(names={"n": Definition(size)}))

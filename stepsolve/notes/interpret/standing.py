@@ -22,18 +22,20 @@ class Ledger:
     def bear_out(self, thing: Hashable, now: int) -> None:
         self._times[thing].append(now)
 
-    def count(self, thing: Hashable, now: int, since: int = 0) -> int:
-        ledgers = (self, self._foreseen) if self._foreseen else (self,)
-        lists = (ledger._times.get(thing, []) for ledger in ledgers)
-        return max(bisect_right(times, now + NEAR) - bisect_left(times, max(since, now - NEAR)) for times in lists)
+    def count(self, thing: Hashable, now: int, since: int = 0, reach: int = NEAR) -> int:
+        return self._between(thing, max(since, now - reach), now + reach)
 
-    def stands(self, thing: Hashable, now: int, since: int = 0, least: int = 1) -> bool:
+    def _between(self, thing: Hashable, start: int, end: int) -> int:
+        lists = (ledger._times.get(thing, []) for ledger in (self, self._foreseen) if ledger)
+        return max(bisect_right(times, end) - bisect_left(times, start) for times in lists)
+
+    def stands(self, thing: Hashable, now: int, since: int = 0, reach: int = NEAR, least: int = 1) -> bool:
         """Whether it is borne out so often near this time, not counting what came before ``since``."""
-        if self.count(thing, now, since) < least:
-            self._refused.append((thing, now, since, least))
+        if self.count(thing, now, since, reach) < least:
+            self._refused.append((thing, max(since, now - reach), now + reach, least))
             return False
         return True
 
     @property
     def has_hindsight(self) -> bool:
-        return any(self.count(thing, now, since) >= least for thing, now, since, least in self._refused)
+        return any(self._between(thing, start, end) >= least for thing, start, end, least in self._refused)

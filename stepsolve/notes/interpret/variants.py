@@ -173,7 +173,7 @@ def applicable(terms: list[Term], context: Context) -> Iterator[Callable[[Term],
             yield everywhere
 
 
-def other_layout(relation: Relation, context: Context) -> Relation | None:
+def other_layout(relation: Relation) -> Relation | None:
     """A derivative by a vector may be laid out as a row, and a tuple may stand for a column."""
     left, sign, right = relation
     is_tuple = any(isinstance(each, t.Matrix) and each.inline for each in (left, right))

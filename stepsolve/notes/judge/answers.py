@@ -19,6 +19,7 @@ from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.entries import latest_square
 from stepsolve.notes.interpret.rewriting import alternatives
 from stepsolve.notes.interpret.standing import NEAR
+from stepsolve.notes.judge.slips import note_wrong_cofactors, with_alternating_signs
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, judged
 from stepsolve.notes.read.prose import EIGENVALUES, EIGENVECTORS, EXPRESSION, FORMULA, NULL_VECTORS
 
@@ -50,7 +51,9 @@ def _matrix(site: Site, name: Sym, value: Mat, context: Context) -> Judgement | 
         return None
     column = Mat((tuple(value),)).T
     if EIGENVECTORS.search(cues.before):
-        return _certain(_eigenvector(name, column, context), site, context, partial_test=_has_near_eigenvector(column, context))
+        return _certain(
+            _eigenvector(name, column, context), site, context, is_near_miss=_has_near_eigenvector(column, context)
+        )
     return _null_vector(column, site, context) if NULL_VECTORS.search(cues.before + cues.after) else None
 
 
@@ -58,7 +61,7 @@ def _squares(context: Context) -> list[Mat]:
     return [seen.matrix for seen in context.squares if seen.matrix.order <= _LARGEST]
 
 
-def _certain(found: Judgement | None, site: Site, context: Context, partial_test: bool = True) -> Judgement | None:
+def _certain(found: Judgement | None, site: Site, context: Context, is_near_miss: bool = True) -> Judgement | None:
     """A failure stands if the words can only mean the matrix in hand, and that is near."""
     if not found or found.verdict not in ("wrong", "suspect"):
         return found
@@ -70,7 +73,7 @@ def _certain(found: Judgement | None, site: Site, context: Context, partial_test
         return None
     if site.cues.is_claim or len(context.squares) == 1 and not context.slips:
         return found
-    return replace(found, verdict="suspect") if partial_test else None
+    return replace(found, verdict="suspect") if is_near_miss else None
 
 
 def judge_eigenvalues(site: Site, values: list[Scalar], context: Context) -> Judgement | None:
@@ -162,8 +165,7 @@ def _of_cofactors(written: Mat, context: Context) -> Judgement | None:
     if sum(a != b for a, b in zip(matrix, written, strict=True)) < _COINCIDENCE:
         return None
     adjugate = matrices.adjugate(matrix)
-    minors = Mat.of([(-1) ** (i + j) * x for j, x in enumerate(row)] for i, row in enumerate(adjugate.T.rows))
-    candidates = {"cofactors": adjugate.T, "adjugate": adjugate, "minors": minors}
+    candidates = {"cofactors": adjugate.T, "adjugate": adjugate, "minors": with_alternating_signs(adjugate.T)}
     gaps = {kind: sum(a != b for a, b in zip(true, written, strict=True)) for kind, true in candidates.items()}
     kind = min(gaps, key=gaps.__getitem__)
     true, what = candidates[kind], say(f"check.of-{kind}")
@@ -171,5 +173,9 @@ def _of_cofactors(written: Mat, context: Context) -> Judgement | None:
         return None
     if not gaps[kind]:
         return judged("holds", "cofactors", what=what)
+    if written in context.echoes:
+        return FOLLOWS
+    as_cofactors = {"cofactors": written, "adjugate": written.T, "minors": with_alternating_signs(written)}
+    note_wrong_cofactors(matrix, as_cofactors[kind], context)
     details = differing_entries(true, written, context)
     return judged("wrong", "cofactor", *details, fix=term_of(true, context.scope), what=what)

@@ -3,19 +3,21 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
-from stepsolve.model.claims import Arrow, Chain, Link, Sign
+from stepsolve.model.claims import Arrow, Chain, Link, Sign, System
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, names_in, walk
+from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
 from stepsolve.notes.explain import laws
 from stepsolve.notes.interpret.context import Context, sides
-from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
 from stepsolve.notes.interpret.readings import plain_reading
 from stepsolve.notes.interpret.unknowns import is_computable, is_readable
 from stepsolve.notes.judge import assumptions, roots, steps
+from stepsolve.notes.judge.slips import as_written
 from stepsolve.notes.judgement import (
     FOLLOWS,
     Judged,
@@ -26,7 +28,6 @@ from stepsolve.notes.judgement import (
     judged,
     undecided,
 )
-from stepsolve.notes.judge.slips import as_written
 from stepsolve.notes.read.prose import Cues
 
 _NEGATED: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -104,6 +105,9 @@ def _implied(premises: list[Relation], either: bool, after: Stage, cues: Cues, c
     outcome = attempt(claims, context, premises)
     if outcome.is_sound:
         return undecided(say("check.no-shapes")) if _shrinks_a_matrix(outcome, premises, context) else accepted(outcome)
+    for divisor, _, _ in relations(System(outcome.verdict.provisos)) if outcome.verdict.status == "unchecked" else ():
+        if not cues.governed and attempt([(divisor, "!=", build.ZERO)], context, premises).is_refuted:
+            return judged("suspect", "divided-by-zero", term=divisor)
     match claims:
         case [(t.Pow(matrix, build.MINUS_ONE), "=", inverse)] if not outcome.is_refuted:  # M⁻¹ = N says MN = I
             if (product := attempt([(t.Mul((matrix, inverse)), "=", build.IDENTITY)], context, premises)).is_sound:
@@ -141,6 +145,8 @@ def _refuted(
         return undecided(say("check.other-facts"))
     if _cancels_a_matrix(premises, claims) and "invertible" not in context.topics and not cues.governed:
         return judged("wrong", "cancelled-a-matrix", counterexample(outcome))
+    if _divides_on_the_wrong_side(premises, claims, context) and "commuting" not in context.topics:
+        return judged("wrong", "matrices-do-not-commute", counterexample(outcome))
     for topic in () if cues.is_alone else ("invertible", "positive", "symmetric", "orthonormal"):
         if found := assumptions.holding_if([topic], outcome):
             verdict = found[0].verdict.status if topic in context.topics else "unchecked"
@@ -150,14 +156,12 @@ def _refuted(
         return unwritten
     if not cues.is_claim and not context.stand(context.names(*sides((*premises, *claims))).used):
         return unwritten
-    if len(claims) == 1 and (named := steps.misstep(premises, claims[0], context)):
-        return replace(named, details=(counterexample(outcome), *named.details))
     if len(premises) == len(claims) == 1 and premises[0][1:] == claims[0][1:]:
         rewriting = Site(premises[0][0], Link("="), claims[0][0], cues, in_chain=True)
         if law := laws.broken(rewriting, outcome, context):
             return replace(law, fix=None)
-    if _divides_on_the_wrong_side(premises, claims, context):
-        return judged("wrong", "matrices-do-not-commute", counterexample(outcome))
+    if len(claims) == 1 and (named := steps.misstep(premises, claims[0], context)):
+        return replace(named, details=(counterexample(outcome), *named.details))
     if cues.is_claim or not cues.absurd and _excludes(premises, claims, context):
         return judged("wrong", "does-not-follow", counterexample(outcome))
     return judged("unchecked", "one-of-many") if attempt(premises, context, claims, most=1).is_sound else unwritten

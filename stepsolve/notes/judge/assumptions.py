@@ -46,6 +46,12 @@ def granted(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     return found and judged(found[0].verdict.status, "assumed", assumption=found[1])
 
 
+def as_stated(outcome: Outcome, context: Context) -> list[Reading]:
+    """The plainest reading, with each property that the words state given to all that can have it."""
+    stated = (topic for topic in ("symmetric", "independent") if topic in context.topics)
+    return [reading for topic in stated for _, reading in list(_narrowed(topic, outcome.failures[0]))[-1:]]
+
+
 def _narrowed(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], Reading]]:
     scope = reading.scope
     free = names_of(scope, *sides((*reading.claims, *reading.premises))).free
@@ -59,10 +65,14 @@ def _narrowed(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], Reading
         yield from [(scalars, replace(reading, scope=scope.plus(positive=keys)))] * bool(scalars)
     elif topic in ORDERS:
         sizes = {key: Definition(build.term(int(topic[-1]))) for key in scope.counts if "#" in key}
-        if sizes and any(isinstance(part, t.Call) and part.name in ("abs", "det", "adj", "tr") for part in reading.parts):
+        if sizes and any(
+            isinstance(part, t.Call) and part.name in ("abs", "det", "adj", "tr") for part in reading.parts
+        ):
             yield arrays, replace(reading, scope=scope.plus(names=sizes))
     else:
-        found = _of_arrays(topic, arrays, reading) if topic in _OF_ARRAYS else _of_scalars(topic, scalars, arrays, reading)
+        found = (
+            _of_arrays(topic, arrays, reading) if topic in _OF_ARRAYS else _of_scalars(topic, scalars, arrays, reading)
+        )
         yield from ((chosen, replace(reading, scope=scope.plus(assumptions=facts))) for chosen, facts in found)
 
 

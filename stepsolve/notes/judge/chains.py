@@ -8,15 +8,15 @@ from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain, Link
 from stepsolve.model.steps import Message
 from stepsolve.model.terms import Sym, Term, names_in
+from stepsolve.notes.attempts import attempt
+from stepsolve.notes.guard import guarded
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.notation import Notation
-from stepsolve.notes.attempts import attempt
 from stepsolve.notes.interpret.unknowns import is_defined
-from stepsolve.notes.guard import guarded
-from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged, Judgement, Site, judged, undecided
 from stepsolve.notes.judge.learning import NAMING, learn
 from stepsolve.notes.judge.links import judge_link
 from stepsolve.notes.judge.naming import is_name, judge_naming
+from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged, Judgement, Site, judged, undecided
 from stepsolve.notes.read.prose import Cues
 from stepsolve.notes.read.statements import RELATIONS, has_matrix
 
@@ -31,6 +31,7 @@ class Chains:
         """A verdict for each sign that claims or states something. The context does not take them in yet."""
         if cues.mood == "if" and cues.direct:
             self._free_for_supposing(written)
+        self._free_for_new_values(written)
         chain = self.notation.chain(written)
         relating = [link.sign in RELATIONS for link in chain.links]
         equated = not names_in(chain.terms[-1]) and not has_matrix(chain.terms[-1])
@@ -62,6 +63,17 @@ class Chains:
         origins = self.context.origins
         for name in names_in(*chain.terms) if chain.links and chain.links[0].sign != "=" else ():
             if name.key in origins and origins[name.key].loose:
+                self.context.forget(name)
+
+    def _free_for_new_values(self, chain: Chain) -> None:
+        """λ₁ = λ₂ = 3 gives both names a value, whatever they had."""
+        *names, value = chain.terms
+        if len(names) < 2 or names_in(value) or any(link.sign != "=" for link in chain.links):
+            return
+        if all(isinstance(name, Sym) and name.key in self.context.origins for name in names[1:]):
+            is_other = any(self.context.value(name) != self.context.value(value) for name in names)
+            are_numbers = all(isinstance(name, Sym) and not self.context.names(name).free for name in names[1:])
+            for name in names_in(*names) if is_other and are_numbers and isinstance(names[0], Sym) else ():
                 self.context.forget(name)
 
     def _is_finding(self, site: Site) -> bool:

@@ -9,9 +9,9 @@ from stepsolve.kernel.core import claims
 from stepsolve.kernel.decide.compare import term_of
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
+from stepsolve.notes.attempts import attempt
 from stepsolve.notes.explain.differences import explained
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.attempts import attempt
 from stepsolve.notes.judgement import Judgement, Site, judged
 
 _TRIALS, _REACH = 3, 8  # the reach is in formulas

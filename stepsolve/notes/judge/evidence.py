@@ -10,8 +10,6 @@ A false relation more often means that we misread than that the writer erred. So
 Words may acquit, and never convict.
 """
 
-from dataclasses import replace
-
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import as_matrix
 from stepsolve.model import build
@@ -33,6 +31,7 @@ PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
 _COINCIDENCE = 3  # nonzero entries that agree, by which a matrix is known to be the one that was meant
 _LEAST_WEIGHT = 7  # of a relation that stands alone, and so may be an equation
 _MOST_READINGS = 4
+_NO_WORDS = 12  # letters of prose
 
 
 def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
@@ -45,7 +44,9 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
     values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
     if site.link.sign != "=" or outcome.verdict.failure != "value" or _differ_in_kind(*values):
         return None
-    is_shown = context.stand(stored | _matrices_behind(site, context)) and (shows_a_result(site) or _has_coefficient(site.right))
+    names = stored | _matrices_behind(site, context)
+    is_measured = not isinstance(values[0], Mat) and not names_in(site.right) and context.stand(names, reach=_NO_WORDS)
+    is_shown = is_measured or (shows_a_result(site) or _has_coefficient(site.right)) and context.stand(names)
     is_shown = is_shown or _agreeing_entries(*values) >= _COINCIDENCE and _is_one_edit_off(site, outcome, *values)
     if is_shown or _is_large(values[1]) and named_mistake(site, outcome, context):
         return explained(site, outcome, context)
@@ -98,9 +99,7 @@ def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
     left, right = map(context.value, both)
     if left is None or right is None or not _differ_in_kind(left, right) and outcome.verdict.failure != "shape":
         return True
-    matrix = left if isinstance(left, Mat) else right
-    is_determinant = _differ_in_kind(left, right) and isinstance(matrix, Mat) and len(set(matrix.shape)) == 1
-    return is_determinant or outcome.verdict.failure == "shape" and as_matrix(left).T.shape == as_matrix(right).shape
+    return outcome.verdict.failure == "shape" and as_matrix(left).T.shape == as_matrix(right).shape
 
 
 def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
@@ -126,7 +125,9 @@ def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgemen
 
 
 def _with_near_miss(site: Site, outcome: Outcome, context: Context) -> Judgement:
-    return explained(site, outcome, context, near_miss(site.relation, outcome.reading) if site.link.sign == "=" else None)
+    return explained(
+        site, outcome, context, near_miss(site.relation, outcome.reading) if site.link.sign == "=" else None
+    )
 
 
 def _may_be_zero_or_one(miss: NearMiss) -> bool:
@@ -139,7 +140,8 @@ def _false_law(site: Site, outcome: Outcome, context: Context) -> Judgement | No
     if not site.in_chain and (site.cues.governed or "fallacies" in context.topics):
         return None
     law = laws.broken(site, outcome, context)
-    unsaid = (*assumptions.ORDERS, *["positive"] * site.in_chain)
+    orders = assumptions.ORDERS if law and law.code == "determinant-of-multiple" else ()  # |−A| = −|A| at order 3
+    unsaid = (*orders, *["positive"] * site.in_chain)
     return None if not law or assumptions.holding_if(unsaid, outcome) else law
 
 
@@ -148,13 +150,20 @@ def _transposed_derivative(site: Site, outcome: Outcome, context: Context) -> Ju
         return None
     turned = build.transpose(site.right)
     is_transposed = attempt([(site.left, "=", turned)], context, most=1).is_sound
-    is_apart = is_transposed and not assumptions.holding_if(["symmetric"], outcome) or is_transposed and not outcome.reading.names.used
-    return judged("suspect", "derivative-transposed", fix=turned) if is_apart and Sym("Σ") not in site.left.wrt else None
+    is_apart = (
+        is_transposed
+        and not assumptions.holding_if(["symmetric"], outcome)
+        or is_transposed
+        and not outcome.reading.names.used
+    )
+    return (
+        judged("suspect", "derivative-transposed", fix=turned) if is_apart and Sym("Σ") not in site.left.wrt else None
+    )
 
 
 def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
     is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
-    for reading in outcome.failures[:_MOST_READINGS]:
+    for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
         left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
@@ -184,7 +193,9 @@ def is_carried_out(site: Site, outcome: Outcome, context: Context) -> bool:
             return names_in(body) in ([], [index])
         case t.Call("ln" | "log", (t.Big("prod"),)):
             return True
-    has_matrices = any(isinstance(part, t.Matrix) for part in outcome.reading.parts) and not outcome.reading.scope.shapes
+    has_matrices = (
+        any(isinstance(part, t.Matrix) for part in outcome.reading.parts) and not outcome.reading.scope.shapes
+    )
     is_determinant = any(isinstance(part, t.Call) and part.name in ("abs", "det") for part in walk(site.left))
     is_result = any(isinstance(part, t.Matrix) and len(part.rows[0]) > 1 for part in walk(site.right))
     has_values = has_matrices or any(context.matrix(name) for name in names_in(site.left))

@@ -5,12 +5,13 @@ from functools import partial
 
 from stepsolve.model.claims import Chain, Implication, System
 from stepsolve.model.terms import Sym, names_in
+from stepsolve.notes.guard import guarded
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.unknowns import is_readable
 from stepsolve.notes.judge import steps
 from stepsolve.notes.judge.arrows import Stage, judge_arrow
 from stepsolve.notes.judge.chains import Chains
-from stepsolve.notes.guard import guarded
+from stepsolve.notes.judge.learning import conditions_in, learn, state, usable
 from stepsolve.notes.judgement import (
     CONDITION,
     DEFINITION,
@@ -18,7 +19,6 @@ from stepsolve.notes.judgement import (
     Judged,
     Judgement,
 )
-from stepsolve.notes.judge.learning import conditions_in, learn, state, usable
 from stepsolve.notes.read.prose import Cues
 
 Marks = list[tuple[int, Judgement]]  # by the offset of each sign

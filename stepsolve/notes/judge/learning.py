@@ -9,12 +9,13 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Sym, Term, names_in, walk
+from stepsolve.notes.attempts import are_contradictory
 from stepsolve.notes.interpret.context import MOST_NAMES, Context, Seen, is_indexed, letters, sides
 from stepsolve.notes.interpret.indices import outside_sums
-from stepsolve.notes.attempts import are_contradictory
 from stepsolve.notes.interpret.unknowns import is_computable, is_readable, why_unknown
-from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged
 from stepsolve.notes.judge.naming import is_name
+from stepsolve.notes.judge.slips import note_wrong_cofactor
+from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged
 from stepsolve.notes.read.prose import Cues
 from stepsolve.notes.read.statements import has_matrix
 
@@ -143,6 +144,7 @@ def _bind(run: list[Judged], cues: Cues, context: Context) -> None:
         _define(head, body, sources, len(terms) == len(heads) + 1, cues, context)
     written = terms[-2] if run[-1].judgement is CONDITION else terms[-1]
     if slip is not None and is_computable(written, context.scope):
+        note_wrong_cofactor(terms[0], written, context)
         for term in filter(names_in, terms[: slip + 1]):
             context.slip(term, written)
 
@@ -202,11 +204,13 @@ def _can_stand_for(name: Sym, body: Term, context: Context) -> bool:
 def _equate(run: list[Judged], cues: Cues, context: Context) -> None:
     """What we cannot work out, such as p(y|m) or E[X], stands from now on for what the chain made of it."""
     first, terms = run[0].site.left, [judged.site.right for judged in run]
-    is_unknown = isinstance(first, t.Apply) or not isinstance(first, Sym | t.Add) and why_unknown([first], context.scope)
+    is_unknown = (
+        isinstance(first, t.Apply) or not isinstance(first, Sym | t.Add) and why_unknown([first], context.scope)
+    )
     is_set = len(terms) > 1 and terms[-1] == build.ZERO or isinstance(first, t.Deriv) and terms == [build.ZERO]
     values = list(filter(is_readable, terms[: len(terms) - is_set]))
     is_defined = isinstance(first, t.Apply) and is_computable(first, context.scope)
-    if is_unknown and not is_defined and values and not cues.denied and not run[0].judgement.code == "exact":
+    if is_unknown and not is_defined and values and not cues.denied and run[0].judgement.code != "exact":
         context.equate(first, values[-1])
 
 

@@ -1,5 +1,7 @@
 """The verdict on one sign that does not name something."""
 
+from stepsolve.exact.numbers import Scalar
+from stepsolve.kernel.algebra.matrices import determinant
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
@@ -11,7 +13,7 @@ from stepsolve.notes.interpret.rewriting import alternatives
 from stepsolve.notes.interpret.unknowns import is_readable
 from stepsolve.notes.judge import assumptions, evidence, integrals, reductions, rounding, steps
 from stepsolve.notes.judge.determinants import from_determinants
-from stepsolve.notes.judge.slips import follows_from_slips, is_read_off
+from stepsolve.notes.judge.slips import follows_from_slips, is_echo, is_read_off
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, both_values, judged, undecided
 
 
@@ -35,6 +37,8 @@ def judge_link(site: Site, context: Context) -> Judgement:
         return found
     if outcome.failures and follows_from_slips(site, context):
         return FOLLOWS
+    if outcome.failures and _has_brackets_for_bars(site, context):
+        return judged("suspect", "matrix-for-determinant")
     if outcome.is_refuted and _frees_unknowns(site, context):
         return judge_link(site, context)
     if outcome.is_closed:
@@ -72,6 +76,16 @@ def _is_only_a_bound(site: Site, outcome: Outcome) -> bool:
     return site.link.sign == "!=" or any(number not in (*evidence.PLAIN_VALUES, build.term(2)) for number in numbers)
 
 
+def _has_brackets_for_bars(site: Site, context: Context) -> bool:
+    """A square matrix is set equal to its determinant, or to a polynomial in its own letters."""
+    is_written = isinstance(site.left, t.Matrix) and site.link.sign == "=" and site.right != build.ZERO
+    matrix, value = (context.matrix(site.left), context.value(site.right)) if is_written else (None, None)
+    if not matrix or len(set(matrix.shape)) > 1 or matrix.order == 1 or not isinstance(value, Scalar):
+        return False
+    is_polynomial = isinstance(site.right, t.Add) and context.letters(site.left) == context.letters(site.right) != set()
+    return is_polynomial or determinant(matrix) == value
+
+
 def _frees_unknowns(site: Site, context: Context) -> bool:
     """After x = 2, another equation in x starts afresh, unless 2 is plainly put in."""
     used = context.names(site.left, site.right).used
@@ -100,7 +114,7 @@ def of_values(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return undecided(say("check.modular"))
     if soft := rounding.written_as_equal(site, context) or reductions.written_as_equal(site, context):
         return soft
-    if stored and is_read_off(site.right, context):
+    if stored and (is_read_off(site.right, context) or is_echo(site.right, context)):
         return FOLLOWS
     if stored and (general := attempt([site.relation], Context(), most=3)).is_sound and not general.is_closed:
         return accepted(general)

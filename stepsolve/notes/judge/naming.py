@@ -43,16 +43,19 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
     if cues.mood == "solve" and cues.direct and isinstance(head, Sym) and context.names(site.right).free:
         return CONDITION  # a constraint or an equation, whose left side happens to be one name
     has_implied_meaning = name.key not in context.origins and _notes_its_meanings(site, context)
-    if (not cues.supposes or has_implied_meaning and cues.mood == "let") and _is_derived(head, context):
+    is_chosen = cues.supposes and cues.mood != "solve" and not (has_implied_meaning and cues.mood == "let")
+    if not is_chosen and _is_derived(head, context):
         return judge_link(replace(site, left=meant), context)
     is_known = meant != head or definition_of(head, context.scope)[1] or has_implied_meaning or name.accent == "bar"
     if is_known and (found := _restated(replace(site, left=meant), name, context)):
         return found
     if not isinstance(head, Sym) or is_circular:
         return DEFINITION
+    if found := answers.judge_answer(site, context):
+        return found
     fresh = context.copy() if name.key in context.origins else context
     fresh.forget(name)
-    return answers.judge_answer(site, fresh) or steps.solution(site, fresh) or DEFINITION
+    return steps.solution(site, fresh) or DEFINITION
 
 
 def _notes_its_meanings(site: Site, context: Context) -> bool:
@@ -62,7 +65,9 @@ def _notes_its_meanings(site: Site, context: Context) -> bool:
     fitting = [meaning for meaning in meanings if value is not None and context.value(meaning.term) == value]
     for meaning in fitting:
         context.ledger.bear_out(meaning.guess, context.clock)
-        context.bear_out(name for name in context.origins if context.scope.names.get(name, _NONE).value == meaning.matrix)
+        context.bear_out(
+            name for name in context.origins if context.scope.names.get(name, _NONE).value == meaning.matrix
+        )
     if meanings and not meanings[0].is_sure:
         await_neighbours(site.left, context)
     return bool(meanings)
@@ -136,7 +141,9 @@ def _is_factored(site: Site, name: Sym, context: Context) -> bool:
         return False
     used = (context.origins[key] for key in context.names(site.right).used if key in context.origins)
     are_later = all(other.formula >= origin.formula for other in used)
-    return are_later and not site.cues.general and sum(bool(context.matrix(part)) for part in t.children(site.right)) > 1
+    return (
+        are_later and not site.cues.general and sum(bool(context.matrix(part)) for part in t.children(site.right)) > 1
+    )
 
 
 def _is_equation(site: Site, origin: Origin, context: Context) -> bool:
@@ -158,5 +165,7 @@ def _miscopied(site: Site, origin: Origin, context: Context) -> Judgement | None
         return None
     differing = differing_entries(old, new, context)
     where = say("check.defined-on", name=site.left, line=origin.line)
-    is_copy = len(differing) == 1 and old.is_rational == new.is_rational and context.stand(context.names(site.left).used)
+    is_copy = (
+        len(differing) == 1 and old.is_rational == new.is_rational and context.stand(context.names(site.left).used)
+    )
     return judged("suspect", "miscopied", where, *differing) if is_copy else None

@@ -16,10 +16,10 @@ from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.claims import Combine, Link, Operation
 from stepsolve.model.steps import Status, say
-from stepsolve.model.terms import Call, Matrix, Neg, Sym, Term, walk
+from stepsolve.model.terms import Matrix, Num, Sym, Term, children
+from stepsolve.notes.attempts import Outcome
 from stepsolve.notes.explain.differences import differing_entries
 from stepsolve.notes.interpret.context import Context
-from stepsolve.notes.attempts import Outcome
 from stepsolve.notes.judgement import CONDITION, Judgement, Site, judged, undecided
 
 _EXACT = judged("holds", "exact")
@@ -30,11 +30,19 @@ def judge_reduction(site: Site, context: Context) -> Judgement:
     capitals = any(each.name.isupper() for each in context.names(site.left, site.right).free)
     if before is None or after is None or capitals:
         return CONDITION if capitals or isinstance(site.right, Sym) else undecided(say("check.not-matrices"))
-    if site.link.operations:
-        return _labelled(site, before, after, context)
-    if min(before.shape) == 1:
+    if min(before.shape) == 1 and not site.link.operations:
         return CONDITION  # a vector that is sent somewhere
-    return _unlabelled(site, before, after, context)
+    found = (_labelled if site.link.operations else _unlabelled)(site, before, after, context)
+    stored = context.names(site.left, site.right).used
+    if found.is_sound:
+        context.bear_out(stored if len(matrices.reduce(after)[1]) < after.shape[1] or site.link.operations else ())
+    if found.verdict not in ("wrong", "suspect") or site.cues.is_claim:
+        return found
+    if symbols(*before) - symbols(*after):
+        return judged("unchecked", "needs-assumption", assumption=say("check.is-given-a-value"))
+    if not context.stand(stored):
+        return judged("unchecked", "other-meaning", lines=context.lines_of(stored))
+    return found
 
 
 def _labelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgement:
@@ -185,25 +193,46 @@ def written_as_equal(site: Site, context: Context) -> Judgement | None:
     if site.link.sign != "=" or not isinstance(site.right, Matrix):
         return None
     before, after = context.matrix(site.left), context.matrix(site.right)
-    if (
-        not isinstance(site.left, Matrix)
-        or not before
-        or not after
-        or before.shape != after.shape
-        or min(after.shape) == 1
-    ):
+    if not before or not after or before.shape != after.shape or min(after.shape) == 1:
         return None
-    if any(
-        isinstance(each, Call | Neg) or len(list(walk(each))) > 1 for row in site.left.rows for each in row
-    ) and not symbols(*before):
-        return None  # its entries are being worked out
+    is_written = isinstance(site.left, Matrix)
+    is_worked_out = is_written and not symbols(*before) and not all(isinstance(x, Num) for x in children(site.left))
+    is_cleared = sum(map(bool, after)) < sum(map(bool, before))
+    if is_worked_out or not is_written and not (is_cleared and _is_echelon(after) and _differences(before, after) > 1):
+        return None
     with suppress(Undecided, Undefined):
-        arrow = judge_reduction(replace(site, link=replace(site.link, sign="to")), context)
-        fewer = sum(map(bool, after)) < sum(map(bool, before))
-        is_step = site.link.operations or fewer or all(any(_is_multiple(a, b) for b in before.rows) for a in after.rows)
-        if arrow.verdict == "holds" and is_step and matrices.reduce(before)[0].equals(matrices.reduce(after)[0]):
-            return judged("suspect", "reduction-with-equals")
+        for old, new in ((before, after), (before.T, after.T))[: 1 + is_written]:
+            is_rearranged = all(any(_is_multiple(row, other) for other in old.rows) for row in new.rows)
+            is_step = site.link.operations or is_cleared or is_rearranged
+            if is_step and matrices.reduce(old)[0].equals(matrices.reduce(new)[0]):
+                return judged("suspect", "reduction-with-equals")
     return None
+
+
+def _is_echelon(matrix: Mat) -> bool:
+    leads = [
+        next((j for j, entry in enumerate(row) if entry), matrix.shape[1] + i) for i, row in enumerate(matrix.rows)
+    ]
+    return leads == sorted(set(leads)) and leads[-1] >= matrix.shape[1]
+
+
+def _differences(first: Mat, second: Mat) -> int:
+    return sum(a != b for a, b in zip(first, second, strict=True))
+
+
+def judge_stacked(site: Site, context: Context) -> Judgement | None:
+    """One matrix under another, with no word between. They may be unrelated, unless one operation leads across."""
+    before, after = context.matrix(site.left), context.matrix(site.right)
+    if not before or not after or before.shape != after.shape or min(before.shape) == 1 or before == after:
+        return None
+    if site.cues.is_claim:
+        return judge_reduction(site, context)
+    shares_a_row = any(any(row) and row in after.rows for row in before.rows)
+    if not shares_a_row or symbols(*before, *after):
+        return None
+    if slipped := _slipped_row(site, before, after, context, "wrong"):
+        return slipped
+    return _EXACT if matrices.reduce(before)[0].equals(matrices.reduce(after)[0]) else None
 
 
 def judge_label(site: Site, outcome: Outcome, context: Context) -> Judgement:

@@ -14,8 +14,8 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model.claims import Chain, Link, Roots
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym
-from stepsolve.notes.interpret.context import Context, Origin, sides
 from stepsolve.notes.attempts import attempt
+from stepsolve.notes.interpret.context import Context, Origin, sides
 from stepsolve.notes.interpret.rewriting import alternatives
 from stepsolve.notes.judgement import Judgement, counterexample, judged
 
@@ -96,7 +96,9 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
             return judged("holds", "assumed", assumption=say("check.is-positive", names=[unknown]))
         if unknown.name in "pθ" and all(each in (0, 1) for each in missing) and all(map(_is_a_chance, listed)):
             return judged("holds", "solution", lines=[context.line])  # a likelihood is zero at the ends
-        return judged("wrong" if complete else "suspect", "lost-root", values=lost)  # the others may be ruled out elsewhere
+        return judged(
+            "wrong" if complete else "suspect", "lost-root", values=lost
+        )  # the others may be ruled out elsewhere
     if len(listed) == sum(actual.values()) and any(listed.count(each) != count for each, count in actual.items()):
         return judged("wrong", "multiplicity", truth)
     return judged("holds", "roots")

@@ -17,11 +17,11 @@ from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Matrix, Num, Sym, Term, rebuild, walk
-from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.attempts import attempt
+from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.readings import readings
-from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 from stepsolve.notes.judge.slips import as_written
+from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, judged, undecided
 
 _LOOSE = 0.05  # how far off a value may be that is not written as a decimal
 _MOST_INPUTS = 40

@@ -77,7 +77,12 @@ def is_premise(site: Site, context: Context) -> bool:
         return not (left and right) or isinstance(site.right, Sym)
     if _goes_on_from(site, context):
         return False
-    return left != right or site.link.sign != "=" and not right or context.ledger.stands(("premise", context.formula), context.clock)
+    return (
+        left != right
+        or site.link.sign != "="
+        and not right
+        or context.ledger.stands(("premise", context.formula), context.clock)
+    )
 
 
 def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> Judgement | None:
@@ -89,9 +94,15 @@ def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> 
     for a, _, c in premises if len(premises) == 1 else ():
         for k, term in enumerate(a.terms if isinstance(a, Add) else ()):
             moved = (Add((*_summands(a)[:k], build.neg(term), *_summands(a)[k + 1 :])), sign, c)
-            has_left = term not in _summands(left) and not (names_in(term) and set(names_in(term)) <= set(names_in(left)))
+            has_left = term not in _summands(left) and not (
+                names_in(term) and set(names_in(term)) <= set(names_in(left))
+            )
             has_left = has_left and build.neg(term) not in _summands(left)
-            if has_left and attempt([claim], context, [moved], most=1).is_sound and not are_contradictory([moved], context):
+            if (
+                has_left
+                and attempt([claim], context, [moved], most=1).is_sound
+                and not are_contradictory([moved], context)
+            ):
                 return judged("wrong", "moved-without-sign", term=term)
     outcome = attempt([claim], context, premises, most=1)
     miss = near_miss(claim, outcome.reading) if outcome.failures else None
@@ -188,7 +199,9 @@ def solution(site: Site, context: Context) -> Judgement | None:
 
 def _is_still_open(site: Site, equations: Sequence[Relation], solved: Context) -> bool:
     """Whether other unknowns are left, which could still make the equations true."""
-    return bool(solved.letters(*sides(equations)) - solved.letters(site.right)) and not are_contradictory(equations, solved)
+    return bool(solved.letters(*sides(equations)) - solved.letters(site.right)) and not are_contradictory(
+        equations, solved
+    )
 
 
 def _is_other_data(origin: Origin, condition: Condition) -> bool:

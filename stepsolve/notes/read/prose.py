@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, cast
+from typing import Literal, cast
 
 from stepsolve.notes.read.formulas import Span
 from stepsolve.notes.read.statements import signs_in
-from stepsolve.syntax.vocabulary import REASONS
 
 Mood = Literal["", "let", "if", "solve", "so"]
 FORMULA, EXPRESSION = "\ufffc", "\ufffb"  # stand in the prose for a formula with a relation sign, and one without

@@ -90,7 +90,10 @@ class Binders(Programs):
         low, keeps = self.whole(term.lower or build.ONE), None
         high = None if term.upper == build.INFINITY else self.whole(term.upper)
         if isinstance(condition := term.condition, t.Apply) and condition.head.name in _FILTERS:
-            keeps = _FILTERS[condition.head.name], [self._function_of(term.index, self(side)) for side in condition.args]
+            keeps = (
+                _FILTERS[condition.head.name],
+                [self._function_of(term.index, self(side)) for side in condition.args],
+            )
         elif condition:
             raise Undecided("kernel.no-bounds")
 

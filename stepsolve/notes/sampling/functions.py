@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from stepsolve.messages.errors import Undecided
 from stepsolve.notes.sampling import grids
-from stepsolve.notes.sampling.grids import Grid, Number, NoValue, Unit, Value, cells, number
+from stepsolve.notes.sampling.grids import Grid, NoValue, Number, Unit, Value, cells, number
 
 _HIGHEST_POWER = 200
 

@@ -1,7 +1,7 @@
 """What has no value that we know, but obeys laws: unknown functions, probabilities and expectations."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 

@@ -12,8 +12,20 @@ from stepsolve.notes.sampling.grids import Number, Value, grid
 Spread = Literal["small", "large", "mixed", "signed", "wide"]
 Shape = tuple[int, int] | None
 
-# Most trials have positive values, at which logarithms and roots are real, and probabilities are less than 1.
-_SPREADS: tuple[Spread, ...] = ("small", "signed", "large", "mixed", "wide", "small", "mixed", "signed")
+# At positive values logarithms are real, and small ones can be probabilities. The first two signed trials have
+# opposite signs.
+_SPREADS: tuple[Spread, ...] = (
+    "small",
+    "signed",
+    "large",
+    "mixed",
+    "wide",
+    "small",
+    "signed",
+    "mixed",
+    "signed",
+    "wide",
+)
 _MISSING = object()
 
 
@@ -39,7 +51,7 @@ class Point:
         self.bound: dict[str, Value] = {}
         self.worlds: dict[str, str] = {}
         self.opening: set[str] = set()
-        self.largest = 0.0
+        self.largest = self.least_scale = 0.0
         self.is_rough = False  # a derivative or an integral was only approximated
 
     @contextmanager
@@ -75,7 +87,8 @@ class Point:
         if self.spread == "small" or self.spread == "mixed" and other < 0.5:
             return 0.3 + 0.6 * share
         size = 0.3 + share * (12 if self.spread == "wide" else 1.5) if self.is_signed else 1.2 + 1.5 * share
-        return -size if self.is_signed and not positive and other < 0.65 else size
+        is_negative = (chance(key) < 0.5) == (self.number == 1) if self.number < 5 else other < 0.5
+        return -size if self.is_signed and not positive and is_negative else size
 
     @property
     def is_signed(self) -> bool:

@@ -8,7 +8,7 @@ from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.grids import Grid, NoValue, Number, cells
 from stepsolve.notes.sampling.points import Point, chance
 
-_MOST_STEPS, _MOST_EQUATIONS, _NUDGE = 14, 30, 1e-6
+_MOST_STEPS, _MOST_EQUATIONS, _NUDGE, _ZERO = 14, 30, 1e-6, 1e-9
 
 
 def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
@@ -35,6 +35,7 @@ def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
         step = [sum(map(mul, amounts, column)) for column in zip(*directions, strict=True)]
         place, gaps = _descend(place, step, gaps, gaps_at)
         if _are_closed(gaps, point):
+            _put(point, keys, [x if abs(x) > _ZERO else 0.0 for x in place])  # nothing may be divided by these
             return
     raise NoValue
 

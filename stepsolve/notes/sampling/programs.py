@@ -129,7 +129,9 @@ class Programs:
     def _name(self, name: Sym) -> Program:
         scope, stem, key_at = self.scope, name.stem, self.key(name)
         shape_at = self.shape(name.key, *[f"{stem}_"] * bool(name.sub))
-        is_count = name.key in scope.counts or bool(name.sub) and any(key.startswith(f"{stem}_") for key in scope.counts)
+        is_count = (
+            name.key in scope.counts or bool(name.sub) and any(key.startswith(f"{stem}_") for key in scope.counts)
+        )
         is_positive = name.key in scope.positive or bool(name.sub) and f"{stem}_i" in scope.positive
         is_symmetric = name.key in self._symmetric
         family = scope.families.get((stem, len(name.sub)))
@@ -222,5 +224,3 @@ def _call(function: Callable[..., Value], parts: list[Program]) -> Program:
         return function(*values)
 
     return run
-
-

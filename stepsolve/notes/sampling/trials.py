@@ -11,7 +11,7 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model.claims import Sign
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Num, Sym, Term
+from stepsolve.model.terms import Num, Term
 from stepsolve.model.verdicts import TESTED, Verdict
 from stepsolve.notes.sampling.grids import Grid, NoValue, Number, Unit, Value, cells, size, subtract
 from stepsolve.notes.sampling.opaque import Sampler
@@ -19,7 +19,7 @@ from stepsolve.notes.sampling.points import Point
 from stepsolve.notes.sampling.premises import settle
 
 SAMPLED = say("kernel.counterexample")
-ENOUGH, FEWEST, _MOST_POINTS, _HOPELESS = 6, 3, 14, 4
+ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 16, 3, 20, 4
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # outside a domain, past the range of floats, or not real
 _TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-8)}  # of the sides and of their largest part, by roughness
 _SIGNS: dict[str, tuple[int, ...]] = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
@@ -46,7 +46,7 @@ class Trials:
             try:
                 if self._equations:
                     settle(point, self._residuals)
-                    point.is_rough = True
+                    point.is_rough, point.least_scale = True, 1.0
                 if all(holds(self._sample(bound, point), bound[1]) for bound in self._bounds):
                     self._points[number] = point
             except NO_VALUE:
@@ -57,7 +57,7 @@ class Trials:
         return [gap for left, right in self._equations for gap in cells(subtract(left(point), right(point)))]
 
     def _sample(self, claim: Relation, point: Point) -> Sample:
-        point.largest = 0.0
+        point.largest = point.least_scale
         return Sample(point, self.value(claim[0], point), self.value(claim[2], point))
 
     def value(self, term: Term, point: Point) -> Value:
@@ -81,13 +81,13 @@ class Trials:
                     continue
                 yield sample
 
-    def verdict(self, claim: Relation) -> Verdict:
+    def verdict(self, claim: Relation, enough: int = ENOUGH) -> Verdict:
         """Raises Undecided if the claim has something that cannot be sampled."""
         passed = 0
         for sample in self.samples(claim):
             if not holds(sample, claim[1]):
                 return _refutation(sample)
-            if (passed := passed + 1) == ENOUGH:
+            if (passed := passed + 1) == enough:
                 break
         return TESTED if passed >= FEWEST else Verdict("unchecked", say("kernel.no-trials"), by="trials")
 
