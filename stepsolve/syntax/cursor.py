@@ -1,8 +1,7 @@
 """A position in a run of tokens, and the choices that a reader has to make."""
 
 import re
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -89,11 +88,21 @@ class Cursor:
             rest = Token("number", token.text[1:], token.at + 1)
             self.tokens[self.position : self.position + 1] = [token._replace(text=token.text[0]), rest]
 
-    @contextmanager
-    def deeper(self) -> Iterator[None]:
-        self.depth += 1
-        try:
-            within("nesting", self.depth)
-            yield
-        finally:
-            self.depth -= 1
+    def deeper(self) -> "_Level":
+        return _Level(self)
+
+
+class _Level:
+    """One more level of nesting, for the length of a block. A generator would cost a tenth of the reading time."""
+
+    __slots__ = ("cursor",)
+
+    def __init__(self, cursor: Cursor) -> None:
+        self.cursor = cursor
+
+    def __enter__(self) -> None:
+        within("nesting", self.cursor.depth + 1)
+        self.cursor.depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.cursor.depth -= 1

@@ -9,6 +9,7 @@ LAYOUTS = (
 )
 LABELLED = (r"\xrightarrow", r"\xlongequal", r"\overset", r"\underset", r"\underrightarrow")
 _OPERATORS = ("+", "-", r"\times", r"\cdot", r"\pm")
+_STEPS = dict.fromkeys(("(", "[", "{", r"\{"), 1) | dict.fromkeys((")", "]", "}", r"\}"), -1)
 _BREAK = r"\\"
 
 Line = list[Token]
@@ -22,7 +23,7 @@ def nesting(token: Token) -> int:
     """1 for what opens a bracket or an environment, -1 for what closes one."""
     if token.kind != "mark":
         return (token.kind == "begin") - (token.kind == "end")
-    return (token.text in ("(", "[", "{", r"\{")) - (token.text in (")", "]", "}", r"\}"))
+    return _STEPS.get(token.text, 0)
 
 
 def without_layout(tokens: list[Token], notes: bool = False) -> list[Token]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Container
 from dataclasses import replace
+from itertools import accumulate
 from typing import cast
 
+from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.model.claims import Arrow, Chain, Implication, Link, Sign, System
 from stepsolve.model.steps import Message, say
@@ -47,6 +49,7 @@ class Reader(Reasons):
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
         self.troubles: dict[Term | int, Message] = {}
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text in _AS_WORDS]
+        within("nesting", max(accumulate(map(nesting, self.tokens), lambda depth, step: max(0, depth + step))))
         tokens = with_matrices(self.tokens, plain) if plain or "[" in source else self.tokens
         tokens = regrouped(respelled(without_invisible(tokens), source, plain))
         margins = Margins(source)
@@ -125,7 +128,8 @@ class Reader(Reasons):
         """After a bracket that is never closed, only a sign that starts a line ends the side."""
         is_open = False
         while self.token.kind != "stop" and not self.sees(r"\\"):
-            if self._at_end_of_side() and (not is_open or self.token.kind == "end" or self._starts_line()):
+            ends = not self.sees("(") and self._at_end_of_side()
+            if ends and (not is_open or self.token.kind == "end" or self._starts_line()):
                 return
             end = closing(self.tokens, self.position)
             is_open = is_open or end is None and nesting(self.token) > 0

@@ -9,11 +9,15 @@ from stepsolve.syntax.notes.names import Names
 from stepsolve.syntax.tokens import Token
 
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}"}
-_DIVIDERS = (",", ";", "|", r"\|", "&", r"\\")
+_DIVIDERS = (",", ";", "|", r"\|", ":", "&", r"\\")
+_MOST_BARS = 20  # that are counted in one list
+_JOINING = {"and": "∧", "且": "∧", "or": "∨", "或": "∨"}
 _RELATIONS = frozenset(RELATIONS.values())
 
 
 def is_infix(token: Token) -> bool:
+    if token.kind == "text":
+        return token.text in _JOINING
     return token.kind in ("sign", "mark") and (token.text in RELATIONS or token.text in SET_OPERATIONS)
 
 
@@ -36,7 +40,7 @@ class Events(Names):
         operands, signs = [operand()], []
         while is_infix(self.token):
             text = self.advance().text
-            signs.append(RELATIONS.get(text) or SET_OPERATIONS[text])
+            signs.append(RELATIONS.get(text) or _JOINING.get(text) or SET_OPERATIONS[text])
             operands.append(operand())
         return _grouped(operands, signs)
 
@@ -59,12 +63,12 @@ class Events(Names):
             return Sym("•" if said == r"\cdot" else label(said))
         return self.expression()
 
-    def listed(self, colon_divides: bool = False) -> tuple[tuple[Term, ...], int | None]:
+    def listed(self) -> tuple[tuple[Term, ...], int | None]:
         """What stands between the brackets that open here, and how much of it is left of a bar."""
         closer = CLOSERS[self.advance().text]
         outer, self.open_bar = self.open_bar, ""
         found, bar = [self.event()], None
-        while self.sees(",", ";", "|", r"\|") or colon_divides and self.sees(":"):
+        while self.sees(",", ";", "|", r"\|", ":"):
             if self.advance().text not in ",;":
                 self.takes("|")
                 bar = bar or len(found)
@@ -74,7 +78,9 @@ class Events(Names):
         return tuple(found), bar
 
     def arguments(self) -> tuple[Term, ...]:
-        return self.listed()[0]
+        is_set = self.sees(r"\{")
+        found, bar = self.listed()
+        return (Apply(Sym("{}"), found, bar),) if is_set and bar else found
 
     def bar_closes(self) -> bool:
         """A bar opens an absolute value if it has a partner, unlike the first in p(a|b, |c|), and no script."""
@@ -89,7 +95,7 @@ class Events(Names):
             if depth < 0 or not depth and (token.kind == "sign" or token.text == r"\\"):
                 break
             if not depth and token.text == bar.text:
-                if not is_list or bar.size == "left":
+                if not is_list or bar.size == "left" or partners > _MOST_BARS:
                     return True
                 partners += 1
             is_list = is_list or not depth and token.text in (",", ";")

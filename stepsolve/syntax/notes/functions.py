@@ -169,8 +169,8 @@ class Functions(Events):
             if self.token.kind == "sign":
                 return Sym(name)
             if name == "log" and self.peek(2).text == "_" and self.takes("^"):
-                exponent = self.argument()
-                return Pow(super().function_call(name), exponent)
+                power = self.argument()
+                return Pow(super().function_call(name), power)
             return super().function_call(name)
         head = Sym(name, self.subscript() if self.takes("_") else ())
         exponent = self.argument() if self.peek().text != "*" and self.takes("^") else None

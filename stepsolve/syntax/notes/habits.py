@@ -112,7 +112,7 @@ class Habits(Binders):
             self.expect(brackets[1])
             return Apply(Sym(brackets), (low, high))
         if any(is_infix(each) or each.kind == "text" or each.text == r"\neg" for each in inside):
-            items, bar = self.listed(colon_divides=start.text == r"\{")
+            items, bar = self.listed()
             if start.text == r"\{" and len(items) > 1:
                 return Apply(Sym("{}"), items, bar)
             return joined("∩", list(items)) if bar is None else Apply(Sym("{}"), items, bar)

@@ -10,6 +10,8 @@ from stepsolve.syntax.vocabulary import CONNECTIVES, REASONS
 Line = list[Token]
 _GAPS = ("&", r"\quad")
 _OPERATORS = ("+", "-", r"\times", r"\cdot", r"\pm", "/", "^", "_")
+_STARTS_OF_REMARKS = (*_GAPS, "(", "[", REFERENCE, r"\because")
+_LONGEST_REMARK = 150  # tokens
 _APPEALS = re.compile(r"[\s(]*(?:(?:by|from|see|use)\b|由|根据|依据|代入)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"[\s,]*(?:and|or|[且或和及与]|或者)?[\s,]*")
 _SPACE_AFTER_COLON = re.compile(r"[:：]\s*(?:&|~|\\[,;: ]|\\q?quad)")
@@ -88,18 +90,24 @@ class Margins:
 
     def _remark(self, line: Line, goes_on: bool) -> tuple[int, bool]:
         """Where what is set apart at the end of the line starts, and whether it says anything."""
-        depth, has_content = 0, False
+        depth = 0
+        has_content = next((each.text for each in line if not _is_gap(each)), "") in _OPERATORS  # it goes on a sum
         for position, token in enumerate(line):
             before = line[position - 1]
-            if not depth and has_content and not is_relation(before) and before.text not in _OPERATORS:
-                rest = [each for each in line[position:] if not _is_gap(each)]
-                is_apart = _is_gap(token) or token.text in ("(", "[", REFERENCE, r"\because") or token.kind == "text"
-                if is_apart and rest and _is_remark(rest, before, _is_gap(token), goes_on):
+            is_apart = token.text in _STARTS_OF_REMARKS or token.kind == "text"
+            if is_apart and has_content and position and not depth and not _is_open(before) and not _is_gap(before):
+                ahead = line[position : position + _LONGEST_REMARK + 1]
+                rest = [each for each in ahead if not _is_gap(each)] if len(ahead) <= _LONGEST_REMARK else []
+                if rest and _is_remark(rest, before, _is_gap(token), goes_on):
                     return position, True
-            has_content = has_content or is_relation(token) or not position and token.text in (*_GAPS, "+", "-")
-            has_content = has_content and not (_is_gap(token) and not position and _is_label(line))
+            has_content = has_content or is_relation(token)
             depth = max(0, depth + nesting(token))
         return len(line), False
+
+
+def _is_open(token: Token) -> bool:
+    """Whether an operand must follow."""
+    return is_relation(token) or token.text in _OPERATORS
 
 
 def _has_columns(begin: Token) -> bool:
@@ -116,11 +124,6 @@ def _is_circled(token: Token) -> bool:
 
 def _starts_statement(token: Token) -> bool:
     return token.kind in ("letter", "number", "function") or _is_gap(token)
-
-
-def _is_label(line: Line) -> bool:
-    """Whether a line that starts with a gap is no continuation of a sum."""
-    return next((each.text for each in line if not _is_gap(each)), "") not in _OPERATORS
 
 
 def _is_remark(rest: Line, before: Token, after_gap: bool, goes_on: bool) -> bool:
@@ -188,7 +191,7 @@ def _without_number(line: Line) -> Line:
         start -= 1
     leader = [each.text for each in line[start:number]]
     is_apart = circled or leader not in ([], [r"\dots"], [","]) or leader == [r"\dots"] and _has_no_run(line[:start])
-    is_operand = not start or is_relation(line[start - 1]) or line[start - 1].text in _OPERATORS
+    is_operand = not start or _is_open(line[start - 1])
     return line[:start] if is_apart and not is_operand else line
 
 

@@ -19,7 +19,7 @@ _ACCENTS = {f"\\{command}": accent for command, accent in ACCENTS.items()} | {
     command: accent for accent, command in OVER.items()
 }
 _RAISED = {mark: accent for accent, mark in RAISED.items()}
-_ONLY_IN_LABELS = (r"\cdot", ":", "|", r"\setminus", "*")
+_ONLY_IN_LABELS = (":", "|", r"\setminus", "*")
 _UNSEEN = ("{", "}", ",", r"\mathrm", r"\mathbf", r"\mathbb", r"\quad")
 _LONE_UPPER_INDEX = re.compile(r"\^\s*\{\s*(?:\\left)?\(\s*\w\s*(?:\\right)?\)")
 
@@ -44,9 +44,11 @@ class Names(Statements):
         return found
 
     def special(self) -> Term:
+        if self.token.text != "Δ":
+            return super().special()
         after = self.peek()
         is_letter = after.kind == "letter" and len(after.text) == 1 or after.text in (r"\mathbf", r"\hat", r"\bar")
-        if self.token.text != "Δ" or not is_letter:
+        if not is_letter or self._is_diagonal():
             return super().special()
         start = self.position
         self.advance()
@@ -54,6 +56,13 @@ class Names(Statements):
             return accented(name, "delta")
         self.position = start + 1
         return Sym("Δ")
+
+    def _is_diagonal(self) -> bool:
+        """The Δ of U Δ Vᵀ is a matrix."""
+        before, after = self.tokens[max(0, self.position - 2) : self.position], map(self.peek, range(1, 4))
+        follows = any(each.kind == "letter" and each.text.isupper() for each in before)
+        is_factor = follows and (before[-1].kind == "letter" or before[-1].text == "}")
+        return is_factor and next((each.text for each in after if each.kind == "letter"), "").isupper()
 
     def _under_accent(self) -> Term:
         command = self.advance()
@@ -77,6 +86,7 @@ class Names(Statements):
         inside = self.tokens[start + 1 : end] if end > start else [self.token]
         texts = [each.text for each in inside]
         is_label = len(inside) == 1 and inside[0].kind == "function" or any(each in _ONLY_IN_LABELS for each in texts)
+        is_label = is_label or r"\cdot" in texts and not any(each in ("+", "-", "(") for each in texts)
         if not is_label and not (texts[:1] == ["("] and closing(inside, 0) == len(inside) - 1):
             try:
                 return tuple(map(self._settled, super().subscript()))
@@ -170,8 +180,8 @@ class Names(Statements):
             return None
         inside = self.tokens[self.position + 2 : end]
         is_step = len(inside) == 3 and inside[1].text in "+-" and inside[2].kind == "number"
-        is_step = is_step and (inside[0].text in "tkl" or base.name in "fgy" or _LONE_UPPER_INDEX.search(self.source))
-        if len(inside) != 1 and not is_step:
+        is_usual = is_step and (inside[0].text in "tkl" or base.name in "fgy")
+        if len(inside) != 1 and not is_usual and not (is_step and _LONE_UPPER_INDEX.search(self.source)):
             return None
         index = self.atom()
         below = self.subscript() if not base.sub and self.takes("_") else ()
@@ -189,4 +199,7 @@ class Names(Statements):
 
 
 def _is_number(term: Term) -> bool:
+    """0ᵀ and 1ᵀ are rows of zeros and of ones."""
+    if isinstance(term, Num):
+        return term.value not in (0, 1)
     return not any(isinstance(each, Sym | Matrix | Call | Apply | Const) for each in walk(term))
