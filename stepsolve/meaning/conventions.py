@@ -21,7 +21,8 @@ def _is_latin(term: Term) -> bool:
 
 
 def is_indexed(name: Sym) -> bool:
-    return any(index.name in ("i", "j", "k", "l", "t", "n") and not index.sub for index in names_in(*name.sub))
+    parts = (part for index in name.sub for part in ((index,) if isinstance(index, Sym) else names_in(index)))
+    return any(part.name in ("i", "j", "k", "l", "t", "n") and not part.sub for part in parts)
 
 
 # In notes, where any formula may be one of numbers

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -49,7 +50,8 @@ class Sym:
     @property
     def key(self) -> str:
         """What identifies the name, such as ``x_1`` or ``β.hat_0``."""
-        return f"{self.stem}_{','.join(map(_index_key, self.sub))}" if self.sub else self.stem
+        stem = f"{self.name}.{self.accent}" if self.accent else self.name
+        return f"{stem}_{','.join(map(_index_key, self.sub))}" if self.sub else stem
 
     @property
     def spelling(self) -> str:
@@ -66,7 +68,12 @@ class Sym:
     @property
     def order(self) -> tuple[tuple[int, str], ...]:
         """Natural order: x_2 before x_10."""
-        return tuple((int(run), "") if run.isdecimal() else (-1, run) for run in re.split(r"(\d+)", self.key))
+        return _natural_order(self.key)
+
+
+@lru_cache(maxsize=4096)
+def _natural_order(key: str) -> tuple[tuple[int, str], ...]:
+    return tuple((int(run), "") if run.isdecimal() else (-1, run) for run in re.split(r"(\d+)", key))
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,13 +208,10 @@ Term = (
 
 
 def _index_key(term: Term) -> str:
-    match term:
-        case Num(value):
-            return str(value)
-        case Sym():
-            return term.key
-        case Text(text):
-            return text
+    if isinstance(term, Sym):
+        return term.key
+    if isinstance(term, Num | Text):
+        return str(term.value) if isinstance(term, Num) else term.text
     label = term.name if isinstance(term, Call | Const) else type(term).__name__
     return f"{label}({' '.join(map(_index_key, children(term)))})"
 
@@ -288,7 +292,7 @@ def names_in(*terms: Term) -> list[Sym]:
             found.add(term)
         elif not isinstance(term, Num):
             pending += children(term)
-    return sorted(found, key=lambda name: name.order)
+    return sorted(found, key=lambda name: name.order) if len(found) > 1 else list(found)
 
 
 def mentions(term: Term, name: Sym) -> bool:

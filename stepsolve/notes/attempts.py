@@ -7,6 +7,7 @@ kernel for a proof. Values with no unknowns are always compared exactly.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from stepsolve.kernel.core.implications import implies, where_defined
@@ -18,17 +19,20 @@ from stepsolve.messages.errors import LimitError, Undecided, Undefined
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Link
 from stepsolve.model.operators import operator_of
+from stepsolve.model.steps import say
 from stepsolve.model.terms import walk
-from stepsolve.model.verdicts import HOLDS, Verdict, weakest
+from stepsolve.model.verdicts import HOLDS, TESTED, Verdict, weakest
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.readings import NO_SHAPES, Reading, plain_reading, readings
-from stepsolve.notes.interpret.unknowns import is_moment, random_stems
+from stepsolve.notes.interpret.unknowns import is_moment, random_families
 from stepsolve.notes.sampling.opaque import Sampler
-from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, Trials
+from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, NO_TRIALS, Trials
 
 ALL = 12  # readings of one relation
-_SAMPLING, _GUESS, _PROOF = 60_000, 40_000, 4_000  # units of work
+_SAMPLING, _SCREENING, _GUESS, _PROOF = 40_000, 8_000, 12_000, 1_500  # units of work
 _FOLDING = ("norm", "sqrt", "root", "arcsin", "arccos", "arctan")
+_OUT_OF_WORK = say("limit.work")
+_KERNEL = 100_000
 _FLOAT_DIGITS = 10**6
 
 
@@ -79,30 +83,28 @@ def attempt(
 def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False) -> Verdict:
     if not reading.has_shapes:
         return Verdict("unchecked", NO_SHAPES)
-    by_kernel = (lambda: exactly(reading, link)) if in_earnest else lambda: briefly(lambda: exactly(reading, link))
-    if link and (link.operations or link.sign == "to"):
-        return by_kernel()
-    if not reading.names.free and not reading.unknown and not reading.premises and not reading.larger:
-        verdict = by_kernel()
-        return verdict if verdict.status != "unchecked" or sampled(reading).status != "tested" else sampled(reading)
-    verdict = sampled(reading)
+    is_closed = not (reading.names.free or reading.unknown or reading.premises or reading.larger)
+    if is_closed or link and (link.operations or link.sign == "to"):
+        exact = exactly(reading, link) if in_earnest else briefly(partial(exactly, reading, link), _KERNEL)
+        is_open = exact.status == "unchecked" and is_closed and (not link or link.sign == "=")
+        return TESTED if is_open and sampled(reading).status == "tested" else exact
+    verdict = sampled(reading, _SAMPLING if in_earnest else _SCREENING)
     is_equation = all(sign == "=" for _, sign, _ in reading.claims)
     if verdict.status == "wrong":
         return verdict
     if reading.unknown or reading.larger:
         return verdict if is_equation else Verdict("unchecked", reading.unknown)
     if verdict.status == "unchecked":
-        return verdict if reading.premises and not in_earnest and verdict.by == "trials" else _or(by_kernel(), verdict)
+        is_kernels = verdict != NO_TRIALS and verdict.reason != _OUT_OF_WORK or reading.premises and in_earnest
+        return (
+            briefly(partial(exactly, reading, link), _KERNEL if in_earnest else _GUESS // 4) if is_kernels else verdict
+        )
     if not is_equation or reading.premises and in_earnest or _has_long_numbers(reading):
-        exact = by_kernel()  # it also tries zeros, singular matrices and distant values
+        exact = briefly(
+            partial(exactly, reading, link), _SAMPLING if in_earnest else _GUESS
+        )  # it also tries zeros, singular matrices and distant values
         return verdict if exact.status == "unchecked" and is_equation and not exact.provisos else exact
     return HOLDS if _is_soon_proved(reading) else verdict
-
-
-def _or(exact: Verdict, sampled: Verdict) -> Verdict:
-    """If neither decides, the kernel's reason is the better one, unless that is only its budget."""
-    is_spent = exact.status == "unchecked" and exact.reason is not None and exact.reason.key == "limit.work"
-    return sampled if is_spent else exact
 
 
 def briefly(work: Callable[[], Verdict], units: int = _GUESS) -> Verdict:
@@ -117,22 +119,26 @@ def briefly(work: Callable[[], Verdict], units: int = _GUESS) -> Verdict:
 def trials_of(reading: Reading) -> Trials:
     scope, premises = reading.scope, (*reading.premises, *reading.scope.assumptions)
     has_moments = any(map(is_moment, (*reading.parts, *(part for side in sides(premises) for part in walk(side)))))
-    random = random_stems(sides(reading.claims), scope) if has_moments else ()
+    random = random_families(sides(reading.claims), scope) if has_moments else ()
     return Trials(Sampler(scope, reading.formal, random, reading.independent), premises)
 
 
-def sampled(reading: Reading) -> Verdict:
+def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
+    """A relation that passes its first trial within the ``units`` of work is worth the rest."""
     has_kinks = any(map(_has_kink, reading.parts))
 
     def work() -> Verdict:
-        trials, verdicts = trials_of(reading), []
+        with work_budget(units):
+            trials, verdicts = trials_of(reading), []
+            if not reading.claims or not trials.has_a_sample(reading.claims[0]):
+                return NO_TRIALS
         for claim in reading.claims:
             verdicts.append(trials.verdict(claim, ENOUGH_WITH_KINKS if has_kinks else ENOUGH))
             if verdicts[-1].status != "tested":
                 break
         return weakest(verdicts)
 
-    verdict = briefly(work, _SAMPLING)
+    verdict = briefly(work, 2 * _SAMPLING)
     return sampled(reading.larger) if reading.larger and verdict.status == "tested" else verdict
 
 

@@ -55,8 +55,11 @@ def _links(chain: Chain, scope: Scope) -> tuple[list[Verdict], Scope]:
     return verdicts, scope
 
 
-def define(head: Term, body: Term, scope: Scope) -> Scope:
-    """Let a name, a vector of names, a function p(λ) or an indexed family ŷᵢ stand for the term."""
+def define(head: Term, body: Term, scope: Scope, has_unknowns: bool = False) -> Scope:
+    """Let a name, a vector of names, a function p(λ) or an indexed family ŷᵢ stand for the term.
+
+    A term that ``has_unknowns`` has no value to keep, and is not worked out.
+    """
     scope = scope.counting(body)
     if isinstance(head, Apply):
         parameters = tuple(argument for argument in head.args if isinstance(argument, Sym))
@@ -73,6 +76,8 @@ def define(head: Term, body: Term, scope: Scope) -> Scope:
     indices = tuple(index for index in head.sub if isinstance(index, Sym) and index.name in "ijkl")
     if indices and indices == head.sub and any(set(indices) & set(names_in(*name.sub)) for name in names_in(body)):
         return scope.plus(families={(head.stem, len(indices)): Definition(body, indices)})
+    if has_unknowns:
+        return scope.plus(names={head.key: Definition(body, uses=frozenset(name.key for name in names_in(body)))})
     evaluator, closed = Evaluator(scope), None
     with suppress(Undecided, Undefined):
         worth = evaluator(body)

@@ -44,11 +44,7 @@ def explained(site: Site, outcome: Outcome, context: Context, miss: NearMiss | N
 
 def _sign_or_square(site: Site, outcome: Outcome) -> NearMiss | None:
     """Among numbers, some number can always be changed to fit, so that says nothing."""
-    miss = (
-        near_miss(site.relation, outcome.reading, left_too=False)
-        if outcome.is_closed and site.link.sign == "="
-        else None
-    )
+    miss = near_miss(outcome.reading, left_too=False) if outcome.is_closed and site.link.sign == "=" else None
     return miss if miss and miss.judgement.code in ("sign", "missing-square") else None
 
 

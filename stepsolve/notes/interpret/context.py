@@ -70,29 +70,37 @@ def names_of(scope: Scope, *terms: Term) -> Names:
     """The names that the terms rest on in the end."""
     free: set[Sym] = set()
     used: set[str] = set()
-    pending = [(each, frozenset[Sym]()) for each in terms]
-    while pending:
-        term, bound = pending.pop()
-        if isinstance(term, Num) or term in bound:
-            continue
-        key, definition = definition_of(term, scope)
-        if definition and key not in used:
-            used.add(key)
-            pending += [] if definition.value is not None else [(definition.term, bound | set(definition.parameters))]
-        if isinstance(term, Sym):
-            is_listed = bool(bound and term.sub) and bound.issuperset(names_in(*term.sub)) and _is_listed(term, scope)
-            if not definition and not is_listed:
-                free.add(term)
-            if is_listed and len(term.sub) > 1:
-                used.add(Sym(term.name, term.sub[:1], term.accent).key)
+
+    def visit(term: Term, bound: frozenset[Sym]) -> None:
+        kind = type(term)
+        if kind is Sym or kind is Apply:
+            if kind is Sym and bound and term in bound:
+                return None
+            key, definition = definition_of(term, scope)
+            if definition and key not in used:
+                used.add(key)
+                if definition.value is None:
+                    visit(definition.term, bound.union(definition.parameters))
+            if isinstance(term, Sym):
+                return None if definition else note(term, bound)
+        elif isinstance(term, Big):
+            bound = bound | {term.index}
+        elif isinstance(term, Limit) or isinstance(term, Integral) and term.lower:
+            bound = bound | {term.variable}
         elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
-            pending.append((term.args[0], bound))
-        elif isinstance(term, Big | Integral | Limit):
-            inner = bound | {term.index if isinstance(term, Big) else term.variable}
-            is_indefinite = isinstance(term, Integral) and not term.lower
-            pending += [(part, bound if is_indefinite else inner) for part in children(term)]
-        else:
-            pending += [(part, bound) for part in children(term)]
+            return visit(term.args[0], bound)
+        for part in children(term):
+            if type(part) is not Num:
+                visit(part, bound)
+
+    def note(name: Sym, bound: frozenset[Sym]) -> None:
+        if not (bound and name.sub and _is_listed(name, scope) and bound.issuperset(names_in(*name.sub))):
+            free.add(name)
+        elif len(name.sub) > 1:
+            used.add(Sym(name.name, name.sub[:1], name.accent).key)
+
+    for term in terms:
+        visit(term, frozenset())
     return Names(frozenset(free), frozenset(used))
 
 
@@ -101,18 +109,16 @@ def definition_of(term: Term, scope: Scope) -> tuple[str, Definition | None]:
         return f"{term.head.key}()", scope.functions.get(term.head.key)
     if not isinstance(term, Sym):
         return "", None
-    if term.key in scope.names:
-        return term.key, scope.names[term.key]
+    if (key := term.key) in scope.names or not term.sub:
+        return key, scope.names.get(key)
     return f"{term.stem}_", scope.families.get((term.stem, len(term.sub)))
 
 
 def _is_listed(name: Sym, scope: Scope) -> bool:
     """xᵢ in a sum, where x₁, x₂, … have values, or x₁ᵢ, where x₁ is a vector of data."""
-    if not is_indexed(name):
-        return False
     if len(name.sub) > 1:
-        return isinstance(name.sub[0], Num) and f"{name.stem}_{name.sub[0].value}" in scope.names
-    return f"{name.stem}_1" in scope.names and f"{name.stem}_2" in scope.names
+        return isinstance(name.sub[0], Num) and f"{name.stem}_{name.sub[0].value}" in scope.names and is_indexed(name)
+    return f"{name.stem}_1" in scope.names and f"{name.stem}_2" in scope.names and is_indexed(name)
 
 
 def letters(names: Iterable[Sym]) -> frozenset[str]:
@@ -182,7 +188,7 @@ class Context:
             others = (each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key})
             self.scope = claims.assume([(head, "=", body)], replace(self.scope, assumptions=tuple(others)))
         else:
-            self.scope = claims.define(head, body, self.scope)
+            self.scope = claims.define(head, body, self.scope, has_unknowns=bool(free))
         self.record(
             name,
             Origin(

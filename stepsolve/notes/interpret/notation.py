@@ -46,7 +46,7 @@ class Notation:
         match first, rest:
             case t.Const("pi"), [t.Num(value)] if 0 <= value <= 1:  # a probability, named π
                 first = _WEIGHT
-            case t.Apply(head, args), _:
+            case t.Apply(head, args, None), _:
                 first = t.Apply(head, self._parameters(head, args))
             case Sym("D", ()), [t.Call("abs" | "det", (t.Matrix() as matrix,)), *_]:
                 self.context.focus = matrix
@@ -59,8 +59,8 @@ class Notation:
                 return term
             case Sym():
                 return self._name(term)
-            case t.Apply(head, args):
-                return self._applied(head, tuple(map(self, self._parameters(head, args))))
+            case t.Apply(head, args, None):
+                return without_dots(self._applied(head, tuple(map(self, self._parameters(head, args)))))
             case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
                 return self(build.mul(*before, t.Apply(head, (inside,))))  # beside D(X), D(2X + 1) is no product
             case t.Const("pi") if _WEIGHT.key in self.scope.names:
@@ -90,10 +90,12 @@ class Notation:
                 return t.Frac(self(above), self(t.Call("inner", pair)))
             case t.Deriv(t.Apply(_, (Sym() as variable,)) as body, (), style):
                 return t.Deriv(self(body), (variable,), style)
-            case t.Big(op, index, lower, upper, body):
+            case t.Big(condition=t.Apply(Sym("∈"))):
+                return rebuild(term, self)
+            case t.Big(op, index, lower, upper, body, condition):
                 upper = self(upper) if upper else self._bound(index)
                 self.context.count = upper if isinstance(upper, Sym) and index.name == "i" else self.context.count
-                return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body))
+                return t.Big(op, index, self(lower) if lower else build.ONE, upper, self(body), condition)
         return without_dots(rebuild(term, self))
 
     def _parameters(self, head: Sym, args: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -28,7 +28,7 @@ _OF_MATRICES = ("transpose", "tr", "norm", "det", "adj", "rank", "inner")
 
 @dataclass(frozen=True)
 class Reading:
-    """The relations, after the ``changes`` that this reading makes to what is written, and what their names mean.
+    """The relations, rewritten if this reading calls for that, and what their names mean.
 
     ``formal``: integrals and limits are not worked out. ``lines`` state the facts that were put in.
     ``larger`` is the same reading with its ellipses written out at other sizes, and must hold too.
@@ -37,7 +37,7 @@ class Reading:
     claims: Relations
     premises: Relations
     scope: Scope
-    changes: tuple[Change, ...] = ()
+    is_rewritten: bool = False
     has_shapes: bool = True
     is_guess: bool = False
     formal: bool = False
@@ -70,17 +70,12 @@ class Reading:
         free = [scope.entries.get(name.stem, name) if name.sub else name for name in names_of(scope, *terms).free]
         return letters(name for name in free if name.key not in scope.counts and name.key not in scope.names)
 
-    def read(self, term: Term) -> Term:
-        for change in self.changes:
-            term = change(term)
-        return term
-
     def changed(self, change: Change) -> "Reading":
         claims, premises = (
             tuple((change(left), sign, change(right)) for left, sign, right in relations)
             for relations in (self.claims, self.premises)
         )
-        return replace(self, claims=claims, premises=premises, changes=(*self.changes, change))
+        return replace(self, claims=claims, premises=premises, is_rewritten=True)
 
 
 def plain_reading(claims: Sequence[Relation], context: Context, premises: Sequence[Relation] = ()) -> Reading:
@@ -105,7 +100,7 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     for change in variants.applicable(terms, context):
         yield from islice(shaped(replace(written.changed(change), is_guess=True), context), 2)
     if len(claims) == 1 and (turned := variants.other_layout(claims[0])):
-        for reading in islice(shaped(replace(written, claims=(turned,), is_guess=True), context), 1):
+        for reading in islice(shaped(replace(written, claims=(turned,), is_rewritten=True, is_guess=True), context), 1):
             yield from [] if by_a_matrix(reading) else [reading]
 
 

@@ -34,7 +34,11 @@ def is_defined(term: t.Apply, scope: Scope) -> bool:
     return definition is not None and len(definition.parameters) == len(term.args) and term.bar is None
 
 
-def random_stems(terms: Iterable[Term], scope: Scope) -> set[str]:
+def family_of(name: Sym) -> str:
+    return f"{name.stem}_" if name.sub else name.stem
+
+
+def random_families(terms: Iterable[Term], scope: Scope) -> set[str]:
     """The names that expectations average over. One that also stands outside them all is a constant."""
     inside: set[Sym] = set()
     outside: set[str] = set(scope.counts)
@@ -48,12 +52,12 @@ def random_stems(terms: Iterable[Term], scope: Scope) -> set[str]:
             pending.append((definition.term, is_averaged))
         if isinstance(term, Sym):
             inside |= {term} if is_averaged else set()
-            outside |= set() if is_averaged else {term.stem}
+            outside |= set() if is_averaged else {family_of(term)}
         elif is_averaged or definition or not isinstance(term, t.Apply) or is_moment(term):
             pending += [(part, is_averaged or is_moment(term)) for part in children(term)]
-    random = {name for name in inside if name.stem not in outside}
+    random = {name for name in inside if family_of(name) not in outside}
     likely = {name for name in random if name.key not in _USUALLY_CONSTANT}
-    return {name.stem for name in likely or random}
+    return set(map(family_of, likely or random))
 
 
 def is_unknown_derivative(term: t.Deriv, scope: Scope) -> bool:

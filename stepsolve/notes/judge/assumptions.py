@@ -23,10 +23,10 @@ _STATED = (*USUAL, "idempotent", "invertible", "centred")
 _MEAN = Sym("μ")
 
 
-def holding_if(topics: Iterable[str], outcome: Outcome) -> tuple[Outcome, Message] | None:
+def holding_if(topics: Iterable[str], outcome: Outcome, most: int = 2) -> tuple[Outcome, Message] | None:
     """The first property of some names under which the relation holds, and that assumption in words."""
     for topic in topics:
-        for reading in outcome.failures[:3]:
+        for reading in outcome.failures[:most]:
             for names, narrower in _narrowed(topic, reading):
                 if (found := Outcome(decide(narrower), narrower)).is_sound:
                     key = "check.is-order" if topic in ORDERS else f"check.is-{topic}"

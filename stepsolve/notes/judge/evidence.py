@@ -86,7 +86,7 @@ def _agreeing_entries(left: object, right: object) -> int:
 def _is_one_edit_off(site: Site, outcome: Outcome, left: object, right: object) -> bool:
     assert isinstance(left, Mat) and isinstance(right, Mat)
     differing = sum(a != b for a, b in zip(left, right, strict=True))
-    return differing == 1 and shows_a_result(site) or bool(near_miss(site.relation, outcome.reading, left_too=False))
+    return differing == 1 and shows_a_result(site) or bool(near_miss(outcome.reading, left_too=False))
 
 
 def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
@@ -125,9 +125,7 @@ def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgemen
 
 
 def _with_near_miss(site: Site, outcome: Outcome, context: Context) -> Judgement:
-    return explained(
-        site, outcome, context, near_miss(site.relation, outcome.reading) if site.link.sign == "=" else None
-    )
+    return explained(site, outcome, context, near_miss(outcome.reading) if site.link.sign == "=" else None)
 
 
 def _may_be_zero_or_one(miss: NearMiss) -> bool:
@@ -163,17 +161,24 @@ def _transposed_derivative(site: Site, outcome: Outcome, context: Context) -> Ju
 
 def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
     is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
+    has_same_letters = outcome.reading.letters(site.left) >= outcome.reading.letters(site.right)
+    if (
+        not is_step
+        and not outcome.reading.names.used
+        and not (has_same_letters and weight(site.relation) >= _LEAST_WEIGHT)
+    ):
+        return None
     for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
         left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
-        if not (miss := near_miss(site.relation, reading, left_too)):
+        if not (miss := near_miss(reading, left_too)):
             continue
         stored = reading.names.used
         is_slight = miss.is_whole or leaves(site.right) < 4
         if miss.is_whole and site.equated or is_slight and not context.stand(stored):
             continue  # a factor may be dropped from what is set to zero
-        if is_step or weight(miss.repaired) >= _LEAST_WEIGHT or stored and context.stand(stored):
+        if is_step or weight(site.relation) >= _LEAST_WEIGHT or stored and context.stand(stored):
             return miss
     return None
 

@@ -22,7 +22,7 @@ def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
         return None
     if is_done and context.letters(site.left, right) == {variable.key} and _is_written_out(site.left, site.right):
         return judged("wrong", "not-an-antiderivative", counterexample(outcome))
-    miss = near_miss((left, "=", right), outcome.reading, left_too=False)
+    miss = near_miss(outcome.reading, left_too=False)
     return miss and judged("wrong", "not-an-antiderivative", miss.judgement.message)
 
 

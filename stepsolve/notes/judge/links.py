@@ -8,6 +8,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, names_in, walk
 from stepsolve.notes.attempts import Outcome, attempt
+from stepsolve.notes.explain.edits import weight
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.rewriting import alternatives
 from stepsolve.notes.interpret.unknowns import is_readable
@@ -15,6 +16,8 @@ from stepsolve.notes.judge import assumptions, evidence, integrals, reductions, 
 from stepsolve.notes.judge.determinants import from_determinants
 from stepsolve.notes.judge.slips import follows_from_slips, is_echo, is_read_off
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, both_values, judged, undecided
+
+_SHORT = 24  # names and numbers; in a longer step, the search for what it assumes is not worth its work
 
 
 def judge_link(site: Site, context: Context) -> Judgement:
@@ -189,6 +192,8 @@ def _is_rewriting(site: Site) -> bool:
 
 def _needing_more(outcome: Outcome) -> Judgement:
     """The step is false as it stands, and nothing shows that to be the writer's slip."""
-    if found := assumptions.holding_if((*assumptions.USUAL, *assumptions.OF_DATA), outcome):
+    is_short = weight(outcome.reading.claims[0]) <= _SHORT
+    topics = (*assumptions.USUAL, *assumptions.OF_DATA) if is_short else ("symmetric", "independent")
+    if found := assumptions.holding_if(topics, outcome, most=1):
         return judged("unchecked", "needs-assumption", assumption=found[1])
     return judged("unchecked", "needs-assumption", assumption=outcome.reading.unknown or say("check.is-unwritten"))

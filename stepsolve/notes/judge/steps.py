@@ -51,7 +51,7 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
     if all(sign == "=" for _, sign, _ in claims):  # bounds alone give no equation
         found = [pair for pair in found if any(sign == "=" for _, sign, _ in pair[0].relations)]
     inside = [condition for condition, theirs in found if theirs <= own][:_MOST_TRIED]
-    around = [] if in_chain else [condition for condition, theirs in found[:_MOST_TRIED] if own < theirs]
+    around = [condition for condition, theirs in found[:2] if own < theirs and not in_chain and _is_system(condition)]
     choices = [[condition] for condition in (*inside, *around)] + [inside] * (len(inside) > 1)
     for count in sorted({2, min(len(found), _MOST_TRIED)}) if len(found) > 1 and not in_chain else ():
         latest = [condition for condition, _ in found[:count]]
@@ -65,6 +65,13 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
                 context.ledger.bear_out(("premise", condition.formula), context.clock)
             return _by(outcome, *chosen)
     return None
+
+
+def _is_system(condition: Condition) -> bool:
+    """Several equations, from which some letters may be eliminated."""
+    parts = [part for side in sides(condition.relations) for part in walk(side)]
+    has_matrices = any(isinstance(part, Matrix) or isinstance(part, Sym) and part.name.isupper() for part in parts)
+    return len(condition.relations) > 1 or has_matrices
 
 
 def is_premise(site: Site, context: Context) -> bool:
@@ -105,7 +112,7 @@ def misstep(premises: Sequence[Relation], claim: Relation, context: Context) -> 
             ):
                 return judged("wrong", "moved-without-sign", term=term)
     outcome = attempt([claim], context, premises, most=1)
-    miss = near_miss(claim, outcome.reading) if outcome.failures else None
+    miss = near_miss(outcome.reading) if outcome.failures else None
     is_any_number = len(letters_in([claim], context)) == 1 and not outcome.reading.scope.shapes
     return miss.judgement if miss and (miss.judgement.code == "sign" or not is_any_number) else None
 

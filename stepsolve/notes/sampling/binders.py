@@ -6,11 +6,11 @@ from functools import partial, reduce
 from itertools import islice
 
 from stepsolve.kernel.evaluation.scope import Scope
-from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, walk
+from stepsolve.notes.interpret.unknowns import family_of
 from stepsolve.notes.sampling import grids, quadrature
 from stepsolve.notes.sampling.grids import Grid, NoValue, Value, cells, multiply, number, size, subtract, total
 from stepsolve.notes.sampling.points import Point, chance
@@ -100,7 +100,7 @@ class Binders(Programs):
         def run(point: Point) -> list[Value]:
             first = low(point)
             last = high(point) if high else first + 1 + int(point.count("∞"))
-            spend(3 * max(0, last - first + 1))
+            point.pay(3 * max(0, last - first + 1))
             indices = map(float, range(first, last + 1))
             return [k for k in indices if not keeps or keeps[0](*(side(point, k) for side in keeps[1]))]
 
@@ -115,7 +115,7 @@ class Binders(Programs):
 
         def run(point: Point) -> list[Value]:
             name = label(point)
-            spend(10)
+            point.pay(4)
             places = range(int(point.count(name)))
             if is_index or index.key in self.scope.counts:
                 return [float(10 + int(chance(name) * 50) + k) for k in places]
@@ -138,7 +138,7 @@ class Binders(Programs):
 
         def run(point: Point) -> Value:
             name = label(point) + "∫" * _depth(term.body)
-            spend(10)
+            point.pay(4)
             if isinstance(term, t.Limit):
                 return function(point, point.value(name))
             weights = [(0.3 + chance(name, k), point.value(f"{name}#{k}", shape_at(point))) for k in range(2)]
@@ -153,12 +153,12 @@ class Binders(Programs):
 
     def _optimum(self, name: str, over: Term, body: Term) -> Program:
         """The optimum over a few candidates. Its place is told by their whole order, which few objectives share."""
-        stems, objective = [variable.stem for variable in names_in(over)], self(body)
+        stems, objective = list(map(family_of, _variables(over))), self(body)
 
         def run(point: Point) -> Value:
             values = []
             for k in range(_CANDIDATES if name.startswith("arg") else 3):
-                spend(10)
+                point.pay(4)
                 with point.within(dict.fromkeys(stems, f"~{k}")):
                     values.append(number(objective(point)))
             if not name.startswith("arg"):
@@ -188,7 +188,7 @@ class Binders(Programs):
 
             def slopes() -> Iterator[Value]:
                 for moved in (partial(_moved, now, k) for k in range(len(cells(now)))):
-                    spend(10)
+                    point.pay(4)
                     ends = []
                     for value in (moved(_STEP), moved(-_STEP)):
                         with point.binding({key: math.sqrt(value) if is_square else value}):
@@ -199,6 +199,11 @@ class Binders(Programs):
             return _rough(point, _laid_out(list(slopes()), now))
 
         return run
+
+
+def _variables(over: Term) -> list[Sym]:
+    """What stands under a maximum: names, or a condition such as h ∈ H that starts with them."""
+    return names_in(over.args[0] if isinstance(over, t.Apply) else over)
 
 
 def _depth(body: Term) -> int:

@@ -2,15 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from stepsolve.kernel.evaluation.scope import Scope
-from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, children
-from stepsolve.notes.interpret.unknowns import MOMENTS, is_defined, is_moment, is_probability, is_unknown_derivative
+from stepsolve.notes.interpret.context import names_of
+from stepsolve.notes.interpret.unknowns import (
+    MOMENTS,
+    family_of,
+    is_defined,
+    is_moment,
+    is_probability,
+    is_unknown_derivative,
+)
 from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.binders import Binders
 from stepsolve.notes.sampling.grids import NoValue, Number, Value, cells, multiply, number, subtract, total
@@ -23,7 +29,7 @@ _SYMMETRIC = frozenset("∪∩")
 
 
 class Sampler(Binders):
-    """Any term. ``random`` has the stems of the names that an expectation averages over.
+    """Any term. ``random`` has the families of the names that an expectation averages over.
 
     With ``independent``, so are those names.
     """
@@ -56,7 +62,7 @@ class Sampler(Binders):
                 if key in point.opening
                 else self.opened(key, definition, [part(point) for part in parts], point)
             )
-        if is_moment(term):
+        if is_moment(term) and (MOMENTS[head.name] == "mean" or self._is_random(term)):
             return self._moment(term)
         if is_probability(term):
             return self._probability(term)
@@ -73,18 +79,21 @@ class Sampler(Binders):
             return self._unordered(head, args)
         return self._unknown(head, args, self.shape(f"{head.stem}()"))
 
+    def _is_random(self, term: Term) -> bool:
+        return any(family_of(name) in self.random for name in names_of(self.scope, term).free)
+
     def _argument(self, term: Term) -> Callable[[Point], list[Number]]:
         """What has no value is still the same thing wherever it is written alike."""
-        constant = [chance(repr(term))]
         try:
             program = self(term)
         except Undecided:
-            return lambda _: constant
+            return lambda _: [chance(repr(term))]
 
         def run(point: Point) -> list[Number]:
-            with suppress(NoValue, Undecided):
-                return [math.atan(x) if x in (math.inf, -math.inf) else x for x in cells(program(point))]
-            return constant
+            try:
+                return [math.atan(x) if abs(x) == math.inf else x for x in cells(program(point))]
+            except (NoValue, Undecided):
+                return [chance(repr(term))]
 
         return run
 
@@ -92,8 +101,8 @@ class Sampler(Binders):
         key_at, parts = self.key(head), list(map(self._argument, args))
 
         def run(point: Point) -> Value:
-            spend(4)
-            key = key_at(point) + point.worlds.get(head.stem, "")
+            point.pay(4)
+            key = key_at(point) + point.worlds.get(family_of(head), "")
             return point.function(key, [x for part in parts for x in part(point)], shape_at(point))
 
         return run
@@ -103,7 +112,7 @@ class Sampler(Binders):
         key_at, parts = self.key(head), list(map(self._argument, args))
 
         def run(point: Point) -> Value:
-            spend(4)
+            point.pay(4)
             marks = sum(math.sin(sum(x.real * (1.3 + k) for k, x in enumerate(part(point)))) for part in parts)
             return point.function(key_at(point), [marks, len(parts)], positive=True)
 
@@ -126,7 +135,7 @@ class Sampler(Binders):
         def run(point: Point) -> Value:
             weights, samples = [], []
             for weight, worlds in self._outcomes(law(point)):
-                spend(5)
+                point.pay(4)
                 with point.within(worlds):
                     samples.append([part(point) for part in parts])
                 weights.append(weight)

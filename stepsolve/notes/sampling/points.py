@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 from zlib import crc32
 
+from stepsolve.limits import spend
 from stepsolve.notes.sampling.grids import Number, Value, grid
 
 Spread = Literal["small", "large", "mixed", "signed", "wide"]
@@ -36,6 +37,11 @@ def chance(label: str, seed: int = 0) -> float:
     return ((mixed ^ mixed >> 29) * 0x94D049BB133111EB % 2**64 >> 11) / 2**53
 
 
+@lru_cache(maxsize=1_000)
+def _weights(label: str, count: int) -> list[tuple[float, float]]:
+    return [(0.4 + chance(label, 2 * k + 2), 0.3 + chance(label, 2 * k + 3)) for k in range(count)]
+
+
 class Point:
     """``values`` are those of the free names, each drawn when it is first asked for. ``bound`` overrides any name.
 
@@ -52,7 +58,13 @@ class Point:
         self.worlds: dict[str, str] = {}
         self.opening: set[str] = set()
         self.largest = self.least_scale = 0.0
+        self.work = 0
         self.is_rough = False  # a derivative or an integral was only approximated
+
+    def pay(self, units: int) -> None:
+        """Count this work against the budget, with the ``work`` that has been done since it was last counted."""
+        spend(units + self.work)
+        self.work = 0
 
     @contextmanager
     def binding(self, bound: dict[str, Value]) -> Iterator[dict[str, Value]]:
@@ -107,11 +119,10 @@ class Point:
         """The value of some smooth function. Its scale is a free name, which a premise can fix."""
 
         def one(name: str) -> float:
-            phases = [
-                sum(x.real * (0.4 + chance(name, 2 * k + wave)) + x.imag for k, x in enumerate(arguments, 1))
-                for wave in (0, 1)
-            ]
-            shifted = math.sin(phases[0] + 6 * chance(name)) + math.cos(0.7 * phases[1] + self.number)
+            first, second = 6 * chance(name), float(self.number)
+            for x, (weight, other) in zip(arguments, _weights(name, len(arguments)), strict=True):
+                first, second = first + x.real * weight + x.imag, second + x.real * other
+            shifted = math.sin(first) + math.cos(second)
             wave = math.exp(0.25 * shifted) * 0.6 if positive or not self.is_signed else shifted
             return float(wave * self.value(f"{name}()", positive=True))
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from operator import mul
 
-from stepsolve.limits import spend
 from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.grids import Grid, NoValue, Number, cells
 from stepsolve.notes.sampling.points import Point, chance
 
-_MOST_STEPS, _MOST_EQUATIONS, _NUDGE, _ZERO = 14, 30, 1e-6, 1e-9
+_MOST_STEPS, _MOST_EQUATIONS, _NUDGE, _ZERO = 12, 30, 1e-6, 1e-9
 
 
 def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
@@ -20,20 +19,24 @@ def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
     place = [cell for key in keys for cell in cells(point.values[key])]
     if not place or len(gaps) > _MOST_EQUATIONS:
         raise NoValue
-    directions = _directions(len(place), len(gaps) + 1, point.number)
+    directions = _directions(len(place), len(gaps) + (len(gaps) > 1), point.number)
 
     def gaps_at(moved: list[float]) -> list[float]:
-        spend(10 + len(moved))
+        point.pay(4 + len(keys))
         _put(point, keys, moved)
         point.largest = 0.0
         return _real(residuals(point))
 
+    slopes: list[list[float]] = []
     for _ in range(_MOST_STEPS):
-        nudged = (gaps_at([x + _NUDGE * d for x, d in zip(place, way, strict=True)]) for way in directions)
-        slopes = [[(new - old) / _NUDGE for new, old in zip(row, gaps, strict=True)] for row in nudged]
-        amounts = _least_squares(slopes, gaps)
+        if not slopes:
+            nudged = (gaps_at([x + _NUDGE * d for x, d in zip(place, way, strict=True)]) for way in directions)
+            slopes = [[(new - old) / _NUDGE for new, old in zip(row, gaps, strict=True)] for row in nudged]
+        point.pay(len(slopes) ** 2 * len(gaps) // 8)
+        amounts, before = _least_squares(slopes, gaps), max(map(abs, gaps))
         step = [sum(map(mul, amounts, column)) for column in zip(*directions, strict=True)]
         place, gaps = _descend(place, step, gaps, gaps_at)
+        slopes = slopes if max(map(abs, gaps)) < before / 100 else []  # they are kept while they serve
         if _are_closed(gaps, point):
             _put(point, keys, [x if abs(x) > _ZERO else 0.0 for x in place])  # nothing may be divided by these
             return
@@ -45,7 +48,7 @@ def _real(gaps: list[Number]) -> list[float]:
 
 
 def _are_closed(gaps: list[float], point: Point) -> bool:
-    return max(map(abs, gaps), default=0) <= (1e-9 if point.is_rough else 1e-12) * max(1.0, point.largest)
+    return max(map(abs, gaps), default=0) <= (1e-9 if point.is_rough else 1e-11) * max(1.0, point.largest)
 
 
 def _directions(dimension: int, wanted: int, seed: int) -> list[list[float]]:

@@ -11,6 +11,7 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
+from stepsolve.notes.interpret.unknowns import family_of
 from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.functions import FUNCTIONS, entry, power
 from stepsolve.notes.sampling.grids import Grid, NoValue, Unit, Value, add, multiply, number, size
@@ -28,6 +29,7 @@ class Programs:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._made: dict[int, tuple[Term, Program]] = {}  # by identity: an edited term shares most of its parts
+        self._names: dict[str, tuple[Term, Program]] = {}
         self._symmetric = {
             name.key
             for left, sign, right in scope.assumptions
@@ -36,9 +38,31 @@ class Programs:
         }
 
     def __call__(self, term: Term) -> Program:
-        if id(term) not in self._made:
-            self._made[id(term)] = term, self.make(term)
-        return self._made[id(term)][1]
+        if not (made := self._made.get(id(term))):
+            if not isinstance(term, Sym):
+                spend(2)
+                made = self._made[id(term)] = term, self.make(term)
+            elif not (made := self._names.get(key := term.key)):
+                made = self._names[key] = term, self.make(term)
+        return made[1]
+
+    def remember(self, term: Term, point: Point, knob: Sym) -> None:
+        """Let the term's parts keep their values at this point, while nothing is bound but the knob, which they lack."""
+
+        def kept(program: Program) -> Program:
+            values: list[Value] = []
+
+            def run(at: Point) -> Value:
+                if at is not point or at.worlds or len(at.bound) > (knob.key in at.bound):
+                    return program(at)
+                values.extend(() if values else [program(at)])
+                return values[0]
+
+            return run
+
+        for part in t.walk(term):
+            if id(part) in self._made and not isinstance(part, t.Num):
+                self._made[id(part)] = part, kept(self._made[id(part)][1])
 
     def make(self, term: Term) -> Program:
         match term:
@@ -53,7 +77,7 @@ class Programs:
                 return _product(list(map(self, factors)), sign == "cdot")
             case t.Neg(body):
                 inner = self(body)
-                return lambda point: multiply(-1.0, inner(point))
+                return lambda point: -x if type(x := inner(point)) is float else multiply(-1.0, x)
             case t.Group(body):
                 return self(body)
             case t.Frac(top, bottom):
@@ -95,7 +119,7 @@ class Programs:
             shape = rows(point), columns(point)
             if min(shape) < 1:
                 raise NoValue
-            spend(shape[0] * shape[1])
+            point.pay(shape[0] * shape[1])
             return shape
 
         return run
@@ -112,6 +136,7 @@ class Programs:
         def run(point: Point) -> str:
             if is_defined and point.bound.keys().isdisjoint(letters):
                 return written
+            point.work += 2
             return f"{stem}_{','.join([index(point) for index in indices])}"
 
         return run
@@ -133,12 +158,15 @@ class Programs:
             name.key in scope.counts or bool(name.sub) and any(key.startswith(f"{stem}_") for key in scope.counts)
         )
         is_positive = name.key in scope.positive or bool(name.sub) and f"{stem}_i" in scope.positive
+        kin = family_of(name)
         is_symmetric = name.key in self._symmetric
         family = scope.families.get((stem, len(name.sub)))
         parent = scope.entries.get(stem) if name.sub else None
 
+        written, is_fixed = name.key, not any(map(self._is_index, (x for index in name.sub for x in t.walk(index))))
+
         def run(point: Point) -> Value:
-            key = key_at(point)
+            key = written if is_fixed else key_at(point)
             if key in point.bound:
                 return point.bound[key]
             if key in scope.names and key not in point.opening:
@@ -150,7 +178,7 @@ class Programs:
             if is_count:
                 return point.count(key)
             if point.worlds:
-                key += point.worlds.get(stem, "")
+                key += point.worlds.get(kin, "")
             if key in point.values:
                 return point.values[key]
             return point.value(key, shape_at(point), is_positive, is_symmetric)
@@ -158,10 +186,10 @@ class Programs:
         return run
 
     def opened(self, key: str, definition: Definition, arguments: list[Value] | tuple[()], point: Point) -> Value:
-        if definition.value is not None and definition.uses.isdisjoint(point.bound):
-            if (stored := _stored(definition.value)) is not None:
-                return stored
-        spend(2)
+        is_fixed = definition.value is not None and definition.uses.isdisjoint(point.bound)
+        if is_fixed and (stored := _stored(definition.value)) is not None:
+            return stored
+        point.pay(2)
         point.opening.add(key)
         try:
             if not definition.parameters:
@@ -181,6 +209,7 @@ def _stored(value: object) -> Value | None:
 def _sum(parts: list[Program]) -> Program:
     def run(point: Point) -> Value:
         result: Value = 0.0
+        point.work += len(parts)
         for part in parts:
             value = part(point)
             if type(value) is float and type(result) is float:
@@ -197,6 +226,7 @@ def _sum(parts: list[Program]) -> Program:
 def _product(parts: list[Program], has_dots: bool) -> Program:
     def run(point: Point) -> Value:
         scale, matrix = 1.0, None
+        point.work += len(parts)
         for part in parts:
             value = part(point)
             if type(value) is float:
@@ -204,6 +234,7 @@ def _product(parts: list[Program], has_dots: bool) -> Program:
             elif matrix is None:
                 matrix = value
             else:
+                point.work += 4
                 point.largest = max(point.largest, size(matrix) * size(value))
                 is_inner = has_dots and _are_like_vectors(matrix, value)
                 matrix = grids.dot(matrix, value) if is_inner else multiply(matrix, value)
@@ -220,7 +251,9 @@ def _are_like_vectors(left: Value, right: Value) -> bool:
 def _call(function: Callable[..., Value], parts: list[Program]) -> Program:
     def run(point: Point) -> Value:
         values = [part(point) for part in parts]
-        point.largest = max(point.largest, min(1.0, size(values[0])))
+        point.work += 2
+        if point.largest < 1:
+            point.largest = max(point.largest, min(1.0, size(values[0])))
         return function(*values)
 
     return run

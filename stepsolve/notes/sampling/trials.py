@@ -2,11 +2,11 @@
 
 import cmath
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from stepsolve.kernel.evaluation.scope import Relation
-from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model.claims import Sign
@@ -18,8 +18,9 @@ from stepsolve.notes.sampling.opaque import Sampler
 from stepsolve.notes.sampling.points import Point
 from stepsolve.notes.sampling.premises import settle
 
+NO_TRIALS = Verdict("unchecked", say("kernel.no-trials"))
 SAMPLED = say("kernel.counterexample")
-ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 16, 3, 20, 4
+ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 16, 3, 20, 3
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # outside a domain, past the range of floats, or not real
 _TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-8)}  # of the sides and of their largest part, by roughness
 _SIGNS: dict[str, tuple[int, ...]] = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
@@ -29,6 +30,7 @@ class Sample(NamedTuple):
     point: Point
     left: Value
     right: Value
+    largest: float
 
 
 class Trials:
@@ -38,6 +40,7 @@ class Trials:
         self.sampler = sampler
         self._equations = [(sampler(left), sampler(right)) for left, sign, right in premises if sign == "="]
         self._bounds = [premise for premise in premises if premise[1] != "="]
+        self._samples: dict[tuple[int, int], tuple[Relation, Sample | None]] = {}
         self._points: dict[int, Point | None] = {}
 
     def _point(self, number: int) -> Point | None:
@@ -58,10 +61,10 @@ class Trials:
 
     def _sample(self, claim: Relation, point: Point) -> Sample:
         point.largest = point.least_scale
-        return Sample(point, self.value(claim[0], point), self.value(claim[2], point))
+        return Sample(point, self.value(claim[0], point), self.value(claim[2], point), point.largest)
 
     def value(self, term: Term, point: Point) -> Value:
-        spend(10)
+        point.pay(4)
         value = self.sampler(term)(point)
         if not all(map(cmath.isfinite, cells(value))):
             raise NoValue
@@ -69,17 +72,21 @@ class Trials:
 
     def samples(self, claim: Relation) -> Iterator[Sample]:
         """Both sides, at each point where they have values."""
-        has_point = False
+        has_sample = False
         for number in range(_MOST_POINTS):
-            if number == _HOPELESS and self._equations and not has_point:
+            if number == _HOPELESS * (1 if self._equations else 3) and not has_sample:
                 return
             if point := self._point(number):
-                has_point = True
-                try:
-                    sample = self._sample(claim, point)
-                except NO_VALUE:
-                    continue
-                yield sample
+                if (id(claim), number) not in self._samples:
+                    self._samples[id(claim), number] = claim, None
+                    with suppress(*NO_VALUE):
+                        self._samples[id(claim), number] = claim, self._sample(claim, point)
+                if sample := self._samples[id(claim), number][1]:
+                    has_sample = True
+                    yield sample
+
+    def has_a_sample(self, claim: Relation) -> bool:
+        return next(self.samples(claim), None) is not None
 
     def verdict(self, claim: Relation, enough: int = ENOUGH) -> Verdict:
         """Raises Undecided if the claim has something that cannot be sampled."""
@@ -89,12 +96,12 @@ class Trials:
                 return _refutation(sample)
             if (passed := passed + 1) == enough:
                 break
-        return TESTED if passed >= FEWEST else Verdict("unchecked", say("kernel.no-trials"), by="trials")
+        return TESTED if passed >= FEWEST else NO_TRIALS
 
 
 def tolerance(sample: Sample) -> float:
     of_sides, of_parts = _TOLERANCES[sample.point.is_rough]
-    return of_sides * max(size(sample.left), size(sample.right)) + of_parts * sample.point.largest
+    return of_sides * max(size(sample.left), size(sample.right)) + of_parts * sample.largest
 
 
 def holds(sample: Sample, sign: Sign) -> bool:
@@ -105,7 +112,9 @@ def holds(sample: Sample, sign: Sign) -> bool:
     noise = tolerance(sample)
     if sign in ("=", "!="):
         return all(abs(gap) <= noise for gap in gaps) == (sign == "=")
-    is_ordered = not any(type(side) is Unit or type(side) is Grid and not side.is_vector for side in sample[1:])
+    is_ordered = not any(
+        type(side) is Unit or type(side) is Grid and not side.is_vector for side in (sample.left, sample.right)
+    )
     if sign not in _SIGNS or complex in map(type, gaps) or not is_ordered:
         raise Undecided("value.not-real" if is_ordered else "kernel.matrix-order")
     return all((gap > noise) - (gap < -noise) in _SIGNS[sign] for gap in gaps)

@@ -58,6 +58,8 @@ class Habits(Binders):
             return None
         if count := self.primes():
             return self.primed(term, count)
+        if self.takes(r"\%"):
+            return Frac(term, Num(Fraction(100)))
         if self.takes(EVALUATED):
             return self._evaluated(term)
         if token.text == "_" and not (isinstance(term, Sym) and not term.sub):

@@ -30,7 +30,7 @@ class Reasons(Habits):
 
     def unexpected(self) -> ReadError:
         token, before = self.token, self.peek(-1)
-        if token.kind == "mark" and token.text in (UNIT, r"\%"):
+        if token.kind == "mark" and token.text == UNIT:
             return ReadError("read.unit", token.at, found=self._written(token))
         ends = token.kind in ("stop", "end") or is_relation(token) or token.text in (*_PAIRS.values(), r"\\", "&", ",")
         if not ends:
