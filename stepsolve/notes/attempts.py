@@ -16,6 +16,7 @@ from stepsolve.kernel.decide.equations import is_contradictory, proof_of
 from stepsolve.kernel.evaluation.scope import Relation, sides
 from stepsolve.limits import work_budget
 from stepsolve.messages.errors import LimitError, Undecided, Undefined
+from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Link
 from stepsolve.model.operators import operator_of
@@ -30,7 +31,7 @@ from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, NO_TRIALS
 
 ALL = 12  # readings of one relation
 _SAMPLING, _SCREENING, _GUESS, _PROOF = 40_000, 8_000, 12_000, 1_500  # units of work
-_FOLDING = ("norm", "sqrt", "root", "arcsin", "arccos", "arctan")
+_FOLDING = ("norm", "arcsin", "arccos", "arctan")
 _OUT_OF_WORK = say("limit.work")
 _KERNEL = 100_000
 _FLOAT_DIGITS = 10**6
@@ -125,7 +126,8 @@ def trials_of(reading: Reading) -> Trials:
 
 def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
     """A relation that passes its first trial within the ``units`` of work is worth the rest."""
-    has_kinks = any(map(_has_kink, reading.parts))
+    squared = [part.base for part in reading.parts if isinstance(part, t.Pow) and part.exponent == build.term(2)]
+    has_kinks = any(_has_kink(part, squared) for part in reading.parts)
 
     def work() -> Verdict:
         with work_budget(units):
@@ -142,13 +144,17 @@ def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
     return sampled(reading.larger) if reading.larger and verdict.status == "tested" else verdict
 
 
-def _has_kink(term: t.Term) -> bool:
+def _has_kink(term: t.Term, squared: list[t.Term]) -> bool:
     """Such a term may be one formula for some signs of its letters, and another for others."""
-    if isinstance(term, t.Pow):
-        return isinstance(term.base, t.Pow | t.Mul) and not (
-            isinstance(term.exponent, t.Num) and term.exponent.value.denominator == 1
-        )
-    return isinstance(term, t.Call) and (operator_of(term).kink or term.name in _FOLDING)
+    match term:
+        case t.Pow(base, exponent):
+            is_whole = isinstance(exponent, t.Num) and exponent.value.denominator == 1
+            return not is_whole and isinstance(base, t.Pow)
+        case t.Call("sqrt" | "root", (base, *_)):
+            return any(isinstance(part, t.Pow) for part in walk(base))
+        case t.Call(name):
+            return (operator_of(term).kink or name in _FOLDING) and not any(term is base for base in squared)
+    return False
 
 
 def exactly(reading: Reading, link: Link | None = None) -> Verdict:

@@ -11,13 +11,16 @@ from stepsolve.messages import Fixed, default_lang, pieces
 from stepsolve.messages.errors import InputError
 from stepsolve.model.steps import Lang, Message
 from stepsolve.model.terms import Term
+from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.standing import Ledger
+from stepsolve.notes.judge.formulas import Formulas, Marked
 from stepsolve.notes.judgement import Judgement
 from stepsolve.notes.read.formulas import Span
+from stepsolve.notes.read.macros import Macros
 from stepsolve.notes.read.prose import CLAIMED
 from stepsolve.notes.read.sources import SUFFIXES, Kind, Notes, notes_of
 from stepsolve.notes.report.findings import Finding, Passage, Report
-from stepsolve.notes.walker import Marked, Walker
+from stepsolve.notes.walker import Walker
 from stepsolve.render.drawing import one_line
 from stepsolve.syntax.latex import Style, latex
 
@@ -70,7 +73,7 @@ def _check_claim(formula: str, lang: Lang) -> Report:
     notes = notes_of(formula, "-e", "txt")
     text = re.sub(r"\A\s*(?:\$+|\\[(\[])|(?:\$+|\\[)\]])\s*\Z", lambda found: " " * len(found[0]), notes.text)
     span = Span(0, len(text), text, True, plain="\\" not in text and "{" not in text)
-    marked = Walker(notes, Ledger()).formula(span, CLAIMED)
+    marked = Formulas(notes, text, Macros()).judge(span, CLAIMED, Context())
     if not marked.marks:
         raise InputError("check.no-relation", formula=formula[:80])
     return _report(notes, [marked], lang, None)

@@ -110,6 +110,8 @@ def undecided(reason: Message | None) -> Judgement:
     reason = reason or say("kernel.needs-trials")
     if reason.key.startswith("limit."):
         return judged("unchecked", "past-limit", why=reason)
+    if reason.key.startswith("check.rests-on"):
+        return judged("unchecked", "unknown-function", why=reason)
     codes = {"value.unknown-function": "unknown-function", "value.constant-dots": "ellipsis"}
     return judged("unchecked", codes.get(reason.key, "undecided"), why=reason)
 

@@ -145,6 +145,10 @@ _LATEX = _pattern(_LATEX_WORDS, r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+", r"(?<=\s)!=")  
 _PLAIN = _pattern(_PLAIN_WORDS, r"(?:[0-9]+(?:\.(?![.T])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?", "!=")
 
 
+def relation_spellings() -> list[str]:
+    return [spelling for spelling, (kind, _) in _SAME.items() if kind in ("sign", "arrow")]
+
+
 def narrow(text: str) -> str:
     """Full-width punctuation, digits and letters as their ordinary forms. Offsets are kept."""
     return text.translate(_NARROW)

@@ -23,9 +23,8 @@ from stepsolve.notes.explain.outlines import leaves, outline
 from stepsolve.notes.interpret.context import definition_of, letters, names_of
 from stepsolve.notes.interpret.readings import Reading
 from stepsolve.notes.interpret.rewriting import rewritten, with_parts
-from stepsolve.notes.interpret.unknowns import family_of, is_defined, is_moment
+from stepsolve.notes.interpret.unknowns import OPTIMA, family_of, is_defined, is_moment
 from stepsolve.notes.judgement import Judgement, judged
-from stepsolve.notes.sampling.binders import OPTIMA
 from stepsolve.notes.sampling.grids import Value, cells, subtract
 from stepsolve.notes.sampling.trials import NO_VALUE, Sample, Trials, holds
 

@@ -14,13 +14,30 @@ from stepsolve.kernel.core import claims
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, without
 from stepsolve.kernel.evaluation.scope import sides as sides
+from stepsolve.limits import work_budget
 from stepsolve.meaning.conventions import is_indexed as is_indexed
 from stepsolve.messages.errors import StepsolveError
-from stepsolve.model.terms import Apply, Big, Call, Deriv, Integral, Limit, Num, Sym, Term, children, names_in, walk
+from stepsolve.model.terms import (
+    Apply,
+    Big,
+    Call,
+    Deriv,
+    Integral,
+    Limit,
+    Matrix,
+    Num,
+    Sym,
+    Term,
+    children,
+    names_in,
+    walk,
+)
 from stepsolve.notes.interpret.standing import NEAR, Ledger
 
 # Only so much is remembered, the latest, so that the work for a formula does not grow with the notes.
 MOST_NAMES, MOST_CONDITIONS, MOST_ASSUMPTIONS = 300, 8, 24
+_PRIMES = ("prime", "prime-prime")
+_VALUE = 200_000  # units of work
 
 
 class Origin(NamedTuple):
@@ -75,20 +92,22 @@ def names_of(scope: Scope, *terms: Term) -> Names:
         kind = type(term)
         if kind is Sym or kind is Apply:
             if kind is Sym and bound and term in bound:
-                return None
+                return
             key, definition = definition_of(term, scope)
             if definition and key not in used:
                 used.add(key)
                 if definition.value is None:
                     visit(definition.term, bound.union(definition.parameters))
             if isinstance(term, Sym):
-                return None if definition else note(term, bound)
+                if not definition:
+                    note(term, bound)
+                return
         elif isinstance(term, Big):
             bound = bound | {term.index}
         elif isinstance(term, Limit) or isinstance(term, Integral) and term.lower:
             bound = bound | {term.variable}
         elif isinstance(term, Call) and term.name == "norm" and term.args[1:] == (Sym("F"),):
-            return visit(term.args[0], bound)
+            term = Call("norm", term.args[:1])
         for part in children(term):
             if type(part) is not Num:
                 visit(part, bound)
@@ -168,12 +187,29 @@ class Context:
         return self.origins[term.key].loose if term.key in self.origins else term in self.names(term).free
 
     def value(self, term: Term) -> Value | None:
-        with suppress(StepsolveError):
+        """In the free names, if there are any. A sum or an integral in those is not worked out."""
+        if any(isinstance(part, Big | Integral | Limit) for part in walk(term)) and self.names(term).free:
+            return None
+        with suppress(StepsolveError), work_budget(_VALUE):
             return Evaluator(self.scope)(term)
         return None
 
     def matrix(self, term: Term) -> Mat | None:
-        return value if isinstance(value := self.value(term), Mat) else None
+        return value if self._may_be_a_matrix(term) and isinstance(value := self.value(term), Mat) else None
+
+    def _may_be_a_matrix(self, term: Term, depth: int = 6) -> bool:
+        for part in walk(term):
+            definition = definition_of(part, self.scope)[1]
+            if isinstance(part, Matrix | Deriv) or isinstance(part, Call) and part.name == "diag":
+                return True
+            if definition and (
+                isinstance(definition.value, Mat)
+                or definition.value is None
+                and depth
+                and self._may_be_a_matrix(definition.term, depth - 1)
+            ):
+                return True
+        return False
 
     def define(
         self, head: Term, body: Term, sources: Iterable[str] = (), loose: bool = False, supposed: bool = False
@@ -206,8 +242,9 @@ class Context:
         )
         self.note_unknowns(body)
         if isinstance(head, Apply) and len(head.args) == 1 and not name.accent:
-            slope = Apply(Sym(name.name, name.sub, "prime"), head.args)
-            self.scope = claims.define(slope, Deriv(head, head.args, "d"), self.scope)
+            for order, accent in enumerate(_PRIMES, 1):
+                slope = Apply(Sym(name.name, name.sub, accent), head.args)
+                self.scope = claims.define(slope, Deriv(head, head.args * order, "d"), self.scope)
 
     def record(self, name: Sym, origin: Origin) -> None:
         self.origins[name.key] = origin
@@ -229,16 +266,24 @@ class Context:
     def stand(self, keys: Iterable[str], reach: int = NEAR) -> bool:
         """Whether the steps near here bear out all these definitions."""
         origins = self._origins_of(keys)
-        return all(
-            [
-                self.ledger.stands((key, origin.formula), self.clock, origin.since, reach=reach)
-                for key, origin in origins
-            ]
-        )  # noqa: C419 (the ledger notes each refusal)
+        standing = [self.ledger.stands((key, old.formula), self.clock, old.since, reach) for key, old in origins]
+        return all(standing)  # each is asked, since the ledger notes each refusal
 
     def lapse(self, keys: Iterable[str]) -> None:
         """The names may have new meanings from here on. They can still confirm a step, which then bears them out."""
         self.origins |= {key: origin._replace(since=self.clock) for key, origin in self._origins_of(keys)}
+
+    def lapse_since(self, formula: int) -> None:
+        """Whatever was brought in after that formula is no longer near."""
+        self.clock += 1
+        self.lapse([key for key, origin in self.origins.items() if origin.formula > formula])
+        self.conditions = [old._replace(clock=-NEAR) if old.formula > formula else old for old in self.conditions]
+
+    def see(self, seen: Seen, is_subject: bool) -> None:
+        """Keep a matrix of numbers in hand. A square one may be the subject of eigenvalues."""
+        self.latest = seen
+        if is_subject and len(set(seen.matrix.shape)) == 1:
+            self.squares = [seen, *(other for other in self.squares[:5] if other.matrix != seen.matrix)]
 
     def equate(self, term: Term, value: Term) -> None:
         if term not in walk(value):
@@ -274,7 +319,7 @@ class Context:
         self.scope = replace(
             scope,
             names=without(scope.names, key),
-            functions=without(scope.functions, key, Sym(name.name, name.sub, "prime").key),
+            functions=without(scope.functions, key, *(Sym(name.name, name.sub, mark).key for mark in _PRIMES)),
             families=without(scope.families, (name.stem, len(name.sub))) if is_indexed(name) else scope.families,
         )
 

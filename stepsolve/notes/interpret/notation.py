@@ -33,6 +33,7 @@ class Notation:
         if _I in self.names and not (indexing or summing) and (only_equations or any(map(_is_phase, self.parts))):
             self.constants[_I] = t.Const("i")
         self.heads = {each.head for each in self.parts if isinstance(each, t.Apply) and context.is_new(each.head)}
+        self.bounds = [part.upper for part in self.parts if isinstance(part, t.Big)]
         leading = sum(each.factors[:-1].count(_D) for each in self.parts if isinstance(each, t.Mul))
         self.has_differentials = 1 < leading == self.parts.count(_D) and "d" not in self.scope.names
 
@@ -72,8 +73,26 @@ class Notation:
                 self.context.focus = name
             case t.Call("prime", (body,)):
                 return self._primed(self(body))
-            case t.Call("between", (body, low, high)):
-                return self._between(self(body), self(low), self(high)) or term
+            case t.Call("between", (body, low, high, *named)):
+                return self._between(self(body), self(low), self(high), names_in(*named)) or term
+            case t.Call("where", (body, Sym() as variable, place)) if not any(
+                isinstance(x, t.Deriv) for x in walk(body)
+            ):
+                return t.Group(t.substitute(self(body), {variable: t.Group(self(place))}))
+            case t.Call("at", (t.Call("prime", (Sym(accent="prime") as head,)), point)):
+                return self(t.Apply(replace(head, accent="prime-prime"), (point,)))
+            case t.Pow(Sym() as base, index) if _is_upper_index(base, index):
+                return self(replace(base, sub=(index, *base.sub), accent=f"{base.accent}-upper".lstrip("-")))
+            case t.Deriv(t.Mul((first, *rest)), (), "nabla" | "hessian") if _applied_in(first):
+                return self(t.Mul((replace(term, body=first), *rest)))
+            case t.Deriv(t.Call("transpose", (t.Apply() as body,)), (), "nabla"):
+                return build.transpose(self(replace(term, body=body)))
+            case t.Deriv(t.Apply(head, (point,)), (), "nabla" | "hessian" as style) if (
+                head.key not in self.scope.functions
+            ):
+                return t.Apply(replace(head, accent=style), (self(point),))
+            case t.Call("abs", (Sym() as name,)) if term in self.bounds:
+                return Sym(f"|{name.name}|", name.sub)  # the number of members of a set
             case t.Matrix(rows) if any(_BLANK in row for row in rows):
                 return self._filled(term)
             case t.Call("at", (primed, point)):
@@ -92,6 +111,8 @@ class Notation:
                 return t.Deriv(self(body), (variable,), style)
             case t.Big(condition=t.Apply(Sym("∈"))):
                 return rebuild(term, self)
+            case t.Big("prod", index, body=t.Mul(factors)) if cut := _next_product(index, factors):
+                return self(t.Mul((replace(term, body=build.mul(*factors[:cut])), *factors[cut:])))
             case t.Big(op, index, lower, upper, body, condition):
                 upper = self(upper) if upper else self._bound(index)
                 self.context.count = upper if isinstance(upper, Sym) and index.name == "i" else self.context.count
@@ -117,12 +138,21 @@ class Notation:
         self.context.scope = self.scope.plus(functions={name.key: Definition(general, parameters)})
         return t.Apply(name, tuple(map(self, point)))
 
-    def _between(self, body: Term, low: Term, high: Term) -> Term | None:
+    def _between(self, body: Term, low: Term, high: Term, named: list[Sym]) -> Term | None:
+        """The variable is the one that is named, or that the formula integrates by, or the only one."""
         free = self.context.names(body).free & self.names
-        variable = next(iter(free)) if len(free) == 1 else Sym("x")
-        if variable not in names_in(body) or any(build.INFINITY in walk(each) for each in (low, high)):
+        integrated = (part.variable for part in self.parts if isinstance(part, t.Integral) and part.variable in free)
+        variable = next(iter((*named, *integrated)), next(iter(free)) if len(free) == 1 else Sym("x"))
+        if variable not in names_in(body):
             return None
-        return build.minus(*(t.Group(t.substitute(body, {variable: each})) for each in (high, low)))
+
+        def at(end: Term) -> Term:
+            is_infinite = build.INFINITY in walk(end)
+            return t.Group(
+                t.Limit(variable, end, "", body) if is_infinite else t.substitute(body, {variable: t.Group(end)})
+            )
+
+        return build.minus(at(high), at(low))
 
     def _filled(self, matrix: t.Matrix) -> Term:
         """An empty cell is a zero, unless a whole row or column is empty and only makes room."""
@@ -149,6 +179,8 @@ class Notation:
                 if bare.key not in scope.names and bare not in self.constants:
                     self.context.scope = scope.plus(shapes={bare.key: (rows, columns)})
                 return self(bare)
+            case Sym("1", (size,)):
+                self.context.scope = scope.plus(shapes={name.key: (size, build.ONE)})
             case Sym("I" | "E", (Sym("n" | "m" | "d" | "p" | "N"),), ""):
                 return build.IDENTITY
             case Sym("I", (t.Num(size),), "") if size in range(2, 10):
@@ -174,6 +206,21 @@ class Notation:
         free = self.context.names(body).free
         variable = next(iter(free)) if len(free) == 1 else Sym("x")
         return t.Deriv(body, (variable,), "d") if variable in free else t.Call("prime", (body,))
+
+
+def _is_upper_index(base: Sym, index: Term) -> bool:
+    """A bold vector has no powers, so xᵗ is one of a sequence. A Greek letter is a label on anything bold."""
+    is_vector = base.name.islower() and index != build.term(2) and not build.is_negative(index)
+    return base.bold and (is_vector or isinstance(index, Sym) and not index.name.isascii())
+
+
+def _applied_in(term: Term) -> bool:
+    return isinstance(term.args[0] if isinstance(term, t.Call) and term.name == "transpose" else term, t.Apply)
+
+
+def _next_product(index: Sym, factors: tuple[Term, ...]) -> int:
+    """Where another product over the same index begins, and so this one ends."""
+    return next((k for k, factor in enumerate(factors) if isinstance(factor, t.Big) and factor.index == index), 0)
 
 
 def _is_phase(term: Term) -> bool:

@@ -62,7 +62,7 @@ class Reading:
         if not self.has_shapes:
             return NO_SHAPES
         reason = why_unknown(sides((*self.claims, *self.premises)), self.scope)
-        return reason or (say("check.of-the-range") if self.formal else None)
+        return reason or (say("check.rests-on-a-range") if self.formal else None)
 
     def letters(self, *terms: Term) -> frozenset[str]:
         """The free letters, but for the sizes. An entry counts as its matrix."""
@@ -87,13 +87,14 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     scope = _with_implied(context.scope, terms, context, firm=True)
     written = Reading(tuple(claims), tuple(premises), scope)
     unopened = _unopened(claims, terms, scope, context)
-    for keys in unopened[:2]:
+    first = unopened.index(frozenset()) + 1
+    for keys in unopened[:first]:
         yield from shaped(replace(written, scope=_without_definitions(scope, keys)), context)
     for known in _known_in(terms, context):
         values = {term: context.known[term].value for term in known}
         lines = tuple(sorted({context.known[term].line for term in known}))
         yield from islice(shaped(replace(written.changed(partial(_put_in, values)), lines=lines), context), 2)
-    for keys in unopened[2:]:
+    for keys in unopened[first:]:
         yield from shaped(replace(written, scope=_without_definitions(scope, keys)), context)
     if (loosely := _with_implied(scope, terms, context, firm=False)).names.keys() != scope.names.keys():
         yield from shaped(replace(written, scope=loosely, is_guess=True), context)
@@ -111,7 +112,12 @@ def _unopened(claims: Sequence[Relation], terms: list[Term], scope: Scope, conte
     solved = {key for key in used if key in context.origins and context.origins[key].solved}
     named = {key for term in terms for part in walk(term) if (key := _formula_key(part, scope))}
     inner = {key for key in used - named if key.endswith("_") or _formula_key(Sym.from_key(key), scope)}
-    return list(dict.fromkeys(map(frozenset, (carried, (), solved | carried, inner | carried))))
+    stale = (
+        {key for key in used if key in scope.names}
+        if any(scope.names[key].value is not None for key in used & scope.names.keys())
+        else carried
+    )
+    return list(dict.fromkeys(map(frozenset, (carried, (), solved | carried, inner | carried, stale))))
 
 
 def _formula_key(term: Term, scope: Scope) -> str:

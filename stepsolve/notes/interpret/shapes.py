@@ -13,10 +13,9 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, walk
 from stepsolve.notes.interpret.context import definition_of
-from stepsolve.notes.interpret.unknowns import MOMENTS, is_defined, is_moment
+from stepsolve.notes.interpret.unknowns import MOMENTS, OPTIMA, is_defined, is_moment
 
 _MOST_TRIES = 60
-_OPTIMA = ("minover", "maxover", "argmin", "argmax")
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class _Fit(Fit):
             case t.Big(index=index, upper=None, body=body):
                 self(index)
                 return self(body)
-            case t.Call(name, (_, body)) if name in _OPTIMA:
+            case t.Call(name, (_, body)) if name in OPTIMA:
                 self(body)
                 return None
             case t.Call("where" | "between", (body, *_)):
@@ -76,6 +75,9 @@ class _Fit(Fit):
         return first[0], (rest[0] or first)[0] if rest else first[0]
 
     def _unknown(self, head: Sym, args: tuple[Term, ...]) -> Shape:
+        if head.accent in ("nabla", "hessian"):
+            shape = self(args[0])
+            return shape and (shape[0], shape[0] if head.accent == "hessian" else shape[1])
         for argument in args:
             with suppress(Misfit):
                 self(argument)
@@ -94,11 +96,18 @@ def fits(pairs: list[tuple[Term, Term]], free: frozenset[Sym], scope: Scope, sca
     definitions = (*scope.names.values(), *scope.functions.values(), *scope.families.values())
     terms = [*(side for pair in pairs for side in pair), *(each.term for each in definitions if each.value is None)]
     parts = [part for term in terms for part in walk(term)]
-    options = kinds_in_notes(parts, free, known.letter, scalars)
+    options = kinds_in_notes(parts, free | set(filter(None, map(_variable, parts))), known.letter, scalars)
     options |= {letter: kinds[:1] for letter, kinds in options.items() if letter in scope.shapes}
     options |= dict.fromkeys(scope.counts & options.keys(), ["scalar"])
     options |= {_value_of(head).key: ["vector"] for head in _vector_functions(parts)}
     return best_fits(known, options, lambda fit: list(map(fit.alike, pairs)), _MOST_TRIES)[:2]
+
+
+def _variable(term: Term) -> Sym | None:
+    """What runs over a set or a region, and so may be a vector."""
+    if isinstance(term, t.Integral) and not term.upper:
+        return term.variable
+    return term.index if isinstance(term, t.Big) and not term.upper else None
 
 
 def _vector_functions(parts: list[Term]) -> list[Sym]:
@@ -106,7 +115,7 @@ def _vector_functions(parts: list[Term]) -> list[Sym]:
     operands = [part.args[0] for part in parts if isinstance(part, t.Call) and part.name in ("transpose", "norm")]
     summands = [summand for operand in operands for summand in (operand.terms if type(operand) is t.Add else [operand])]
     bold = [part for part in parts if isinstance(part, t.Apply) and part.head.bold]
-    return [term.head for term in (*summands, *bold) if isinstance(term, t.Apply)]
+    return [term.head for term in (*summands, *bold) if isinstance(term, t.Apply) and not is_moment(term)]
 
 
 def sized(fit: Fit, scope: Scope) -> Scope:

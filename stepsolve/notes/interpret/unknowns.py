@@ -1,6 +1,7 @@
 """Parts of a formula that have no value we can compute: unknown functions, expectations, optima, words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model import terms as t
@@ -9,9 +10,8 @@ from stepsolve.model.terms import Sym, Term, children, names_in, walk
 from stepsolve.notes.interpret.context import definition_of, letters, names_of
 
 MOMENTS = {"E": "mean", "Var": "spread", "D": "spread", "Cov": "spread"}
-_NOT_EVALUATED = frozenset(
-    ("minover", "maxover", "argmin", "argmax", "prime", "at", "between", "set", "pm", "reals", "cases")
-)
+OPTIMA = ("minover", "maxover", "argmin", "argmax")
+_NOT_EVALUATED = (*OPTIMA, "prime", "at", "between", "where", "entry", "set", "pm", "reals", "cases")
 _USUALLY_CONSTANT = frozenset("abckμσθλ")
 
 
@@ -90,15 +90,19 @@ def why_unknown(terms: Iterable[Term], scope: Scope) -> Message | None:
 def _reason(term: Term, scope: Scope) -> Message | None:
     match term:
         case t.Apply(head) if not is_defined(term, scope):
-            return say("check.of-the-distribution") if is_moment(term) else say("check.of-a-function", name=head)
+            return (
+                say("check.rests-on-a-distribution")
+                if is_moment(term)
+                else say("check.rests-on-a-function", name=replace(head, accent=""))
+            )
         case t.Call(name) if name in _NOT_EVALUATED:
-            return say("check.of-a-function", name=Sym(name.removesuffix("over")))
+            return say("check.rests-on-an-optimum" if name in OPTIMA else "check.not-worked-out")
         case t.Deriv() if is_unknown_derivative(term, scope):
-            return say("check.hidden-dependence")
+            return say("check.rests-on-a-dependence")
         case t.Big(condition=condition) if condition:
-            return say("check.of-the-range")
+            return say("check.rests-on-a-range")
         case t.Integral(upper=None):
-            return say("check.of-the-range")
+            return say("check.rests-on-a-range")
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from string import ascii_letters
 
 from stepsolve.exact.numbers import symbols
 from stepsolve.kernel.algebra.matrices import Mat
@@ -27,9 +28,14 @@ def _hat_as_mean(term: Term, context: Context) -> Term | None:
 
 
 def _brackets_as_product(term: Term, context: Context) -> Term | None:
-    if isinstance(term, t.Apply) and len(term.args) == 1 and term.head.key not in context.scope.functions:
-        return None if term.head.name in "fghpPE" else t.Mul((term.head, *term.args))
-    return None
+    if not isinstance(term, t.Apply) or len(term.args) > 1 or term.head.key in context.scope.functions:
+        return None
+    if term.head == Sym("E"):
+        return t.Mul((build.IDENTITY, *term.args)) if "matrix" in context.topics else None
+    is_factor = term.head.name in ascii_letters + "αβλμ" and term.head.name not in "fghpqPD" and not term.head.accent
+    return (
+        t.Mul((term.head, *term.args)) if is_factor or term.head.name in "PD" and "matrix" in context.topics else None
+    )
 
 
 def _tuple_as_column(term: Term, context: Context) -> Term | None:
@@ -124,7 +130,8 @@ def _asterisk_as_convolution(term: Term, context: Context) -> Term | None:
 
 def _broadcast(term: Term, context: Context) -> Term | None:
     """A number, a row or a column that is added to a matrix is repeated to fill it."""
-    values = [context.value(each) for each in term.terms] if isinstance(term, t.Add) else []
+    has_matrix = isinstance(term, t.Add) and any(map(context.matrix, term.terms))
+    values = list(map(context.value, t.children(term))) if has_matrix else []
     parts = [as_matrix(each) for each in values if isinstance(each, Mat | Fraction)]
     shapes = {each.shape for each in parts}
     if len(parts) < len(values) or len(shapes) < 2 or symbols(*(x for each in parts for x in each)):
@@ -136,6 +143,24 @@ def _broadcast(term: Term, context: Context) -> Term | None:
     return t.Add(tuple(term_of(each, context.scope) for each in filled))
 
 
+def _column_as_binomial(term: Term, context: Context) -> Term | None:
+    is_pair = isinstance(term, t.Matrix) and len(term.rows) == 2 and len(term.rows[0]) == 1
+    return t.Call("binom", tuple(t.children(term))) if is_pair and "matrix" not in context.topics else None
+
+
+def _i_as_a_letter(term: Term, context: Context) -> Term | None:
+    return Sym("i") if term == t.Const("i") else None
+
+
+def _short_reach(term: Term, context: Context) -> Term | None:
+    """A product may end with the last factor that has its index."""
+    if not isinstance(term, t.Big) or term.op != "prod" or not isinstance(term.body, t.Mul):
+        return None
+    factors = term.body.factors
+    end = max((k + 1 for k, factor in enumerate(factors) if term.index in walk(factor)), default=len(factors))
+    return t.Mul((replace(term, body=build.mul(*factors[:end])), *factors[end:])) if end < len(factors) else None
+
+
 def _opened(term: Term, context: Context) -> list[Term]:
     names = context.scope.names
     return [
@@ -144,6 +169,8 @@ def _opened(term: Term, context: Context) -> list[Term]:
 
 
 _RULES: tuple[Rule, ...] = (
+    _short_reach,
+    _column_as_binomial,
     _hat_as_mean,
     _brackets_as_product,
     _tuple_as_column,
@@ -158,11 +185,12 @@ _RULES: tuple[Rule, ...] = (
     _asterisk_as_entrywise,
     _asterisk_as_convolution,
     _broadcast,
+    _i_as_a_letter,
 )
 
 
 def applicable(terms: list[Term], context: Context) -> Iterator[Callable[[Term], Term]]:
-    parts = [each for term in terms for each in walk(term) if not isinstance(each, t.Num)]
+    parts = [part for term in terms for part in walk(term) if not isinstance(part, t.Num)]
     for rule in _RULES:
         if any(rule(each, context) for each in parts):
 

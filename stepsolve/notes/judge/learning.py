@@ -111,16 +111,17 @@ def _remember_matrices(chain: Chain, found: list[Judged], context: Context) -> N
     if not isinstance(end, t.Matrix | t.Mul) or not (last := context.matrix(end)):
         return
     context.topics.add("matrix")
-    if min(last.shape) > 1:
-        context.latest = None if symbols(*last) else Seen(last, context.clock)
-    if any(link.sign in ("to", "sim") for link in chain.links):
-        if any(each.judgement.verdict == "wrong" or each.judgement.code == "inferred-operation" for each in found):
-            context.spoiled = [last, *context.spoiled[:3]]
-            context.slip(build.call("rank", first), build.call("rank", end))
-    elif last.shape[0] == last.shape[1] > 1 and not symbols(*last):
-        is_shifted = any(isinstance(part, t.Add) for part in walk(first))  # A − λE is no new subject
-        others = [seen for seen in context.squares[:5] if seen.matrix != last]
-        context.squares = context.squares if is_shifted else [Seen(last, context.clock), *others]
+    is_reduced = any(link.sign in ("to", "sim") for link in chain.links)
+    if is_reduced and any(
+        each.judgement.verdict == "wrong" or each.judgement.code == "inferred-operation" for each in found
+    ):
+        context.spoiled = [last, *context.spoiled[:3]]
+        context.slip(build.call("rank", first), build.call("rank", end))
+    is_shifted = any(isinstance(part, t.Add) for part in walk(first))  # A − λE is no new subject
+    if symbols(*last):
+        context.latest = None
+    elif min(last.shape) > 1:
+        context.see(Seen(last, context.clock), is_subject=not is_reduced and not is_shifted)
 
 
 def _leading_run(found: list[Judged]) -> list[Judged]:

@@ -119,8 +119,6 @@ def of_values(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return soft
     if stored and (is_read_off(site.right, context) or is_echo(site.right, context)):
         return FOLLOWS
-    if stored and (general := attempt([site.relation], Context(), most=3)).is_sound and not general.is_closed:
-        return accepted(general)
     if stored and cues.alters and not site.in_chain:
         return undecided(say("check.altered"))
     if found := evidence.against_values(site, outcome, context):
@@ -172,7 +170,7 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return found
     is_step = cues.is_alone or _is_rewriting(site) or not is_given and evidence.is_carried_out(site, outcome, context)
     if not outcome.failures:
-        return undecided(outcome.verdict.reason) if is_step else CONDITION
+        return undecided(outcome.reading.unknown or outcome.verdict.reason) if is_step else CONDITION
     if not (is_given and cues.mood != "let") and (found := assumptions.granted(site, outcome, context)):
         return found
     if is_given and not cues.names_a_kind or cues.is_claim and not is_step and steps.is_premise(site, context):
@@ -196,4 +194,6 @@ def _needing_more(outcome: Outcome) -> Judgement:
     topics = (*assumptions.USUAL, *assumptions.OF_DATA) if is_short else ("symmetric", "independent")
     if found := assumptions.holding_if(topics, outcome, most=1):
         return judged("unchecked", "needs-assumption", assumption=found[1])
-    return judged("unchecked", "needs-assumption", assumption=outcome.reading.unknown or say("check.is-unwritten"))
+    if outcome.reading.unknown:
+        return undecided(outcome.reading.unknown)
+    return judged("unchecked", "needs-assumption", assumption=say("check.is-unwritten"))

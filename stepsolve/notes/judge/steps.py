@@ -7,11 +7,12 @@ from itertools import islice
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Add, Matrix, Num, Sym, Term, names_in, walk
+from stepsolve.model.terms import Add, Apply, Matrix, Num, Sym, Term, names_in, walk
 from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
 from stepsolve.notes.explain.edits import near_miss
 from stepsolve.notes.interpret.context import Condition, Context, Origin, letters, sides
 from stepsolve.notes.interpret.scopes import upper_bounds
+from stepsolve.notes.interpret.unknowns import is_defined
 from stepsolve.notes.judge.slips import is_read_off
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
@@ -22,7 +23,9 @@ _ADJACENT = 60  # letters of prose between an equation and a step that plainly g
 def letters_in(relations: Sequence[Relation], context: Context) -> frozenset[str]:
     """The unknowns and data that the relations are about. A mean counts as its data, and their number not at all."""
     terms = sides(relations)
-    free = context.names(*terms).free - set(upper_bounds(part for term in terms for part in walk(term)))
+    parts = [part for term in terms for part in walk(term)]
+    free = context.names(*terms).free - set(upper_bounds(parts))
+    free |= {Sym(part.head.name) for part in parts if isinstance(part, Apply) and not is_defined(part, context.scope)}
     has_data = any(letter.endswith("_") for letter in (*letters(free), *context.unknowns))
     means = {name for name in free if name.accent == "bar" and not name.sub and has_data}
     return letters(free - means - {context.count} if means else free) | {f"{name.name}_" for name in means}
@@ -57,9 +60,10 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
         latest = [condition for condition, _ in found[:count]]
         is_covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
         choices += [latest] if is_covered and latest not in choices else []
+    readings = 1 + bool(context.names(*sides(claims)).used)
     for chosen in islice(choices, 2 * _MOST_TRIED):
         premises = [relation for condition in chosen for relation in condition.relations]
-        outcome = attempt(claims, context, premises, most=2)
+        outcome = attempt(claims, context, premises, most=readings)
         if outcome.is_sound and (outcome.verdict.status == "tested" or not are_contradictory(premises, context)):
             for condition in chosen:
                 context.ledger.bear_out(("premise", condition.formula), context.clock)

@@ -104,6 +104,11 @@ _ALTERATION = re.compile(
 EIGENVALUES = re.compile("特征值|特征根|eigenvalue", re.IGNORECASE)
 EIGENVECTORS = re.compile("特征向量|eigenvector", re.IGNORECASE)
 NULL_VECTORS = re.compile("基础解系|零空间|解空间|null ?space|kernel|special solution", re.IGNORECASE)
+_ANNOUNCEMENT = re.compile(
+    rf"(?:{EIGENVALUES.pattern}|{EIGENVECTORS.pattern}|{NULL_VECTORS.pattern})"
+    rf"(?:s? ?(?:分别|依次)?[为是:：]|s?(?: of +[A-Z] +)? ?(?:are|is(?: spanned by)?|has basis):?)(?:[\s\d,，、和与及{EXPRESSION}]|and)*\Z",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
 
 
@@ -208,6 +213,11 @@ def _as_words(formula: str) -> str:
     return (FORMULA if signs_in(formula) else EXPRESSION) + (
         "." if re.search(r"(?<!\\right)[.。]\s*\Z", formula[-30:]) else ""
     )
+
+
+def announces(before: str) -> bool:
+    """Whether the words lead up to an answer, or to one more in a list of them: "the eigenvalues are 1 and"."""
+    return bool(_ANNOUNCEMENT.search(before[-80:]))
 
 
 def length(words: str) -> int:

@@ -48,6 +48,7 @@ class Reader(Reasons):
         source = _ANGLES.sub(r"⟨\1⟩", source)
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
         self.troubles: dict[Term | int, Message] = {}
+        self.extents: dict[int, tuple[int, int]] = {}  # where each side starts and ends, by its identity
         self.words = [(each.at, each.text) for each in self.tokens if each.kind == "text" or each.text in _AS_WORDS]
         within("nesting", max(accumulate(map(nesting, self.tokens), lambda depth, step: max(0, depth + step))))
         tokens = with_matrices(self.tokens, plain) if plain or "[" in source else self.tokens
@@ -119,7 +120,9 @@ class Reader(Reasons):
         except InputError as error:
             trouble = error.message
         if trouble is None:
-            return self._with_list(term)
+            term = self._with_list(term)
+            self.extents[id(term)] = self.tokens[start].at, self.token.at
+            return term
         self.position, self.open_bar = start, ""
         self._pass_side()
         return self._unread(start, trouble)

@@ -10,13 +10,12 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, walk
-from stepsolve.notes.interpret.unknowns import family_of
+from stepsolve.notes.interpret.unknowns import OPTIMA, family_of
 from stepsolve.notes.sampling import grids, quadrature
 from stepsolve.notes.sampling.grids import Grid, NoValue, Value, cells, multiply, number, size, subtract, total
 from stepsolve.notes.sampling.points import Point, chance
 from stepsolve.notes.sampling.programs import Program, Programs
 
-OPTIMA = ("minover", "maxover", "argmin", "argmax")
 _STEP, _CANDIDATES = 1e-4, 8
 _FILTERS: dict[str, Callable[[float, float], bool]] = {
     "≠": float.__ne__,
@@ -46,6 +45,9 @@ class Binders(Programs):
                 return partial(_integrated, self._function_of(variable, self(body)), self(lower), self(upper))
             case t.Integral(variable, None, None, body):
                 return self._antiderivative(variable, body)
+            case t.Limit(variable, end, _, body) if build.INFINITY in walk(end):
+                function, sign = self._function_of(variable, self(body)), -1 if build.is_negative(end) else 1
+                return lambda point: quadrature.settled(partial(function, point), sign)
             case t.Integral() | t.Limit():
                 raise Undecided("check.no-closed-form")
             case t.Call(name, (over, body)) if name in OPTIMA:
@@ -181,18 +183,17 @@ class Binders(Programs):
         name = t.children(variable)[0] if is_square else variable
         if not isinstance(name, Sym):
             raise Undecided("kernel.no-variable")
-        key_at, place = self.key(name), self(variable)
+        moved_body, place = self._function_of(name, body), self(variable)
 
         def run(point: Point) -> Value:
-            key, now = key_at(point), place(point)
+            now = place(point)
 
             def slopes() -> Iterator[Value]:
                 for moved in (partial(_moved, now, k) for k in range(len(cells(now)))):
                     point.pay(4)
                     ends = []
                     for value in (moved(_STEP), moved(-_STEP)):
-                        with point.binding({key: math.sqrt(value) if is_square else value}):
-                            ends.append(body(point))
+                        ends.append(moved_body(point, math.sqrt(value) if is_square else value))
                     point.largest = max(point.largest, size(ends[0]))
                     yield multiply(0.5 / _STEP, subtract(*ends))
 

@@ -24,6 +24,7 @@ from stepsolve.notes.sampling.points import Point, chance
 from stepsolve.notes.sampling.programs import Program
 
 _OUTCOMES, _PLACE = 3, Sym("place")
+_DERIVATIVES = {"prime": 1, "nabla": 1, "prime-prime": 2, "hessian": 2}
 _RELATIONS = frozenset("=≠<>≤≥")
 _SYMMETRIC = frozenset("∪∩")
 
@@ -69,8 +70,10 @@ class Sampler(Binders):
         if head == Sym("Γ") and len(args) == 1:
             argument = self(args[0])
             return lambda point: math.gamma(number(argument(point)))
-        if head.accent == "prime" and len(args) == 1:
-            slope = self._by(self(t.Apply(replace(head, accent=""), (_PLACE,))), _PLACE)
+        if head.accent in _DERIVATIVES and len(args) == 1:
+            slope = self(t.Apply(replace(head, accent=""), (_PLACE,)))
+            for _ in range(_DERIVATIVES[head.accent]):
+                slope = self._by(slope, _PLACE)
             function, place = self._function_of(_PLACE, slope), self(args[0])
             return lambda point: function(point, place(point))
         if head.name in _RELATIONS and len(args) == 2:  # an event is the same with its terms moved across

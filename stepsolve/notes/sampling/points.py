@@ -85,7 +85,7 @@ class Point:
     def count(self, key: str) -> float:
         """A size is 2 in the first trial, which is the cheapest, and never 1, at which the first term is the last."""
         if key not in self.counts:
-            extra = self.number and int(chance(key, self.number) * 2) + (self.number % 4 == 3)
+            extra = self.number and int(chance(key, self.number) * 2) + (self.number % 4 == 3 and not self.counts)
             self.counts[key] = 3.0 if self.number == 2 else 2.0 + extra
         return self.counts[key]
 

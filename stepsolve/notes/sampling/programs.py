@@ -175,6 +175,8 @@ class Programs:
                 return self.opened(stem, family, [self(index)(point) for index in name.sub], point)
             if parent and parent.key not in point.opening:
                 return entry(self(parent)(point), *(self(index)(point) for index in name.sub))
+            if stem == "1" and (shape := shape_at(point)):
+                return grids.grid(*shape, [1.0] * (shape[0] * shape[1]))
             if is_count:
                 return point.count(key)
             if point.worlds:

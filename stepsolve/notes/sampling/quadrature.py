@@ -61,3 +61,11 @@ def series(term_at: Integrand, first: int) -> Value:
         if quiet == 4:
             return summed
     raise NoValue
+
+
+def settled(function: Integrand, direction: int) -> Value:
+    """A limit at infinity, if it is reached as fast as an exponential's. Far enough out, floats would mislead."""
+    near, far = function(100.0 * direction), function(200.0 * direction)
+    if size(subtract(near, far)) > 1e-9:
+        raise NoValue
+    return far if size(far) > 1e-12 else 0.0

@@ -20,7 +20,7 @@ from stepsolve.notes.sampling.premises import settle
 
 NO_TRIALS = Verdict("unchecked", say("kernel.no-trials"))
 SAMPLED = say("kernel.counterexample")
-ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 16, 3, 20, 3
+ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 12, 3, 16, 3
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # outside a domain, past the range of floats, or not real
 _TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-8)}  # of the sides and of their largest part, by roughness
 _SIGNS: dict[str, tuple[int, ...]] = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
