@@ -37,5 +37,10 @@ def _bare(term: Term) -> str:
 
 
 def leaves(term: Term) -> int:
-    """How many names and numbers the term has."""
-    return 1 if isinstance(term, Sym | t.Num | t.Const) else sum(map(leaves, children(term)))
+    """How many names, numbers and functions the term has."""
+    if isinstance(term, Sym | t.Num | t.Const):
+        return 1
+    is_function = (
+        isinstance(term, t.Apply | t.Big | t.Integral) or isinstance(term, t.Call) and term.name != "transpose"
+    )
+    return is_function + sum(map(leaves, children(term)))

@@ -149,7 +149,9 @@ def _column_as_binomial(term: Term, context: Context) -> Term | None:
 
 
 def _i_as_a_letter(term: Term, context: Context) -> Term | None:
-    return Sym("i") if term == t.Const("i") else None
+    """Nobody takes the factorial of an imaginary number."""
+    is_counting = isinstance(term, t.Call) and term.name in ("factorial", "binom") or _column_as_binomial(term, context)
+    return t.substitute(term, {t.Const("i"): Sym("i")}) if is_counting and t.Const("i") in walk(term) else None
 
 
 def _short_reach(term: Term, context: Context) -> Term | None:

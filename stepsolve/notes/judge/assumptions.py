@@ -59,7 +59,9 @@ def _narrowed(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], Reading
     arrays = [name for name in names if name.key in scope.shapes or name.sub and f"{name.stem}_" in scope.shapes]
     scalars = [name for name in names if name not in arrays]
     if topic == "independent":
-        yield from [(names, replace(reading, independent=True))] * any(map(is_moment, reading.parts))
+        moments = [part.head.name for part in reading.parts if isinstance(part, t.Apply) and is_moment(part)]
+        is_beside_variances = "Cov" in moments and len(set(moments)) > 1  # so the writer does not take it for zero
+        yield from [(names, replace(reading, independent=True))] if moments and not is_beside_variances else []
     elif topic == "positive":
         keys = [*(name.key for name in scalars), *(f"{name.stem}_i" for name in scalars if name.sub)]
         yield from [(scalars, replace(reading, scope=scope.plus(positive=keys)))] * bool(scalars)

@@ -104,17 +104,17 @@ def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
 
 def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
     """The relation has free letters, and fails at some values of them."""
-    if site.cues.is_claim and outcome.is_refuted:
+    if site.cues.is_claim and outcome.is_refuted and not _is_set(site):
         return _with_near_miss(site, outcome, context)
     if outcome.reading.letters(site.left, site.right) & context.restricted:
         return None
     if outcome.is_refuted and (law := _false_law(site, outcome, context)):
         return law
-    if site.link.sign != "=":
+    if site.link.sign != "=" or not site.in_chain and "fallacies" in context.topics:
         return None
     if transposed := _transposed_derivative(site, outcome, context):
         return transposed
-    is_operation = outcome.is_refuted and is_carried_out(site, outcome, context)
+    is_operation = outcome.is_refuted and not _is_set(site) and is_carried_out(site, outcome, context)
     miss = _near_miss(site, outcome, context, is_operation)
     if not miss and not (is_operation and _is_plainly_false(site, outcome, context)):
         return None
@@ -134,8 +134,12 @@ def _may_be_zero_or_one(miss: NearMiss) -> bool:
     return "square" in miss.judgement.code and isinstance(term, Sym) and (is_indexed(term) or term.name.isupper())
 
 
+def _is_set(site: Site) -> bool:
+    return site.cues.supposes and not site.cues.names_a_kind and not site.in_chain
+
+
 def _false_law(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
-    if not site.in_chain and (site.cues.governed or "fallacies" in context.topics):
+    if not site.in_chain and (site.cues.governed or _is_set(site) or "fallacies" in context.topics):
         return None
     law = laws.broken(site, outcome, context)
     orders = assumptions.ORDERS if law and law.code == "determinant-of-multiple" else ()  # |−A| = −|A| at order 3
@@ -161,16 +165,13 @@ def _transposed_derivative(site: Site, outcome: Outcome, context: Context) -> Ju
 
 def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
     is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
-    has_same_letters = outcome.reading.letters(site.left) >= outcome.reading.letters(site.right)
-    if (
-        not is_step
-        and not outcome.reading.names.used
-        and not (has_same_letters and weight(site.relation) >= _LEAST_WEIGHT)
-    ):
-        return None
     for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
+        claim = reading.claims[0]
+        has_weight = weight(claim) >= _LEAST_WEIGHT and reading.letters(claim[0]) >= reading.letters(claim[2])
+        if not (is_step or has_weight or reading.names.used):
+            continue
         left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
         if not (miss := near_miss(reading, left_too)):
             continue
@@ -178,7 +179,7 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
         is_slight = miss.is_whole or leaves(site.right) < 4
         if miss.is_whole and site.equated or is_slight and not context.stand(stored):
             continue  # a factor may be dropped from what is set to zero
-        if is_step or weight(site.relation) >= _LEAST_WEIGHT or stored and context.stand(stored):
+        if is_step or has_weight or stored and context.stand(stored):
             return miss
     return None
 

@@ -173,7 +173,7 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return undecided(outcome.reading.unknown or outcome.verdict.reason) if is_step else CONDITION
     if not (is_given and cues.mood != "let") and (found := assumptions.granted(site, outcome, context)):
         return found
-    if is_given and not cues.names_a_kind or cues.is_claim and not is_step and steps.is_premise(site, context):
+    if is_given and cues.mood != "let" or cues.is_claim and not is_step and steps.is_premise(site, context):
         return CONDITION
     if found := evidence.against_formulas(site, outcome, context):
         return found
@@ -185,7 +185,8 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
 def _is_rewriting(site: Site) -> bool:
     """A link of a chain that goes on with a formula, and does not name it or set it to a number."""
     has_letters = all(names_in(side) and not isinstance(side, Sym) for side in (site.left, site.right))
-    return site.in_chain and has_letters and site.link.sign == "=" and not site.cues.supposes
+    is_stated = site.cues.supposes and (site.cues.mood != "let" or not site.cues.stacked)
+    return site.in_chain and has_letters and site.link.sign == "=" and not is_stated
 
 
 def _needing_more(outcome: Outcome) -> Judgement:

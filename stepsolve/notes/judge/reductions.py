@@ -119,7 +119,11 @@ def _unlabelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgem
             ranks = say("check.ranks", before=len(pivots), after=len(others))
             return _slipped_row(site, before, after, context, "wrong") or judged("wrong", "rank-changed", ranks)
         return CONDITION
-    if not _is_augmented(site) and (_by_columns(before, after) or "columns" in context.topics):
+    if (
+        _are_rearranged(before.T, after.T)
+        or not _is_augmented(site)
+        and (_by_columns(before, after) or "columns" in context.topics)
+    ):
         return _EXACT
     if (
         site.link.sign == "sim"
@@ -135,18 +139,23 @@ def _is_augmented(site: Site) -> bool:
     return any(isinstance(each, Matrix) and each.bar for each in (site.left, site.right))
 
 
+def _are_rearranged(before: Mat, after: Mat) -> bool:
+    return sorted(map(repr, before.rows)) == sorted(map(repr, after.rows))
+
+
+def _add_multiples(before: Mat, after: Mat) -> bool:
+    """Whether each row that changed gained a multiple of one of the old rows."""
+    gains = (
+        tuple(a - b for a, b in zip(new, old, strict=True)) for old, new in zip(before.rows, after.rows, strict=True)
+    )
+    return all(any(_is_multiple(gain, row) for row in before.rows) for gain in gains if any(gain))
+
+
 def _by_columns(before: Mat, after: Mat) -> bool:
-    """Whether column operations are the plain reading: columns are swapped or cleared, or a normal form is reached."""
-    if sorted(map(repr, before.T.rows)) == sorted(map(repr, after.T.rows)):
-        return True
+    """Whether column operations are the plain reading: columns are cleared, or a normal form is reached."""
     if all(each == (i == j and each != 0) for i, row in enumerate(after.rows) for j, each in enumerate(row)):
         return True
-    changed = [(old, new) for old, new in zip(before.T.rows, after.T.rows, strict=True) if old != new]
-    single = all(
-        any(_is_multiple(tuple(a - b for a, b in zip(new, old, strict=True)), each) for each in before.T.rows)
-        for old, new in changed
-    )
-    return single and matrices.reduce(before.T)[0].equals(matrices.reduce(after.T)[0])
+    return _add_multiples(before.T, after.T) and matrices.reduce(before.T)[0].equals(matrices.reduce(after.T)[0])
 
 
 def _slipped_row(site: Site, before: Mat, after: Mat, context: Context, verdict: Status) -> Judgement | None:
@@ -203,7 +212,13 @@ def written_as_equal(site: Site, context: Context) -> Judgement | None:
     with suppress(Undecided, Undefined):
         for old, new in ((before, after), (before.T, after.T))[: 1 + is_written]:
             is_rearranged = all(any(_is_multiple(row, other) for other in old.rows) for row in new.rows)
-            is_step = site.link.operations or is_cleared or is_rearranged
+            is_step = (
+                site.link.operations
+                or is_cleared
+                or is_rearranged
+                or _differences(old, new) > 1
+                and _add_multiples(old, new)
+            )
             if is_step and matrices.reduce(old)[0].equals(matrices.reduce(new)[0]):
                 return judged("suspect", "reduction-with-equals")
     return None

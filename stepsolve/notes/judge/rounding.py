@@ -90,9 +90,13 @@ def _closeness(left: Term, right: Term, evaluator: Evaluator, context: Context, 
         return judged("tested", "rounded-inputs")
     if places and all(gap <= error * (1 + 1e-9) for gap, error in zip(gaps, own, strict=True)):
         return judged("holds", "rounded")
-    if places and all(gap < 2 * error * (1 - 1e-9) or not gap for gap, error in zip(gaps, own, strict=True)):
-        return judged("suspect", "truncated", said, fix=fix)
     sizes = [abs(approximate(each)) for each in entries(value)]
+    is_cut = all(
+        abs(approximate(entry)) <= size * (1 + 1e-9) for entry, size in zip(entries(shown), sizes, strict=True)
+    )
+    is_last_digit = all(gap < 2 * error * (1 - 1e-9) or not gap for gap, error in zip(gaps, own, strict=True))
+    if places and is_last_digit and (is_cut or places > 1):
+        return judged("suspect", "truncated", said, fix=fix)
     if not places and not strict and all(map(_is_near, gaps, sizes, entries(shown))):
         return judged("holds", "rounded")
     if not places and not strict and all(gap <= 4 * _LOOSE * size for gap, size in zip(gaps, sizes, strict=True)):

@@ -13,7 +13,7 @@ from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.interpret.unknowns import OPTIMA, family_of
 from stepsolve.notes.sampling import grids, quadrature
 from stepsolve.notes.sampling.grids import Grid, NoValue, Value, cells, multiply, number, size, subtract, total
-from stepsolve.notes.sampling.points import Point, chance
+from stepsolve.notes.sampling.points import CANDIDATE, Point, chance
 from stepsolve.notes.sampling.programs import Program, Programs
 
 _STEP, _CANDIDATES = 1e-4, 8
@@ -161,8 +161,10 @@ class Binders(Programs):
             values = []
             for k in range(_CANDIDATES if name.startswith("arg") else 3):
                 point.pay(4)
-                with point.within(dict.fromkeys(stems, f"~{k}")):
+                with point.within(dict.fromkeys(stems, f"{CANDIDATE}{k}")):
                     values.append(number(objective(point)))
+            if len(set(values)) < len(values):  # the objective does not show how it depends on the variable
+                raise Undecided("check.rests-on-an-optimum")
             if not name.startswith("arg"):
                 return min(values) if name == "minover" else max(values)
             return 1 + chance(str(sorted(range(len(values)), key=values.__getitem__, reverse=name == "argmax")))

@@ -27,6 +27,7 @@ _SPREADS: tuple[Spread, ...] = (
     "signed",
     "wide",
 )
+CANDIDATE = "~"  # starts the name of a world in which the variable of a maximum has one of its trial values
 _MISSING = object()
 
 

@@ -15,7 +15,7 @@ from stepsolve.notes.interpret.unknowns import family_of
 from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.functions import FUNCTIONS, entry, power
 from stepsolve.notes.sampling.grids import Grid, NoValue, Unit, Value, add, multiply, number, size
-from stepsolve.notes.sampling.points import Point, Shape
+from stepsolve.notes.sampling.points import CANDIDATE, Point, Shape
 
 Program = Callable[[Point], Value]
 
@@ -169,7 +169,8 @@ class Programs:
             key = written if is_fixed else key_at(point)
             if key in point.bound:
                 return point.bound[key]
-            if key in scope.names and key not in point.opening:
+            is_tried = point.worlds and point.worlds.get(kin, "").startswith(CANDIDATE)
+            if key in scope.names and key not in point.opening and not is_tried:
                 return self.opened(key, scope.names[key], (), point)
             if family and stem not in point.opening:
                 return self.opened(stem, family, [self(index)(point) for index in name.sub], point)

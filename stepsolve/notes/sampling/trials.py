@@ -11,7 +11,7 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model.claims import Sign
 from stepsolve.model.steps import say
-from stepsolve.model.terms import Num, Term
+from stepsolve.model.terms import Num, Term, names_in
 from stepsolve.model.verdicts import TESTED, Verdict
 from stepsolve.notes.sampling.grids import Grid, NoValue, Number, Unit, Value, cells, size, subtract
 from stepsolve.notes.sampling.opaque import Sampler
@@ -22,6 +22,7 @@ NO_TRIALS = Verdict("unchecked", say("kernel.no-trials"))
 SAMPLED = say("kernel.counterexample")
 ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 12, 3, 16, 3
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # outside a domain, past the range of floats, or not real
+_TOO_LARGE = 1e7  # beside such a part, a difference of ordinary size could pass for rounding error
 _TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-8)}  # of the sides and of their largest part, by roughness
 _SIGNS: dict[str, tuple[int, ...]] = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
@@ -94,9 +95,16 @@ class Trials:
         for sample in self.samples(claim):
             if not holds(sample, claim[1]):
                 return _refutation(sample)
-            if (passed := passed + 1) == enough:
+            passed += sample.largest < _TOO_LARGE and not (self._equations and _is_degenerate(claim, sample))
+            if passed == enough:
                 break
         return TESTED if passed >= FEWEST else NO_TRIALS
+
+
+def _is_degenerate(claim: Relation, sample: Sample) -> bool:
+    """Equations are easily met by zeros, at which any two formulas may agree."""
+    has_names = bool(names_in(claim[0]) and names_in(claim[2]))
+    return has_names and claim[1] == "=" and max(size(sample.left), size(sample.right)) < 1e-5
 
 
 def tolerance(sample: Sample) -> float:
