@@ -46,12 +46,19 @@ _budget: ContextVar[list[int] | None] = ContextVar("budget", default=None)
 
 @contextmanager
 def work_budget(units: int) -> Iterator[None]:
-    """Stop the block with LimitError after so much arithmetic. Unlike a time limit, it is repeatable."""
-    token = _budget.set([units])
+    """Stop the block with LimitError after so much arithmetic. Unlike a time limit, it is repeatable.
+
+    Within another budget, the work counts against that one too.
+    """
+    outer = _budget.get()
+    granted = min(units, outer[0]) if outer else units
+    token = _budget.set(left := [granted])
     try:
         yield
     finally:
         _budget.reset(token)
+        if outer:
+            outer[0] -= granted - left[0]
 
 
 def spend(units: int) -> None:

@@ -19,6 +19,8 @@ Kind = Literal["scalar", "vector", "matrix"]
 Size = int | str  # a number, the key of a name, or one that we made up, which has a "#"
 Shape = tuple[Size, Size] | None  # None is a scalar
 
+_ZEROS = (build.ZERO, build.ZERO_MATRIX, t.Neg(build.ZERO), build.transpose(build.ZERO))  # of any shape
+
 
 class Misfit(Exception):
     """The shapes do not fit an operation."""
@@ -102,7 +104,7 @@ class Fit:
         return size.key if (number := self.known.number(size)) is None else number
 
     def alike(self, terms: Sequence[Term]) -> Shape:
-        return self._one_of([self(term) for term in terms if term not in (build.ZERO, build.ZERO_MATRIX)])
+        return self._one_of([self(term) for term in terms if term not in _ZEROS])
 
     def _one_of(self, shapes: list[Shape]) -> Shape:
         for shape in shapes[1:]:

@@ -274,8 +274,8 @@ def walk(term: Term) -> Iterator[Term]:
     pending = [term]
     while pending:
         yield (each := pending.pop())
-        if not isinstance(each, Num):
-            pending += reversed(children(each))
+        if type(each) is not Num and (type(each) is not Sym or each.sub) and (parts := _PARTS.get(type(each))):
+            pending += reversed(tuple(parts(each)))
 
 
 def substitute(term: Term, values: dict[Term, Term]) -> Term:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from stepsolve.kernel.core.implications import implies, where_defined
 from stepsolve.kernel.core.links import decide_link
@@ -28,6 +29,8 @@ from stepsolve.notes.interpret.readings import NO_SHAPES, Reading, plain_reading
 from stepsolve.notes.interpret.unknowns import is_moment, random_families
 from stepsolve.notes.sampling.opaque import Sampler
 from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, NO_TRIALS, Trials
+
+Found = TypeVar("Found")
 
 ALL = 12  # readings of one relation
 _SAMPLING, _SCREENING, _GUESS, _PROOF = 40_000, 8_000, 12_000, 1_500  # units of work
@@ -90,6 +93,9 @@ def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False)
         is_open = exact.status == "unchecked" and is_closed and (not link or link.sign == "=")
         return TESTED if is_open and sampled(reading).status == "tested" else exact
     verdict = sampled(reading, _SAMPLING if in_earnest else _SCREENING)
+    if verdict == NO_TRIALS and reading.scope.assumptions:  # old assumptions may leave no room, and not be needed
+        unassuming = sampled(replace(reading, scope=replace(reading.scope, assumptions=())), _SCREENING)
+        verdict = unassuming if unassuming.status == "tested" else verdict
     is_equation = all(sign == "=" for _, sign, _ in reading.claims)
     if verdict.status == "wrong":
         return verdict
@@ -115,6 +121,13 @@ def briefly(work: Callable[[], Verdict], units: int = _GUESS) -> Verdict:
             return work()
     except (Undecided, Undefined, LimitError) as error:
         return Verdict("unchecked", error.message)
+
+
+def searching(search: Callable[[], Found | None], units: int) -> Found | None:
+    """Most searches find nothing, so each has one budget for all that it tries."""
+    with suppress(LimitError), work_budget(units):
+        return search()
+    return None
 
 
 def trials_of(reading: Reading) -> Trials:

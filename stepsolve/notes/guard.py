@@ -15,9 +15,9 @@ LAST_RESORT = 60  # seconds for one formula; only SymPy's own searches, which co
 Result = TypeVar("Result")
 
 
-def bounded(work: Callable[[], Result], failed: Callable[[Message], Result]) -> Result:
+def bounded(work: Callable[[], Result], failed: Callable[[Message], Result], units: int = WORK) -> Result:
     try:
-        with work_budget(WORK):
+        with work_budget(units):
             return work()
     except StepsolveError as error:
         if error.message.key == "limit.time":

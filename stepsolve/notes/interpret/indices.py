@@ -8,6 +8,11 @@ from stepsolve.model.terms import Big, Deriv, Num, Sym, Term, children, names_in
 from stepsolve.notes.interpret.context import is_indexed, sides
 
 
+def is_index(part: Term) -> bool:
+    """Of a part of a subscript: whether it is a letter that counts, and no label."""
+    return isinstance(part, Sym) and not part.accent and not part.bold
+
+
 def free_indices(claims: tuple[Relation, ...]) -> dict[Term, Term]:
     """A different number for each index outside the sums, if a derivative is taken by a name that has one."""
     outside = [part for side in sides(claims) for part in outside_sums(side)]

@@ -64,6 +64,8 @@ class Notation:
                 return without_dots(self._applied(head, tuple(map(self, self._parameters(head, args)))))
             case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
                 return self(build.mul(*before, t.Apply(head, (inside,))))  # beside D(X), D(2X + 1) is no product
+            case t.Call("entry", (t.Const("pi"), *indices)):
+                return self(replace(_WEIGHT, sub=tuple(indices)))
             case t.Const("pi") if _WEIGHT.key in self.scope.names:
                 return _WEIGHT
             case t.Mul(factors) if self.has_differentials and _D in factors[:-1]:

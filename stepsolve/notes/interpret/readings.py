@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, without
+from stepsolve.limits import spend
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
@@ -23,6 +24,8 @@ Relations = tuple[Relation, ...]
 
 NO_SHAPES = say("check.no-shapes")
 _SMALL_SIZES = ((3, 4, 3), (4, 3, 5))  # for the letters at which ellipses end
+_READING = 150  # units of work
+_OF_ORDER = ("abs", "det", "adj", "rank", "tr")
 _OF_MATRICES = ("transpose", "tr", "norm", "det", "adj", "rank", "inner")
 
 
@@ -86,16 +89,24 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     terms = sides((*claims, *premises))
     scope = _with_implied(context.scope, terms, context, firm=True)
     written = Reading(tuple(claims), tuple(premises), scope)
+    used = names_of(scope, *terms).used
+    bare = replace(written, scope=replace(_without_definitions(scope, used), assumptions=()))
+    has_values = any(scope.names[key].value is not None for key in used & scope.names.keys())
+    is_bare_first = not has_values and _are_in_the_same_names(claims, premises)
+    is_bare_apart = bool(used or narrowed(scope, terms, context).assumptions) if used or scope.assumptions else False
+    yield from shaped(bare, context) if is_bare_apart and is_bare_first else ()
     unopened = _unopened(claims, terms, scope, context)
     first = unopened.index(frozenset()) + 1
     for keys in unopened[:first]:
-        yield from shaped(replace(written, scope=_without_definitions(scope, keys)), context)
+        if not (is_bare_apart and is_bare_first and keys >= used and not scope.assumptions):
+            yield from shaped(replace(written, scope=_without_definitions(scope, keys)), context)
     for known in _known_in(terms, context):
         values = {term: context.known[term].value for term in known}
         lines = tuple(sorted({context.known[term].line for term in known}))
         yield from islice(shaped(replace(written.changed(partial(_put_in, values)), lines=lines), context), 2)
     for keys in unopened[first:]:
         yield from shaped(replace(written, scope=_without_definitions(scope, keys)), context)
+    yield from shaped(bare, context) if is_bare_apart and not is_bare_first else ()
     if (loosely := _with_implied(scope, terms, context, firm=False)).names.keys() != scope.names.keys():
         yield from shaped(replace(written, scope=loosely, is_guess=True), context)
     for change in variants.applicable(terms, context):
@@ -112,12 +123,16 @@ def _unopened(claims: Sequence[Relation], terms: list[Term], scope: Scope, conte
     solved = {key for key in used if key in context.origins and context.origins[key].solved}
     named = {key for term in terms for part in walk(term) if (key := _formula_key(part, scope))}
     inner = {key for key in used - named if key.endswith("_") or _formula_key(Sym.from_key(key), scope)}
-    stale = (
-        {key for key in used if key in scope.names}
-        if any(scope.names[key].value is not None for key in used & scope.names.keys())
-        else carried
+    return list(dict.fromkeys(map(frozenset, (carried, (), solved | carried, inner | carried))))
+
+
+def _are_in_the_same_names(claims: Sequence[Relation], premises: Sequence[Relation]) -> bool:
+    """Such a step most likely only rewrites what it has, and needs no definition and no assumption."""
+    if premises:
+        return set(names_in(*sides(premises))) == set(names_in(*sides(claims)))
+    return all(
+        set(names_in(left)) == set(names_in(right)) and not isinstance(left, Sym | t.Apply) for left, _, right in claims
     )
-    return list(dict.fromkeys(map(frozenset, (carried, (), solved | carried, inner | carried, stale))))
 
 
 def _formula_key(term: Term, scope: Scope) -> str:
@@ -130,7 +145,10 @@ def _formula_key(term: Term, scope: Scope) -> str:
 
 def _without_definitions(scope: Scope, keys: frozenset[str]) -> Scope:
     families = [family for family in scope.families if f"{family[0]}_" in keys]
-    return replace(scope, names=without(scope.names, *keys), families=without(scope.families, *families))
+    functions = without(scope.functions, *(key.removesuffix("()") for key in keys if key.endswith("()")))
+    return replace(
+        scope, names=without(scope.names, *keys), functions=functions, families=without(scope.families, *families)
+    )
 
 
 def _left_standing(claims: Sequence[Relation]) -> set[Sym]:
@@ -218,6 +236,7 @@ def _at_small_sizes(reading: Reading, choices: tuple[int, ...]) -> Reading:
 def _fitted(reading: Reading, context: Context) -> Iterator[Reading]:
     """Capitals are matrices or numbers, whichever the formula suggests first."""
     scope = reading.scope
+    spend(_READING + 4 * len(reading.parts))
     relations = (*reading.claims, *reading.premises, *scope.assumptions)
     free = names_of(scope, *sides(relations)).free
     has_arrays = any(isinstance(part, t.Call) and part.name in _OF_MATRICES for part in reading.parts)
@@ -231,13 +250,16 @@ def _fitted(reading: Reading, context: Context) -> Iterator[Reading]:
     )
     pairs = [(left, right) for left, _, right in relations]
     found = fits(pairs, free, scope, scalars=not are_matrices)
+    if not found and scope.shapes:  # the stated sizes may be another example's, or fit only by a fact
+        found = fits(pairs, free, scope := replace(scope, shapes={}), scalars=not are_matrices)
+    has_order = any(isinstance(part, t.Call) and part.name in _OF_ORDER for part in reading.parts)
     for fit in found:
         shapes = sized(fit, scope)
         sizes = names_in(*(size for shape in shapes.shapes.values() for size in shape))
         fitted = replace(
             reading, scope=shapes.plus(counts=[size.key for size in sizes]), is_guess=reading.is_guess or len(found) > 1
         )
-        if Sym("n") in free and Sym("n") not in sizes and Sym("n") not in upper_bounds(reading.parts):
+        if has_order and Sym("n") in free and Sym("n") not in sizes and Sym("n") not in upper_bounds(reading.parts):
             for size in sizes[:3]:  # n is the order of the matrices, or one of their sizes
                 yield replace(fitted, scope=fitted.scope.plus(names={"n": Definition(size)}))
         yield fitted

@@ -8,6 +8,7 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.interpret.context import Context, is_indexed, letters, names_of, sides
+from stepsolve.notes.interpret.indices import is_index
 
 
 def narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
@@ -56,7 +57,7 @@ def upper_bounds(parts: Iterable[Term]) -> list[Term]:
 
 
 def _whole_numbers(parts: list[Term]) -> set[str]:
-    return {name.key for term in _counted(parts) for name in names_in(term) if name.accent != "label"}
+    return {name.key for term in _counted(parts) for name in names_in(term)}
 
 
 def _counted(parts: list[Term]) -> Iterator[Term]:
@@ -64,7 +65,7 @@ def _counted(parts: list[Term]) -> Iterator[Term]:
     for part in parts:
         match part:
             case Sym(sub=indices) | t.Apply(Sym(sub=indices)) if indices:
-                yield from (name for name in names_in(*indices) if name not in summed)
+                yield from (name for name in names_in(*indices) if is_index(name) and name not in summed)
             case t.Big(lower=lower, upper=upper):
                 yield from filter(None, (lower, upper))
             case t.Call("entry", (_, *indices)):

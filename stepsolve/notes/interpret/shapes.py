@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import TypeGuard
 
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.evaluation.scope import Definition, Scope
@@ -64,6 +65,8 @@ class _Fit(Fit):
                 if not (shape := self(body)) or (1 in shape) != (len(indices) == 1):
                     raise Misfit
                 return None
+            case t.Call("transpose", (t.Apply() as body,)) if not self(body):
+                return None
             case t.Call("cases" | "set" | "prime" | "at"):
                 return None
         return super()._shape(term)
@@ -99,8 +102,13 @@ def fits(pairs: list[tuple[Term, Term]], free: frozenset[Sym], scope: Scope, sca
     options = kinds_in_notes(parts, free | set(filter(None, map(_variable, parts))), known.letter, scalars)
     options |= {letter: kinds[:1] for letter, kinds in options.items() if letter in scope.shapes}
     options |= dict.fromkeys(scope.counts & options.keys(), ["scalar"])
-    options |= {_value_of(head).key: ["vector"] for head in _vector_functions(parts)}
+    options |= {_value_of(part.head).key: ["scalar", "vector"] for part in parts if _is_feature_map(part)}
+    options |= {_value_of(head).key: ["vector", "scalar"] for head in _vector_functions(parts)}
     return best_fits(known, options, lambda fit: list(map(fit.alike, pairs)), _MOST_TRIES)[:2]
+
+
+def _is_feature_map(term: Term) -> TypeGuard[t.Apply]:
+    return isinstance(term, t.Apply) and term.head.name in "φψΦ" and len(term.args) == 1
 
 
 def _variable(term: Term) -> Sym | None:

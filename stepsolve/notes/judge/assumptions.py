@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from stepsolve.kernel.evaluation.scope import Definition, Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym
-from stepsolve.notes.attempts import Outcome, decide
+from stepsolve.notes.attempts import Outcome, decide, searching
 from stepsolve.notes.interpret.context import Context, is_indexed, names_of, sides
 from stepsolve.notes.interpret.readings import Reading
 from stepsolve.notes.interpret.unknowns import is_moment
@@ -20,6 +21,7 @@ USUAL = ("symmetric", "positive", "orthonormal", "commuting", "independent", *OR
 OF_SQUARES = ("idempotent", "binary")
 OF_DATA = ("normalised", "averaged")
 _STATED = (*USUAL, "idempotent", "invertible", "centred")
+_SEARCH = 40_000  # units of work
 _MEAN = Sym("μ")
 
 
@@ -42,7 +44,7 @@ def granted(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
         return None
     is_covariance = {name.name for name in outcome.reading.names.free if name.name.isupper()} == {"Σ"}
     stated = (topic for topic in _STATED if topic in context.topics or topic == "symmetric" and is_covariance)
-    found = holding_if(stated, outcome)
+    found = searching(partial(holding_if, stated, outcome), _SEARCH)
     return found and judged(found[0].verdict.status, "assumed", assumption=found[1])
 
 

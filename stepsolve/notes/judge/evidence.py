@@ -10,12 +10,14 @@ A false relation more often means that we misread than that the writer erred. So
 Words may acquit, and never convict.
 """
 
+from functools import partial
+
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import as_matrix
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, walk
-from stepsolve.notes.attempts import Outcome, attempt, briefly, exactly
+from stepsolve.notes.attempts import Outcome, attempt, briefly, exactly, searching
 from stepsolve.notes.explain import laws
 from stepsolve.notes.explain.differences import explained
 from stepsolve.notes.explain.edits import NearMiss, near_miss, weight
@@ -23,14 +25,14 @@ from stepsolve.notes.explain.mistakes import named_mistake
 from stepsolve.notes.explain.outlines import leaves
 from stepsolve.notes.interpret.context import Context, is_indexed
 from stepsolve.notes.interpret.entries import implied_meanings
-from stepsolve.notes.interpret.readings import by_a_matrix
+from stepsolve.notes.interpret.readings import Reading, by_a_matrix
 from stepsolve.notes.judge import assumptions
 from stepsolve.notes.judgement import Judgement, Site, judged
 
 PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
 _COINCIDENCE = 3  # nonzero entries that agree, by which a matrix is known to be the one that was meant
 _LEAST_WEIGHT = 7  # of a relation that stands alone, and so may be an equation
-_MOST_READINGS = 4
+_MOST_READINGS, _SEARCH = 3, 60_000  # readings, and units of work
 _NO_WORDS = 12  # letters of prose
 
 
@@ -115,7 +117,7 @@ def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgemen
     if transposed := _transposed_derivative(site, outcome, context):
         return transposed
     is_operation = outcome.is_refuted and not _is_set(site) and is_carried_out(site, outcome, context)
-    miss = _near_miss(site, outcome, context, is_operation)
+    miss = searching(partial(_near_miss, site, outcome, context, is_operation), _SEARCH)
     if not miss and not (is_operation and _is_plainly_false(site, outcome, context)):
         return None
     unsaid = (*assumptions.USUAL, *(assumptions.OF_SQUARES if miss and "square" in miss.judgement.code else ()))
@@ -163,14 +165,20 @@ def _transposed_derivative(site: Site, outcome: Outcome, context: Context) -> Ju
     )
 
 
+def _have_like_letters(reading: Reading) -> bool:
+    """The right side has no letter that the left lacks, and all but one of those that it has."""
+    left, right = (reading.letters(side) for side in reading.claims[0][::2])
+    return right <= left and len(left - right) <= 1 + bool(reading.names.used)
+
+
 def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
     is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
     for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
         claim = reading.claims[0]
-        has_weight = weight(claim) >= _LEAST_WEIGHT and reading.letters(claim[0]) >= reading.letters(claim[2])
-        if not (is_step or has_weight or reading.names.used):
+        has_weight = weight(claim) >= _LEAST_WEIGHT
+        if not is_step and not ((has_weight or reading.names.used) and _have_like_letters(reading)):
             continue
         left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
         if not (miss := near_miss(reading, left_too)):

@@ -26,6 +26,7 @@ from stepsolve.syntax.tokens import narrow, relation_spellings
 _SAYS_SOMETHING = re.compile(
     "|".join(map(re.escape, relation_spellings())) + r"|\\(?:begin|x[a-z]+|underright)|\[|\\times[^{}]*\}"
 )
+_FORMULA = 10**9  # units of work: each sign has its own budget, and their number is bounded by the length
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -74,7 +75,7 @@ class Formulas:
             latex[0], origins = self.macros.expand(span.text)
             return self._judged(latex[0], span, cues, context, lambda at: span.start + origins[at])
 
-        found = timed(lambda: bounded(work, unread), unread)
+        found = timed(lambda: bounded(work, unread, _FORMULA), unread)
         return Marked(span, latex[0], sorted(found, key=lambda mark: mark[0]))
 
     def _judged(self, latex: str, span: Span, cues: Cues, context: Context, offset: Callable[[int], int]) -> Marks:

@@ -1,5 +1,7 @@
 """The verdict on one sign that does not name something."""
 
+from functools import partial
+
 from stepsolve.exact.numbers import Scalar
 from stepsolve.kernel.algebra.matrices import determinant
 from stepsolve.kernel.evaluation.scope import Relation
@@ -7,7 +9,7 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, names_in, walk
-from stepsolve.notes.attempts import Outcome, attempt
+from stepsolve.notes.attempts import Outcome, attempt, searching
 from stepsolve.notes.explain.edits import weight
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.rewriting import alternatives
@@ -17,6 +19,7 @@ from stepsolve.notes.judge.determinants import from_determinants
 from stepsolve.notes.judge.slips import follows_from_slips, is_echo, is_read_off
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, both_values, judged, undecided
 
+_SEARCH = 8_000  # units of work
 _SHORT = 24  # names and numbers; in a longer step, the search for what it assumes is not worth its work
 
 
@@ -193,7 +196,7 @@ def _needing_more(outcome: Outcome) -> Judgement:
     """The step is false as it stands, and nothing shows that to be the writer's slip."""
     is_short = weight(outcome.reading.claims[0]) <= _SHORT
     topics = (*assumptions.USUAL, *assumptions.OF_DATA) if is_short else ("symmetric", "independent")
-    if found := assumptions.holding_if(topics, outcome, most=1):
+    if found := searching(partial(assumptions.holding_if, topics, outcome, most=1), _SEARCH):
         return judged("unchecked", "needs-assumption", assumption=found[1])
     if outcome.reading.unknown:
         return undecided(outcome.reading.unknown)

@@ -40,6 +40,8 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
     is_circular = name in names_in(site.right)
     if isinstance(head, Sym) and is_circular and (name.key not in context.origins or _is_property(site)):
         return judge_link(site, context)  # an equation in the name, such as A = Aᵀ
+    if name in context.names(site.right).free and not cues.supposes and not is_circular:
+        return judge_link(site, context)  # what is on the right was defined by means of this name
     if cues.mood == "solve" and cues.direct and isinstance(head, Sym) and context.names(site.right).free:
         return CONDITION  # a constraint or an equation, whose left side happens to be one name
     has_implied_meaning = name.key not in context.origins and _notes_its_meanings(site, context)

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Add, Apply, Matrix, Num, Sym, Term, names_in, walk
-from stepsolve.notes.attempts import Outcome, are_contradictory, attempt
-from stepsolve.notes.explain.edits import near_miss
+from stepsolve.notes.attempts import Outcome, are_contradictory, attempt, searching
+from stepsolve.notes.explain.edits import near_miss, weight
 from stepsolve.notes.interpret.context import Condition, Context, Origin, letters, sides
 from stepsolve.notes.interpret.scopes import upper_bounds
 from stepsolve.notes.interpret.unknowns import is_defined
 from stepsolve.notes.judge.slips import is_read_off
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
-_MOST_TRIED = 4
+_MOST_TRIED, _SEARCH = 3, 16_000  # conditions, and units of work
+_SHORT = 60  # names and numbers, in equations that are worth solving together
+_REMEMBERED = 900  # letters of prose, after which only an equation in few letters is still in use
 _ADJACENT = 60  # letters of prose between an equation and a step that plainly goes on from it
 
 
@@ -50,7 +52,9 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
     claims = relations if isinstance(relations, list) else [relations]
     if not context.conditions or not (own := letters_in(claims, context)):
         return None
-    found = list(_bearing(own, context))
+    found = [
+        pair for pair in _bearing(own, context) if context.clock - pair[0].clock <= _REMEMBERED or len(pair[1]) < 3
+    ]
     if all(sign == "=" for _, sign, _ in claims):  # bounds alone give no equation
         found = [pair for pair in found if any(sign == "=" for _, sign, _ in pair[0].relations)]
     inside = [condition for condition, theirs in found if theirs <= own][:_MOST_TRIED]
@@ -59,9 +63,16 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
     for count in sorted({2, min(len(found), _MOST_TRIED)}) if len(found) > 1 and not in_chain else ():
         latest = [condition for condition, _ in found[:count]]
         is_covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
-        choices += [latest] if is_covered and latest not in choices else []
-    readings = 1 + bool(context.names(*sides(claims)).used)
-    for chosen in islice(choices, 2 * _MOST_TRIED):
+        is_short = sum(map(weight, (relation for condition in latest for relation in condition.relations))) <= _SHORT
+        choices += [latest] if is_covered and is_short and latest not in choices else []
+    readings = 1 + 2 * bool(context.names(*sides(claims)).used)
+    return searching(partial(_first_that_gives, claims, choices, readings, context), _SEARCH)
+
+
+def _first_that_gives(
+    claims: list[Relation], choices: list[list[Condition]], readings: int, context: Context
+) -> Judgement | None:
+    for chosen in choices:
         premises = [relation for condition in chosen for relation in condition.relations]
         outcome = attempt(claims, context, premises, most=readings)
         if outcome.is_sound and (outcome.verdict.status == "tested" or not are_contradictory(premises, context)):

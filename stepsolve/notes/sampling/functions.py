@@ -39,6 +39,8 @@ def _entrywise(function: Callable[[Number], Number]) -> Callable[[Value], Value]
 
 
 def power(base: Value, exponent: Value) -> Value:
+    if type(base) is float and type(exponent) is float:
+        return math.pow(base, exponent)
     exponent = number(exponent)
     if type(base) is Unit:
         return Unit(power(base.factor, exponent))
@@ -47,8 +49,8 @@ def power(base: Value, exponent: Value) -> Value:
     if type(exponent) is complex or exponent % 1 or abs(exponent) > _HIGHEST_POWER:
         raise Undecided("value.matrix-power")
     factor = grids.inverse(base) if exponent < 0 else base
-    result: Value = grids.diagonal([1.0] * base.order)
-    for _ in range(int(abs(exponent))):
+    result: Value = factor if exponent and base.order else grids.diagonal([1.0] * base.order)
+    for _ in range(int(abs(exponent)) - 1):
         result = grids.multiply(result, factor)
     return result
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from operator import mul
 from typing import Any
 
@@ -11,6 +12,7 @@ from stepsolve.limits import spend
 from stepsolve.messages.errors import Undecided
 
 Number = Any  # a float, or a complex number
+_SMALL = 25  # entries, below which the work is counted with the formula's
 
 
 class NoValue(ArithmeticError):
@@ -76,7 +78,7 @@ def cells(value: Value) -> list[Number]:
 
 
 def size(value: Value) -> float:
-    return float(max(map(abs, cells(value))))
+    return abs(value) if type(value) is float else float(max(map(abs, cells(value))))
 
 
 def number(value: Value) -> Number:
@@ -99,6 +101,8 @@ def _like(value: Value, model: Grid) -> list[Number]:
 
 
 def add(left: Value, right: Value) -> Value:
+    if type(left) is float and (type(right) is float or not left):
+        return right + left if left else right
     if type(left) is Grid or type(right) is Grid:
         model = left if type(left) is Grid else right
         return Grid(
@@ -119,9 +123,12 @@ def multiply(left: Value, right: Value) -> Value:
     if type(left) is Grid and type(right) is Grid:
         if left.width != right.height:
             raise NoValue
-        spend(len(left.cells) * right.width // 16)
-        columns = right.columns
-        return grid(left.height, right.width, [sum(map(mul, row, column)) for row in left.rows for column in columns])
+        if left.height == 1 == right.width:
+            return sum(map(mul, left.cells, right.cells))
+        if len(left.cells) > _SMALL:
+            spend(len(left.cells) * right.width // 16)
+        columns = right.columns if right.width > 1 else [right.cells]
+        return Grid(left.height, right.width, [sum(map(mul, row, column)) for row in left.rows for column in columns])
     if type(left) is Grid or type(right) is Grid:
         matrix, factor = (left, cells(right)[0]) if type(left) is Grid else (right, cells(left)[0])
         return Grid(matrix.height, matrix.width, [factor * cell for cell in matrix.cells])
@@ -131,14 +138,13 @@ def multiply(left: Value, right: Value) -> Value:
 
 
 def total(values: Iterable[Value]) -> Value:
-    result: Value = 0.0
-    for value in values:
-        result = add(result, value)
-    return result
+    return reduce(add, values, 0.0)
 
 
 def transposed(value: Value) -> Value:
-    return of_rows(value.columns) if type(value) is Grid else value
+    if type(value) is not Grid:
+        return value
+    return Grid(value.width, value.height, value.cells) if value.is_vector else of_rows(value.columns)
 
 
 def dot(left: Value, right: Value) -> Number:

@@ -11,10 +11,11 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
+from stepsolve.notes.interpret.indices import is_index
 from stepsolve.notes.interpret.unknowns import family_of
 from stepsolve.notes.sampling import grids
 from stepsolve.notes.sampling.functions import FUNCTIONS, entry, power
-from stepsolve.notes.sampling.grids import Grid, NoValue, Unit, Value, add, multiply, number, size
+from stepsolve.notes.sampling.grids import Grid, NoValue, Unit, Value, add, cells, multiply, number, size
 from stepsolve.notes.sampling.points import CANDIDATE, Point, Shape
 
 Program = Callable[[Point], Value]
@@ -127,7 +128,7 @@ class Programs:
     def key(self, name: Sym) -> Callable[[Point], str]:
         """The key of a name, with the values of its indices. One that was defined as it is written keeps that."""
         written, stem = name.key, name.stem
-        letters = [part.key for index in name.sub for part in t.walk(index) if self._is_index(part)]
+        letters = [part.key for index in name.sub for part in t.walk(index) if is_index(part)]
         if not letters:
             return lambda _: written
         indices = [self._index(index) for index in name.sub]
@@ -141,12 +142,9 @@ class Programs:
 
         return run
 
-    def _is_index(self, part: Term) -> bool:
-        return isinstance(part, Sym) and part.accent != "label"
-
     def _index(self, index: Term) -> Callable[[Point], str]:
         label = Sym("", (index,)).key[1:]
-        if not any(map(self._is_index, t.walk(index))):
+        if not any(map(is_index, t.walk(index))):
             return lambda _: label
         program = self(index)
         return lambda point: f"{value:.9g}" if type(value := program(point)) is float else label
@@ -163,7 +161,7 @@ class Programs:
         family = scope.families.get((stem, len(name.sub)))
         parent = scope.entries.get(stem) if name.sub else None
 
-        written, is_fixed = name.key, not any(map(self._is_index, (x for index in name.sub for x in t.walk(index))))
+        written, is_fixed = name.key, not any(map(is_index, (x for index in name.sub for x in t.walk(index))))
 
         def run(point: Point) -> Value:
             key = written if is_fixed else key_at(point)
@@ -238,7 +236,7 @@ def _product(parts: list[Program], has_dots: bool) -> Program:
                 matrix = value
             else:
                 point.work += 4
-                point.largest = max(point.largest, size(matrix) * size(value))
+                point.largest = max(point.largest, abs(cells(matrix)[0] * cells(value)[0]))
                 is_inner = has_dots and _are_like_vectors(matrix, value)
                 matrix = grids.dot(matrix, value) if is_inner else multiply(matrix, value)
         return scale if matrix is None else multiply(scale, matrix)

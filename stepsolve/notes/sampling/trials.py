@@ -73,9 +73,9 @@ class Trials:
 
     def samples(self, claim: Relation) -> Iterator[Sample]:
         """Both sides, at each point where they have values."""
-        has_sample = False
+        found = 0
         for number in range(_MOST_POINTS):
-            if number == _HOPELESS * (1 if self._equations else 3) and not has_sample:
+            if number - 2 * found >= _HOPELESS * (1 if self._equations else 3):
                 return
             if point := self._point(number):
                 if (id(claim), number) not in self._samples:
@@ -83,7 +83,7 @@ class Trials:
                     with suppress(*NO_VALUE):
                         self._samples[id(claim), number] = claim, self._sample(claim, point)
                 if sample := self._samples[id(claim), number][1]:
-                    has_sample = True
+                    found += 1
                     yield sample
 
     def has_a_sample(self, claim: Relation) -> bool:
@@ -91,12 +91,13 @@ class Trials:
 
     def verdict(self, claim: Relation, enough: int = ENOUGH) -> Verdict:
         """Raises Undecided if the claim has something that cannot be sampled."""
-        passed = 0
+        passed = vacuous = 0
         for sample in self.samples(claim):
             if not holds(sample, claim[1]):
                 return _refutation(sample)
-            passed += sample.largest < _TOO_LARGE and not (self._equations and _is_degenerate(claim, sample))
-            if passed == enough:
+            is_telling = sample.largest < _TOO_LARGE and not (self._equations and _is_degenerate(claim, sample))
+            passed, vacuous = passed + is_telling, vacuous + (not is_telling)
+            if passed == enough or vacuous > passed + 1:
                 break
         return TESTED if passed >= FEWEST else NO_TRIALS
 
