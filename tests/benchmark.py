@@ -1,8 +1,10 @@
-"""The benchmark: ``python -m tests.benchmark [NAME...]``. docs/performance.md has its method and figures."""
+"""The benchmark: ``python -m tests.benchmark [--notes FOLDER] [NAME...]``. docs/performance.md has its method and figures."""
 
+import argparse
 import itertools
 import platform
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +21,8 @@ import stepsolve
 from tests.oracles import random_matrix
 
 SEEDS = range(11)
+ROOT, BASELINE = Path(__file__).parent.parent, "59d34f6"
+COMMAND = "from stepsolve.cli.main import main; main()"
 REPORT_CPU = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr)); "
 
 
@@ -30,8 +34,9 @@ def cpu(work):
     return time.process_time() - start
 
 
-def cpu_of_process(code, *arguments):
-    done = subprocess.run([sys.executable, "-c", REPORT_CPU + code, *arguments], capture_output=True, check=True)
+def cpu_of_process(code, *arguments, folder=ROOT, exits=(0,)):
+    done = subprocess.run([sys.executable, "-c", REPORT_CPU + code, *arguments], capture_output=True, cwd=folder)
+    assert done.returncode in exits, done.stderr
     return float(done.stderr.split()[-1])
 
 
@@ -95,9 +100,7 @@ def kkt(seed):
 
 def command(seed, arguments=None):
     typed = "; ".join(" ".join(map(str, row)) for row in random_matrix(seed, 3, 3))
-    ours = cpu_of_process(
-        "from stepsolve.cli.main import main; main()", *(arguments or ["inverse", typed, "--format", "tex"])
-    )
+    ours = cpu_of_process(COMMAND, *(arguments or ["inverse", typed, "--format", "tex"]))
     return ours, cpu_of_process("import sympy")
 
 
@@ -108,6 +111,16 @@ def notes(seed, count):
 
 def check(seed, measure):
     return [measure(partial(stepsolve.check, notes(seed, count))) for count in (60, 6)]
+
+
+def real_notes(folder):
+    """One run of this tree and one of the baseline, which comes from the history."""
+    with tempfile.TemporaryDirectory() as old:
+        archive = Path(old, "old.zip")
+        subprocess.run(["git", "archive", "-o", archive, BASELINE, "stepsolve"], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, old)
+        arguments = "check", "--jobs", "1", folder.resolve()
+        return [cpu_of_process(COMMAND, *arguments, folder=tree, exits=(0, 1)) for tree in (ROOT, old)]
 
 
 def on_rows(seed, measure, solve):
@@ -150,24 +163,35 @@ ROWS = {
 }
 
 
-def main(wanted):
+def medians(pair):
+    pair(len(SEEDS))  # so that neither side is charged for its imports
+    ours, theirs = zip(*map(pair, SEEDS), strict=True)
+    return statistics.median(ours), theirs[0] and statistics.median(theirs)
+
+
+def main(wanted, notes_folder):
+    rows = {name: (partial(medians, pair), most) for name, (pair, most) in ROWS.items()}
+    if notes_folder:
+        rows[f"check real notes, against {BASELINE}"] = partial(real_notes, notes_folder), 0.25
     print(f"Python {platform.python_version()}, SymPy {sp.__version__}, {platform.machine()}\n")
     print("| work | ours | against | ratio | at most |\n|---|---|---|---|---|")
     missed = False
-    for name, (pair, most) in ROWS.items():
+    for name, (measure, most) in rows.items():
         if wanted and not any(each in name for each in wanted):
             continue
-        pair(len(SEEDS))  # so that neither side is charged for its imports
-        ours, theirs = zip(*map(pair, SEEDS), strict=True)
+        ours, theirs = measure()
         unit, scale = ("MB", 1e-6) if "memory" in name else ("ms", 1e3)
-        cells = [f"{statistics.median(ours) * scale:,.1f} {unit}", "", "", ""]
+        cells = [f"{ours * scale:,.1f} {unit}", "", "", ""]
         if most:
-            ratio = statistics.median(ours) / statistics.median(theirs)
-            cells[1:] = f"{statistics.median(theirs) * scale:,.1f} {unit}", f"{ratio:.3g}", f"{most:.3g}"
-            missed = missed or ratio > most
+            cells[1:] = f"{theirs * scale:,.1f} {unit}", f"{ours / theirs:.3g}", f"{most:.3g}"
+            missed = missed or ours / theirs > most
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     return missed
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="run the rows whose names hold these words")
+    parser.add_argument("--notes", type=Path, help="a folder of real notes, which adds a row")
+    options = parser.parse_args()
+    sys.exit(main(options.names, options.notes))

@@ -1,5 +1,6 @@
 """``stepsolve check FILE...``."""
 
+import gc
 import os
 import signal
 import sys
@@ -93,6 +94,7 @@ def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Rep
 
     notes = list(map(read_notes, names))  # a file that cannot be read stops us before any long work
     reports: list[Report] = []
+    _collect_seldom()
     with _progress(sum(len(each.text) for each in notes), lang) as reached:
         done = 0
 
@@ -102,12 +104,9 @@ def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Rep
         if jobs > 1 and len(notes) > 1:
             from multiprocessing import get_context
 
-            with get_context("spawn").Pool(
-                min(jobs, len(notes)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-            ) as pool:
-                for each, report in zip(
-                    notes, pool.imap(partial(check_notes, lang=lang, strict=strict), notes), strict=True
-                ):
+            with get_context("spawn").Pool(min(jobs, len(notes)), _start_worker) as pool:
+                checked = pool.imap(partial(check_notes, lang=lang, strict=strict), notes)
+                for each, report in zip(notes, checked, strict=True):
                     reports.append(report)
                     reached(done := done + len(each.text))
             return reports
@@ -115,6 +114,16 @@ def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Rep
             reports.append(check_notes(each, lang, partial(within_file, len(each.text)), strict))
             done += len(each.text)
     return reports
+
+
+def _collect_seldom() -> None:
+    """Checking makes many short-lived closures, and each full collection walks through all of SymPy."""
+    gc.set_threshold(100_000)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _collect_seldom()
 
 
 @contextmanager

@@ -5,7 +5,6 @@ can be made in two ways, the result is a guess.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations, count, islice, product
 from typing import Literal
@@ -70,6 +69,7 @@ class Fit:
         self.known, self.kinds = known, kinds or {}
         self.shapes: dict[str, Shape] = {}
         self.entries: dict[str, Sym] = {}
+        self.asked: dict[str, Kind] = {}  # the kinds that have mattered so far
         self._same: dict[Size, Size] = {}
         self._serial = count(1)
         self._ranges: dict[Term, Size] = {}
@@ -84,6 +84,11 @@ class Fit:
     def renamed(self) -> list[str]:
         """The writer's names for sizes that turned out to equal another size."""
         return [size for size in self._same if isinstance(size, str) and "#" not in size]
+
+    def _kind(self, letter: str) -> Kind:
+        if letter in self.kinds:
+            self.asked[letter] = self.kinds[letter]
+        return self.kinds.get(letter, "scalar")
 
     def _fresh(self) -> str:
         return f"#{next(self._serial)}"
@@ -134,7 +139,9 @@ class Fit:
         return shape
 
     def __call__(self, term: Term) -> Shape:
-        shape = self._shape(term)
+        if type(term) is t.Num:
+            return None
+        shape = self._name(term) if type(term) is Sym else self._shape(term)
         return None if shape == (1, 1) else shape
 
     def _shape(self, term: Term) -> Shape:
@@ -178,7 +185,7 @@ class Fit:
             return None
         letter = self.known.letter(term)
         if letter not in self.shapes:
-            kind = self.kinds.get(letter, "scalar")
+            kind = self._kind(letter)
             declared = self.known.declared.get(letter)
             made = None if kind == "scalar" else (self._fresh(), 1 if kind == "vector" else self._fresh())
             self.shapes[letter] = (self._named(declared[0]), self._named(declared[1])) if declared else made
@@ -192,7 +199,7 @@ class Fit:
         if definition := self.known.definition(parent):
             in_hand = definition.has_value or isinstance(definition.term, t.Matrix)
         else:
-            in_hand = self.kinds.get(parent.key, "scalar") != "scalar"
+            in_hand = self._kind(parent.key) != "scalar"
         if in_hand and (shape := self(parent)):
             for index, size in zip(name.sub, shape[::-1] if shape[0] == 1 else shape, strict=False):
                 self._unite(self._ranges[index], size)
@@ -276,12 +283,19 @@ def best_fits(
     ``options`` has each letter's kinds, the usual one first. ``require`` raises Misfit for a fit that will not do.
     """
     fits: list[Fit] = []
+    misfits: list[dict[str, Kind]] = []
     fewest = None
     for exceptions, kinds in islice(_choices(options), most_tries):
         if fewest is not None and exceptions > fewest:
             break
-        with suppress(Misfit):
-            require(fit := known.fit(kinds))
+        if any(misfit.items() <= kinds.items() for misfit in misfits):
+            continue
+        fit = known.fit(kinds)
+        try:
+            require(fit)
+        except Misfit:
+            misfits.append(fit.asked)
+        else:
             fits.append(fit)
             fewest = exceptions
     return fits

@@ -41,17 +41,13 @@ class Sym:
     accent: str = ""
     bold: bool = field(default=False, compare=False)
     bare: bool = field(default=False, compare=False)  # typed as x1, not x_1
+    stem: str = field(init=False, compare=False, repr=False)  # the key without the subscript
+    key: str = field(init=False, compare=False, repr=False)  # what identifies the name, such as x_1 or β.hat_0
 
-    @property
-    def stem(self) -> str:
-        """The key without the subscript."""
-        return f"{self.name}.{self.accent}" if self.accent else self.name
-
-    @property
-    def key(self) -> str:
-        """What identifies the name, such as ``x_1`` or ``β.hat_0``."""
+    def __post_init__(self) -> None:
         stem = f"{self.name}.{self.accent}" if self.accent else self.name
-        return f"{stem}_{','.join(map(_index_key, self.sub))}" if self.sub else stem
+        object.__setattr__(self, "stem", stem)
+        object.__setattr__(self, "key", f"{stem}_{','.join(map(_index_key, self.sub))}" if self.sub else stem)
 
     @property
     def spelling(self) -> str:

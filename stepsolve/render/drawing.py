@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from stepsolve.render.layout import Line
 from stepsolve.render.nodes import LARGE, QUAD, Command, Fence, Grid, Node, Nodes, Scripts, Words, is_spaced, parse
+from stepsolve.syntax.names import FONTS, STYLED
 
 _ABOVE = dict(zip("0123456789+-()nikm⊤H*'", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐᵀᴴ*'", strict=True))
 _BELOW = dict(zip("0123456789+-ijkmnpx,", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₚₓ,", strict=True))
-_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
+_ACCENTS |= {"check": "\u030c", "breve": "\u0306", "mathring": "\u030a", "overrightarrow": "\u20d7"}
+_ACCENTS |= {"widehat": _ACCENTS["hat"], "widetilde": _ACCENTS["tilde"]}
 _ROOTS = {"2": "√", "3": "∛", "4": "∜"}
 _TALL = {"[": "⎡⎢⎣", "]": "⎤⎥⎦", "(": "⎛⎜⎝", ")": "⎞⎟⎠", "{": "⎧⎪⎩", "}": "⎫⎪⎭", "|": "│││", "‖": "‖‖‖", "": "   "}
 _SPELLED = {QUAD: "  ", ",": ", ", "≔": ":=", "∣": "|", "⟺": "⇔"}
@@ -207,7 +210,9 @@ def _command(node: Command, flat: bool) -> Box:
         return _text(f"{'C' if name == 'binom' else 'conj'}({', '.join(map(_flat, node.args))})")
     if name in _ACCENTS:
         return _text(unicodedata.normalize("NFC", _flat(first) + _ACCENTS[name]))
-    return _text("ℝ") if name == "mathbb" else _row(first, flat)
+    if name in FONTS:
+        return _text("".join(STYLED.get((name, letter), letter) for letter in _flat(first)))
+    return _row(first, flat)
 
 
 def _labelled(node: Command, flat: bool) -> Box:

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from stepsolve.syntax.names import FONTS, OVER, OVER_COMPOUNDS
 from stepsolve.syntax.vocabulary import GREEK, TEX_OPERATORS
 
 
@@ -69,8 +70,9 @@ _SYMBOLS = {
     ",": " ",
 }
 COMMAND_OF = {symbol: f"\\{name}" for name, symbol in _SYMBOLS.items() if name.isalpha()}
-_ARGUMENTS = dict.fromkeys(("frac", "binom", "overset"), 2) | dict.fromkeys(
-    ("sqrt", "xrightarrow", "hat", "bar", "tilde", "overline", "boldsymbol", "mathbb", "boxed", "Bigl", "Bigr"), 1
+_ARGUMENTS = dict.fromkeys(("frac", "binom", "overset"), 2) | dict.fromkeys(("sqrt", "xrightarrow", "Bigl", "Bigr"), 1)
+_ARGUMENTS |= dict.fromkeys(
+    ("boldsymbol", "boxed", *FONTS, *OVER_COMPOUNDS.values(), *(each[1:] for each in OVER.values())), 1
 )
 _BRACKETS = {"bmatrix": "[]", "vmatrix": "||", "cases": ("{", "")}
 _TOKEN = re.compile(

@@ -6,7 +6,7 @@ from string import ascii_letters
 
 from stepsolve.model.terms import Sym
 
-_FONTS = {"mathcal": "SCRIPT", "mathscr": "BOLD SCRIPT", "mathfrak": "FRAKTUR", "mathbb": "DOUBLE-STRUCK"}
+FONTS = {"mathcal": "SCRIPT", "mathscr": "BOLD SCRIPT", "mathfrak": "FRAKTUR", "mathbb": "DOUBLE-STRUCK"}
 
 
 def _in_font(style: str, letter: str) -> str:
@@ -17,7 +17,7 @@ def _in_font(style: str, letter: str) -> str:
         return unicodedata.lookup(f"{style.replace('FRAKTUR', 'BLACK-LETTER')} {name}")
 
 
-STYLED = {(font, letter): _in_font(style, letter) for font, style in _FONTS.items() for letter in ascii_letters}
+STYLED = {(font, letter): _in_font(style, letter) for font, style in FONTS.items() for letter in ascii_letters}
 STYLED_LATEX = {styled: f"\\{font}{{{letter}}}" for (font, letter), styled in STYLED.items()}
 
 # Accents, by where they are written. Besides these there are "delta" (Δx), "upper" (the first index is written

@@ -179,7 +179,7 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
     if is_given and cues.mood != "let" or cues.is_claim and not is_step and steps.is_premise(site, context):
         return CONDITION
     if found := evidence.against_formulas(site, outcome, context):
-        return found
+        return steps.consequence(site.relation, context, site.in_chain, thorough=True) or found
     if is_step:
         return _needing_more(outcome)
     return CONDITION if site.in_chain or is_given else steps.false_step(site, context) or CONDITION

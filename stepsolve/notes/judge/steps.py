@@ -8,7 +8,7 @@ from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Add, Apply, Matrix, Num, Sym, Term, names_in, walk
-from stepsolve.notes.attempts import Outcome, are_contradictory, attempt, searching
+from stepsolve.notes.attempts import ALL, Outcome, are_contradictory, attempt, searching
 from stepsolve.notes.explain.edits import near_miss, weight
 from stepsolve.notes.interpret.context import Condition, Context, Origin, letters, sides
 from stepsolve.notes.interpret.scopes import upper_bounds
@@ -16,7 +16,7 @@ from stepsolve.notes.interpret.unknowns import is_defined
 from stepsolve.notes.judge.slips import is_read_off
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
-_MOST_TRIED, _SEARCH = 3, 16_000  # conditions, and units of work
+_MOST_TRIED, _SEARCH, _THOROUGH_SEARCH = 3, 16_000, 300_000  # conditions, and units of work
 _SHORT = 60  # names and numbers, in equations that are worth solving together
 _REMEMBERED = 900  # letters of prose, after which only an equation in few letters is still in use
 _ADJACENT = 60  # letters of prose between an equation and a step that plainly goes on from it
@@ -47,8 +47,13 @@ def _by(outcome: Outcome, *conditions: Condition, code: str = "step") -> Judgeme
     return judged(outcome.verdict.status, code, lines=sorted({each.line for each in conditions}))
 
 
-def consequence(relations: Relation | list[Relation], context: Context, in_chain: bool = False) -> Judgement | None:
-    """The relations follow from the latest conditions. A link ``in_chain`` may use only those in its own letters."""
+def consequence(
+    relations: Relation | list[Relation], context: Context, in_chain: bool = False, thorough: bool = False
+) -> Judgement | None:
+    """The relations follow from the latest conditions. A link ``in_chain`` may use only those in its own letters.
+
+    The ``thorough`` search comes before a step is called wrong, which must not be for want of work.
+    """
     claims = relations if isinstance(relations, list) else [relations]
     if not context.conditions or not (own := letters_in(claims, context)):
         return None
@@ -65,8 +70,9 @@ def consequence(relations: Relation | list[Relation], context: Context, in_chain
         is_covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
         is_short = sum(map(weight, (relation for condition in latest for relation in condition.relations))) <= _SHORT
         choices += [latest] if is_covered and is_short and latest not in choices else []
-    readings = 1 + 2 * bool(context.names(*sides(claims)).used)
-    return searching(partial(_first_that_gives, claims, choices, readings, context), _SEARCH)
+    readings = ALL if thorough else 1 + 2 * bool(context.names(*sides(claims)).used)
+    units = _THOROUGH_SEARCH if thorough else _SEARCH
+    return searching(partial(_first_that_gives, claims, choices, readings, context), units)
 
 
 def _first_that_gives(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from operator import add as plus
 from operator import mul
 from typing import Any
 
@@ -105,9 +106,7 @@ def add(left: Value, right: Value) -> Value:
         return right + left if left else right
     if type(left) is Grid or type(right) is Grid:
         model = left if type(left) is Grid else right
-        return Grid(
-            model.height, model.width, [a + b for a, b in zip(_like(left, model), _like(right, model), strict=True)]
-        )
+        return Grid(model.height, model.width, list(map(plus, _like(left, model), _like(right, model))))
     if type(left) is Unit or type(right) is Unit:
         if any(type(side) is not Unit and side for side in (left, right)):
             raise NoValue
@@ -116,7 +115,7 @@ def add(left: Value, right: Value) -> Value:
 
 
 def subtract(left: Value, right: Value) -> Value:
-    return add(left, multiply(-1.0, right))
+    return add(left, -right if type(right) is float else multiply(-1.0, right))
 
 
 def multiply(left: Value, right: Value) -> Value:

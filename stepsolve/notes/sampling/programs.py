@@ -20,6 +20,7 @@ from stepsolve.notes.sampling.points import CANDIDATE, Point, Shape
 
 Program = Callable[[Point], Value]
 
+_ALGEBRA = frozenset({t.Num, t.Add, t.Mul, t.Neg, t.Frac, t.Pow})
 _CONSTANTS: dict[str, Value] = {"pi": math.pi, "e": math.e, "i": 1j, "inf": math.inf}
 _CONSTANTS |= {"identity": Unit(1.0), "zero": Unit(0.0)}
 
@@ -42,9 +43,9 @@ class Programs:
         if not (made := self._made.get(id(term))):
             if not isinstance(term, Sym):
                 spend(2)
-                made = self._made[id(term)] = term, self.make(term)
+                made = self._made[id(term)] = term, (self._algebra if type(term) in _ALGEBRA else self.make)(term)
             elif not (made := self._names.get(key := term.key)):
-                made = self._names[key] = term, self.make(term)
+                made = self._names[key] = term, self._name(term)
         return made[1]
 
     def remember(self, term: Term, point: Point, knob: Sym) -> None:
@@ -65,13 +66,11 @@ class Programs:
             if id(part) in self._made and not isinstance(part, t.Num):
                 self._made[id(part)] = part, kept(self._made[id(part)][1])
 
-    def make(self, term: Term) -> Program:
+    def _algebra(self, term: Term) -> Program:
         match term:
             case t.Num(value):
                 constant = float(value)
                 return lambda _: constant
-            case Sym():
-                return self._name(term)
             case t.Add(terms):
                 return _sum(list(map(self, terms)))
             case t.Mul(factors, sign):
@@ -79,14 +78,18 @@ class Programs:
             case t.Neg(body):
                 inner = self(body)
                 return lambda point: -x if type(x := inner(point)) is float else multiply(-1.0, x)
-            case t.Group(body):
-                return self(body)
             case t.Frac(top, bottom):
                 above, below = self(top), self(bottom)
                 return lambda point: multiply(above(point), 1 / number(below(point)))
             case t.Pow(base, exponent):
                 low, high = self(base), self(exponent)
                 return lambda point: power(low(point), high(point))
+        return self.make(term)
+
+    def make(self, term: Term) -> Program:
+        match term:
+            case t.Group(body):
+                return self(body)
             case t.Const(name) if name in _CONSTANTS:
                 return lambda _: _CONSTANTS[name]
             case t.Matrix(rows):
@@ -128,8 +131,7 @@ class Programs:
     def key(self, name: Sym) -> Callable[[Point], str]:
         """The key of a name, with the values of its indices. One that was defined as it is written keeps that."""
         written, stem = name.key, name.stem
-        letters = [part.key for index in name.sub for part in t.walk(index) if is_index(part)]
-        if not letters:
+        if not (letters := _running(name)):
             return lambda _: written
         indices = [self._index(index) for index in name.sub]
         is_defined = written in self.scope.names or written in self.scope.functions
@@ -143,8 +145,9 @@ class Programs:
         return run
 
     def _index(self, index: Term) -> Callable[[Point], str]:
-        label = Sym("", (index,)).key[1:]
-        if not any(map(is_index, t.walk(index))):
+        alone = Sym("", (index,))
+        label = alone.key[1:]
+        if not _running(alone):
             return lambda _: label
         program = self(index)
         return lambda point: f"{value:.9g}" if type(value := program(point)) is float else label
@@ -161,12 +164,15 @@ class Programs:
         family = scope.families.get((stem, len(name.sub)))
         parent = scope.entries.get(stem) if name.sub else None
 
-        written, is_fixed = name.key, not any(map(is_index, (x for index in name.sub for x in t.walk(index))))
+        written, is_fixed = name.key, not _running(name)
+        is_free = not (family or parent or is_count)
 
         def run(point: Point) -> Value:
             key = written if is_fixed else key_at(point)
             if key in point.bound:
                 return point.bound[key]
+            if is_free and key in point.values and not point.worlds and key not in scope.names:
+                return point.values[key]
             is_tried = point.worlds and point.worlds.get(kin, "").startswith(CANDIDATE)
             if key in scope.names and key not in point.opening and not is_tried:
                 return self.opened(key, scope.names[key], (), point)
@@ -199,6 +205,11 @@ class Programs:
                 return self(definition.term)(point)
         finally:
             point.opening.discard(key)
+
+
+def _running(name: Sym) -> list[str]:
+    """The keys of the indices in its subscript."""
+    return [part.key for index in name.sub for part in t.walk(index) if is_index(part)] if name.sub else []
 
 
 def _stored(value: object) -> Value | None:
