@@ -107,10 +107,10 @@ def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False)
             briefly(partial(exactly, reading, link), _KERNEL if in_earnest else _GUESS // 4) if is_kernels else verdict
         )
     if not is_equation or reading.premises and in_earnest or _has_long_numbers(reading):
-        exact = briefly(
-            partial(exactly, reading, link), _SAMPLING if in_earnest else _GUESS
-        )  # it also tries zeros, singular matrices and distant values
-        return verdict if exact.status == "unchecked" and is_equation and not exact.provisos else exact
+        # The kernel also tries zeros, singular matrices and distant values.
+        exact = briefly(partial(exactly, reading, link), _SAMPLING if in_earnest else _GUESS)
+        is_unrefuted = is_equation and not exact.provisos or in_earnest and exact.reason == _OUT_OF_WORK
+        return verdict if exact.status == "unchecked" and is_unrefuted else exact
     return HOLDS if _is_soon_proved(reading) else verdict
 
 

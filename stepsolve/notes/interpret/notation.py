@@ -1,7 +1,6 @@
 """Settle what the letters of a formula mean here: E the identity, e Euler's number, f′ a derivative."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.decide.compare import term_of
@@ -234,5 +233,11 @@ def _is_phase(term: Term) -> bool:
 
 
 def _shows_euler(term: Term) -> bool:
-    is_power = isinstance(term, t.Pow) and term.base == _E and term.exponent != t.Num(Fraction(2))
-    return is_power or isinstance(term, t.Call) and term.name in ("ln", "log") and _E in names_in(*term.args)
+    match term:
+        case t.Pow(Sym("e", (), ""), exponent):
+            return exponent != build.term(2)
+        case t.Call("ln" | "log", args):
+            return _E in names_in(*args)
+        case t.Integral(_, lower, upper):
+            return _E in names_in(*filter(None, (lower, upper)))
+    return isinstance(term, t.Limit)

@@ -49,8 +49,13 @@ def granted(site: Site, outcome: Outcome, context: Context) -> Judgement | None:
 
 
 def as_stated(outcome: Outcome, context: Context) -> list[Reading]:
-    """The plainest reading, with each property that the words state given to all that can have it."""
-    stated = (topic for topic in ("symmetric", "independent") if topic in context.topics)
+    """The plainest reading, with each property that the words state given to all that can have it.
+
+    A derivative that is one edit from the formula for symmetric matrices is right for none.
+    """
+    is_derivative = isinstance(outcome.reading.claims[0][0], t.Deriv)
+    topics = context.topics | ({"symmetric"} if is_derivative else set())
+    stated = (topic for topic in ("symmetric", "independent") if topic in topics)
     return [reading for topic in stated for _, reading in list(_narrowed(topic, outcome.failures[0]))[-1:]]
 
 

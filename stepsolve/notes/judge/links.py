@@ -180,7 +180,7 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return CONDITION
     if found := evidence.against_formulas(site, outcome, context):
         return steps.consequence(site.relation, context, site.in_chain, thorough=True) or found
-    if is_step:
+    if is_step or cues.is_universal and outcome.is_refuted:
         return _needing_more(outcome)
     return CONDITION if site.in_chain or is_given else steps.false_step(site, context) or CONDITION
 
@@ -188,7 +188,8 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
 def _is_rewriting(site: Site) -> bool:
     """A link of a chain that goes on with a formula, and does not name it or set it to a number."""
     has_letters = all(names_in(side) and not isinstance(side, Sym) for side in (site.left, site.right))
-    is_stated = site.cues.supposes and (site.cues.mood != "let" or not site.cues.stacked)
+    cues = site.cues
+    is_stated = cues.supposes and (cues.mood != "let" or not (cues.stacked or cues.names_a_kind))
     return site.in_chain and has_letters and site.link.sign == "=" and not is_stated
 
 

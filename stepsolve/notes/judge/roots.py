@@ -113,7 +113,7 @@ def _is_allowed(root: Scalar, unknown: Sym, context: Context) -> bool:
     if unknown.name == "σ" and sign(root) < 0:
         return False
     tried = context.copy()
-    tried.scope = replace(tried.scope, assumptions=())
+    tried.scope = replace(tried.scope, assumptions=(), positive=frozenset())
     tried.define(unknown, term_of(root, context.scope))
     stated = [*context.scope.assumptions, *(each for condition in context.conditions for each in condition.relations)]
     bounds = [each for each in stated if each[1] != "=" and context.letters(*sides([each])) == {unknown.key}]

@@ -166,11 +166,13 @@ def false_step(site: Site, context: Context) -> Judgement | None:
     is_solved, is_next_line = isinstance(site.left, Sym), cues.mood == "so" or cues.stacked and not cues.has_words
     is_rearranged = last.derived or cues.mood == "so" or is_solved and bool(outcome.reading.scope.counts)
     is_continued = cues.is_claim or is_next_line and (in_one_unknown or is_rearranged)
-    if is_continued and (named := misstep(last.relations, site.relation, context)):
+    if not is_continued or attempt([site.relation], context, last.relations).is_sound:
+        return None
+    if named := (misstep(last.relations, site.relation, context)):
         return replace(named, details=(*details, *named.details))
     is_only = len(list(_bearing(letters_in([site.relation], context), context))) == len(last.relations) == 1
     solves = in_one_unknown and (is_rearranged or is_solved) or is_solved and is_only and outcome.reading.scope.counts
-    if cues.is_claim or is_continued and solves and not last.slipped:
+    if cues.is_claim or solves and not last.slipped:
         return judged("wrong", "does-not-follow", *details)
     return None
 
@@ -189,6 +191,8 @@ def restated(relations: list[Relation], site: Site, context: Context) -> Judgeme
     if not outcome.is_refuted or outcome.reading.scope.shapes or not others:
         return None
     if not site.cues.is_claim and (not attempt(others, context, last.relations, most=1).is_sound):
+        return None
+    if attempt([site.relation], context, last.relations).is_sound:
         return None
     return judged("wrong", "does-not-follow", say("check.after-line", line=last.line), counterexample(outcome))
 
@@ -247,6 +251,8 @@ def _not_a_solution(
         return None
     if not outcome.is_refuted or _is_still_open(site, equations, solved):
         return None
+    if (otherwise := attempt(equations, solved)).is_sound:  # in a rarer reading, such as in degrees
+        return _by(otherwise, condition, code="solution")
     if are_contradictory(equations, context):
         return FOLLOWS if context.slips and attempt(equations[-1:], solved).is_sound else None
     if is_read_off(site.right, context):

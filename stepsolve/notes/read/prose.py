@@ -85,6 +85,8 @@ _GENERAL = re.compile(
     ),
     re.IGNORECASE,
 )
+_UNIVERSAL = re.compile(_cue("都有|总有|恒有", "always|for (?:all|any|every) matri(?:x|ces)"), re.IGNORECASE)
+_DECLARATION = re.compile(r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))")
 _OTHER_ARITHMETIC = re.compile(
     _cue(
         "进制|模 ?\\d|(?<![其剩多冗])余(?![子弦项下切])|整数除法|取整|布尔|异或|有限域|二元域",
@@ -106,7 +108,8 @@ EIGENVECTORS = re.compile("特征向量|eigenvector", re.IGNORECASE)
 NULL_VECTORS = re.compile("基础解系|零空间|解空间|null ?space|kernel|special solution", re.IGNORECASE)
 _ANNOUNCEMENT = re.compile(
     rf"(?:{EIGENVALUES.pattern}|{EIGENVECTORS.pattern}|{NULL_VECTORS.pattern})"
-    rf"(?:s? ?(?:分别|依次)?[为是:：]|s?(?: of +[A-Z] +)? ?(?:are|is(?: spanned by)?|has basis):?)(?:[\s\d,，、和与及{EXPRESSION}]|and)*\Z",
+    r"(?:s? ?(?:分别|依次)?[为是:：]|s?(?: of +[A-Z] +)? ?(?:are|is(?: spanned by)?|has basis):?)"
+    rf"(?:[\s\d,，、和与及{EXPRESSION}]|and)*\Z",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[。！!？?]|(?<!i\.e)(?<!e\.g)(?<!s\.t)\.(?=\s|$)|\n\s*(?=[-*#] |\d+[.、)] )|\n\s*\n")
@@ -148,6 +151,11 @@ class Cues:
     def names_a_kind(self) -> bool:
         """The words "for square matrices," say what the formula is about, and suppose nothing."""
         return bool(re.search(rf"(?:对|\b[Ff]or\b)[^{FORMULA}]*[,，:：]\s*$", self.before))
+
+    @property
+    def is_universal(self) -> bool:
+        """The words "for all" and "always" make a claim of what would otherwise be a condition."""
+        return not self.governed and bool(_UNIVERSAL.search(self.before.rpartition(FORMULA)[2]))
 
     @property
     def alters(self) -> bool:
@@ -218,6 +226,11 @@ def _as_words(formula: str) -> str:
 def announces(before: str) -> bool:
     """Whether the words lead up to an answer, or to one more in a list of them: "the eigenvalues are 1 and"."""
     return bool(_ANNOUNCEMENT.search(before[-80:]))
+
+
+def declared(words: str) -> list[str]:
+    """The letters that the words bring in anew: "let A be a matrix of order 3"."""
+    return [letter.strip() for listed in _DECLARATION.findall(words) for letter in listed.split(",")]
 
 
 def length(words: str) -> int:

@@ -27,6 +27,7 @@ _SPREADS: tuple[Spread, ...] = (
     "signed",
     "wide",
 )
+_SIZES = (((2,), (2,)), ((3,), (2,)), ((3,), (3,)), ((4,), (2, 3)), ((2,), (3, 3, 2)), ((3,), (2,)))
 CANDIDATE = "~"  # starts the name of a world in which the variable of a maximum has one of its trial values
 _MISSING = object()
 
@@ -84,10 +85,14 @@ class Point:
             self.worlds = outer
 
     def count(self, key: str) -> float:
-        """A size is 2 in the first trial, which is the cheapest, and never 1, at which the first term is the last."""
+        """A size is never 1, at which the first term is the last. The first trial is the cheapest.
+
+        In every other trial the size that is asked for first is the largest, as that of a matrix of data is.
+        """
         if key not in self.counts:
-            extra = self.number and int(chance(key, self.number) * 2) + (self.number % 4 == 3 and not self.counts)
-            self.counts[key] = 3.0 if self.number == 2 else 2.0 + extra
+            first, later = _SIZES[self.number % len(_SIZES)]
+            choices = later if self.counts else first
+            self.counts[key] = float(choices[int(chance(key, self.number) * len(choices))])
         return self.counts[key]
 
     def value(self, key: str, shape: Shape = None, positive: bool = False, symmetric: bool = False) -> Value:

@@ -19,7 +19,7 @@ def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
     place = [cell for key in keys for cell in cells(point.values[key])]
     if not place or len(gaps) > _MOST_EQUATIONS:
         raise NoValue
-    directions = _directions(len(place), len(gaps) + (len(gaps) > 1), point.number)
+    directions = _directions(place, len(gaps), point.number)
 
     def gaps_at(moved: list[float]) -> list[float]:
         point.pay(4 + len(keys))
@@ -51,10 +51,12 @@ def _are_closed(gaps: list[float], point: Point) -> bool:
     return max(map(abs, gaps), default=0) <= (1e-9 if point.is_rough else 1e-11) * max(1.0, point.largest)
 
 
-def _directions(dimension: int, wanted: int, seed: int) -> list[list[float]]:
-    if dimension <= wanted:
+def _directions(place: list[float], wanted: int, seed: int) -> list[list[float]]:
+    """One for each equation, and the way to the origin, along which a length is soonest put right."""
+    dimension = len(place)
+    if dimension <= wanted + 1:
         return [[float(i == j) for j in range(dimension)] for i in range(dimension)]
-    return [[2 * chance(f"{i}:{j}", seed) - 1 for j in range(dimension)] for i in range(wanted)]
+    return [*([2 * chance(f"{i}:{j}", seed) - 1 for j in range(dimension)] for i in range(wanted)), place]
 
 
 def _put(point: Point, keys: list[str], place: list[float]) -> None:
