@@ -1,4 +1,4 @@
-"""The benchmark: ``python -m tests.benchmark [--notes FOLDER] [NAME...]``. docs/performance.md has its method and figures."""
+"""The benchmark: ``python -m tests.benchmark [--notes FOLDER] [NAME...]``. See docs/performance.md."""
 
 import argparse
 import itertools
@@ -18,12 +18,20 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 import stepsolve
+from stepsolve.notes.read.formulas import find_formulas
+from stepsolve.notes.read.macros import Macros
+from stepsolve.notes.read.sources import notes_of, visible
 from tests.oracles import random_matrix
 
 SEEDS = range(11)
 ROOT, BASELINE = Path(__file__).parent.parent, "59d34f6"
 COMMAND = "from stepsolve.cli.main import main; main()"
 REPORT_CPU = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr)); "
+
+
+UNCLOSED = ["$", "$$ a\n\n", "\\(", "\\[ ", "\\begin{align}", "\\begin{array}", "<!--", "<pre>",
+            "`a", "[", "[1 2]\n", "(", "1=", "a=1 b ", " ", "\n", "*a", "- ", "=\n", "1,",
+            "\\ensuremath{", "\\def ", "a.", "> ", "%", "<a b="]  # fmt: skip
 
 
 def cpu(work):
@@ -113,6 +121,17 @@ def check(seed, measure):
     return [measure(partial(stepsolve.check, notes(seed, count))) for count in (60, 6)]
 
 
+def scanning(_seed):
+    """Finding the formulas in texts that repeat one opening mark."""
+
+    def scan(length):
+        for piece in UNCLOSED:
+            notes = notes_of("x=" + piece * (length // len(piece)) + "\\) =1", "notes", "md")
+            find_formulas(Macros().collect(visible(notes)[0]), bare_lines=True)
+
+    return [cpu(partial(scan, length)) for length in (20_000, 2_000)]
+
+
 def real_notes(folder):
     """One run of this tree and one of the baseline, which comes from the history."""
     with tempfile.TemporaryDirectory() as old:
@@ -152,6 +171,7 @@ ROWS = {
     "command --help": (partial(command, arguments=["--help"]), 0.5),
     "check ×10, time": (partial(check, measure=cpu), 12),
     "check ×10, memory": (partial(check, measure=peak_memory), 12),
+    "scan ×10, time": (scanning, 15),
     **{
         f"{name} 10,000 rows, {what}": (partial(on_rows, measure=measure, solve=solve), 12)
         for name, solve in (("ols", partial(stepsolve.ols, y="y")), ("pca", stepsolve.pca))

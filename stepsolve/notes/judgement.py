@@ -74,8 +74,8 @@ def with_exact_values(outcome: Outcome) -> Outcome:
     reading = outcome.reading
     if outcome.verdict.reason is not SAMPLED or reading.unknown:
         return outcome
-    sizes = [(Sym.from_key(key), ">=", build.term(2)) for key in reading.scope.counts if "#" not in key]
-    scope = reading.scope.plus(assumptions=sizes)  # type: ignore[arg-type]
+    sizes: list[Relation] = [(Sym.from_key(key), ">=", build.term(2)) for key in reading.scope.counts if "#" not in key]
+    scope = reading.scope.plus(assumptions=sizes)
     found = briefly(lambda: exactly(replace(reading, scope=scope)), _SEARCH)
     if any(isinstance(value, Matrix) and len(value.rows) > 1 for _, value in found.point):
         sparse = briefly(lambda: tried(list(reading.claims), scope, list(reading.premises), SPARSE), _SEARCH)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from stepsolve.model.steps import say
+from stepsolve.model.terms import Sym
 from stepsolve.notes.interpret.context import Context, letters
 from stepsolve.notes.interpret.sections import Sections
 from stepsolve.notes.interpret.standing import Ledger
@@ -17,6 +18,7 @@ from stepsolve.notes.read.macros import Macros
 from stepsolve.notes.read.prose import Cues, Prose
 from stepsolve.notes.read.sources import Directive, Notes, visible
 
+_LINE_END = re.compile(r"[ \t\\]*(?:\n|\Z)")
 _SUPPOSED = Cues("let", direct=True)
 
 
@@ -37,11 +39,15 @@ class Walker:
         return self.sections.context
 
     def walk(self) -> Iterator[Marked]:
-        spans = find_formulas(self.text, bare_lines=self.notes.kind != "tex")
+        spans, left_out = find_formulas(self.text, bare_lines=self.notes.kind != "tex")
+        self.waiting += [Directive(at, "unread", "check.among-words") for at in left_out]
+        self.waiting.sort(key=lambda directive: -directive.at)
         words = Prose(self.text, spans)
         for number, span in enumerate(spans):
             silenced = self._read_gap(words.gap(number), spans[number - 1].end if number else 0, span.start)
             yield from self._take_unread()
+            for letter in words.declared(number):
+                self.context.forget(Sym(letter))
             following = spans[number + 1] if number + 1 < len(spans) else None
             if self.waiting and self._trails(self.waiting[-1], span, following):
                 silenced = self.waiting.pop().argument
@@ -61,8 +67,13 @@ class Walker:
 
     def _judged(self, span: Span, sentence: tuple[str, str, str], following: Span | None) -> Marked:
         self.context.topics.update(prose.topics(sentence[1]))
-        place = {"stacked": span.display, "continued": span.continued, "answers": self.sections.is_answer}
-        cues = replace(prose.cues_of(*sentence), is_claim=self.strict, **place)  # type: ignore[arg-type]
+        cues = replace(
+            prose.cues_of(*sentence),
+            is_claim=self.strict,
+            stacked=span.display or self._has_its_line(span),
+            continued=span.continued,
+            answers=self.sections.is_answer,
+        )
         if cues.is_justified_after and following:
             marked = self._with_reason(span, cues, following)
         else:
@@ -70,6 +81,10 @@ class Walker:
         if cues.absurd and cues.governed and prose.FORMULA not in cues.after:
             self.context.refute()
         return marked
+
+    def _has_its_line(self, span: Span) -> bool:
+        starts = self.text[span.start - 1 : span.start] in ("", "\n")
+        return starts and bool(_LINE_END.match(self.text, span.end))
 
     def _with_reason(self, span: Span, cues: Cues, reason: Span) -> Marked:
         """A formula that fails as it stands is tried again, with the reason that follows it taken in first."""

@@ -99,5 +99,6 @@ MESSAGES = {
     "check.indefinite": ("不定积分只能在单独位于等号一边时检查", "an indefinite integral is checked only when it is a whole side"),
     "check.internal": ("stepsolve 内部出错（{error}），请连同这个公式一起报告", "stepsolve failed here ({error}); please report it with the formula"),
     "check.unclosed-block": ("这个代码块没有闭合，其后的公式未检查", "this block of code is never closed, so the mathematics after it was not read"),
+    "check.among-words": ("分不清算式从哪里开始、到哪里结束；请把它写在 $…$ 中", "it is not clear where the formula starts or ends among the words; put it in $…$"),
     "check.tangled-matrices": ("分不清这几行中的各个矩阵；请写成 [1 2; 3 4] 的形式", "the matrices on these lines cannot be told apart; write each as [1 2; 3 4]"),
 }  # fmt: skip

@@ -180,10 +180,12 @@ class _Search:
         values = {setting: value_at(setting) for setting in dict.fromkeys((-now, *steps)) if setting != now}
         settings = [setting for setting, value in values.items() if self._fits(value)]
         solved = self._solved(now, steps[-1], values[steps[-1]])
-        for setting in settings or [_simple(solved, _LARGEST_DENOMINATOR) if solved is not None else None]:
+        if not settings and solved is not None and (simple := _simple(solved, _LARGEST_DENOMINATOR)) is not None:
+            settings = [simple]
+        for setting in settings:
             if setting == -now != 0:
                 yield judged("wrong", "sign", term=number), build.neg(number)
-            elif setting or setting == 0 and any(isinstance(part, t.Matrix) for part in walk(self.term)):
+            elif setting or any(isinstance(part, t.Matrix) for part in walk(self.term)):
                 new = t.Num(setting, number.places)
                 yield judged("wrong", "number", written=number, true=new), new
 

@@ -1,6 +1,6 @@
 """An ellipsis whose written terms leave no doubt of the pattern.
 
-In a sum or a product it becomes Σ or Π. In a list or a matrix it becomes a ``run``, which is written out at small sizes.
+In a sum or a product it becomes Σ or Π. In a list or a matrix it becomes a ``run``, written out at small sizes.
 """
 
 from collections.abc import Mapping, Sequence

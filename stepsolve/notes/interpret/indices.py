@@ -1,6 +1,7 @@
 """A derivative by a general entry, such as wⱼ, is tried at one entry: by w₁, in sums that are long enough."""
 
 from dataclasses import replace
+from typing import TypeGuard
 
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
@@ -8,7 +9,7 @@ from stepsolve.model.terms import Big, Deriv, Num, Sym, Term, children, names_in
 from stepsolve.notes.interpret.context import is_indexed, sides
 
 
-def is_index(part: Term) -> bool:
+def is_index(part: Term) -> TypeGuard[Sym]:
     """Of a part of a subscript: whether it is a letter that counts, and no label."""
     return isinstance(part, Sym) and not part.accent and not part.bold
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
 
@@ -224,7 +225,7 @@ def _at_small_sizes(reading: Reading, choices: tuple[int, ...]) -> Reading:
     def expanded(definition: Definition) -> Definition:
         return replace(definition, term=expand(definition.term)) if definition.value is None else definition
 
-    values = {name: Definition(build.term(size), (), build.term(size).value) for name, size in sizes.items()}  # type: ignore[union-attr]
+    values = {name: Definition(build.term(size), (), Fraction(size)) for name, size in sizes.items()}
     scope = scope.plus(
         names={key: expanded(definition) for key, definition in scope.names.items()} | values,
         functions={key: expanded(definition) for key, definition in scope.functions.items()},

@@ -12,7 +12,7 @@ from stepsolve.notes.interpret.indices import is_index
 
 
 def narrowed(scope: Scope, terms: list[Term], context: Context) -> Scope:
-    """Just what bears on the terms. Bounds and indices are whole numbers, σ is positive, and x̄ is the mean of the xᵢ."""
+    """Just what bears on the terms. Bounds and indices are whole, σ is positive, and x̄ is the mean of the xᵢ."""
     free, used = names_of(scope, *terms)
     own = letters(free)
     assumptions = [fact for fact in scope.assumptions if letters(names_of(scope, *sides([fact])).free) & own]

@@ -2,7 +2,6 @@
 
 import re
 
-from stepsolve.model.terms import Sym
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.read import prose
 from stepsolve.notes.read.breaks import Break, breaks
@@ -25,8 +24,6 @@ class Sections:
         for start, mark in found:
             self._break(mark, words[start : start + 40])
         self.context.paragraph += len(re.findall(r"\n\s*\n", words))
-        for letter in prose.declared(words):
-            self.context.forget(Sym(letter))
         since = next((start for start, mark in reversed(found) if mark.kind != "item"), 0)
         self.context.topics.update(prose.topics(words[since:]))
 

@@ -6,6 +6,7 @@ The words say which it is. It is wrong only of the one matrix in hand, and only 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.kernel.algebra import matrices
@@ -25,6 +26,9 @@ from stepsolve.notes.read.prose import EIGENVALUES, EIGENVECTORS, EXPRESSION, FO
 
 _OF_ANOTHER = re.compile(
     rf"{EXPRESSION}|逆|伴随|广义|左|协方差|奇异|inverse|adjugate|generali[sz]ed|left|covariance|singular", re.IGNORECASE
+)
+_OF_A_KIND = re.compile(
+    r"(?<![该此个述，,：:\s])(?:矩阵|方阵)的?(?:所有|全部)?特征|\b(?:an?|any|every) [\w -]{0,24}matri", re.IGNORECASE
 )
 _LARGEST = 6
 _COINCIDENCE = 5  # nonzero entries that agree
@@ -69,7 +73,8 @@ def _certain(found: Judgement | None, site: Site, context: Context, is_near_miss
     named = re.findall(r"(?<![A-Za-z])[A-DF-HJ-Z](?![A-Za-z])", before)
     subject = next((part for part in before.split(FORMULA)[::-1] if re.search("特征|[Ee]igen", part)), "")
     is_latest = all(context.matrix(Sym(letter)) in (context.squares[0].matrix,) for letter in named[-1:])
-    if _OF_ANOTHER.search(subject) or not is_latest or context.clock - context.squares[0].clock > NEAR:
+    is_of_a_kind = not named and bool(_OF_A_KIND.search(subject))
+    if is_of_a_kind or _OF_ANOTHER.search(subject) or not is_latest or context.clock - context.squares[0].clock > NEAR:
         return None
     if site.cues.is_claim or len(context.squares) == 1 and not context.slips:
         return found
@@ -99,7 +104,7 @@ def _is_eigenvector(matrix: Mat, vector: Mat) -> bool:
 
 def _has_near_eigenvector(vector: Mat, context: Context) -> bool:
     fitting = [matrix for matrix in _squares(context)[:1] if matrix.order == vector.shape[0]]
-    return any(_mended(vector, lambda near, matrix=matrix: _is_eigenvector(matrix, near)) for matrix in fitting)  # type: ignore[misc]
+    return any(_mended(vector, partial(_is_eigenvector, matrix)) for matrix in fitting)
 
 
 def _mended(vector: Mat, is_right: Callable[[Mat], bool]) -> Mat | None:
@@ -109,9 +114,9 @@ def _mended(vector: Mat, is_right: Callable[[Mat], bool]) -> Mat | None:
 def _neighbours(vector: Mat) -> Iterator[Mat]:
     """The vector with the sign or the last digit of one entry changed."""
     entries = list(vector)
-    for change in (lambda x: -x, lambda x: x + 1, lambda x: x - 1):
+    for factor, step in ((-1, 0), (1, 1), (1, -1)):
         for k, entry in enumerate(entries):
-            near = Mat.of([x] for x in (*entries[:k], change(entry), *entries[k + 1 :]))
+            near = Mat.of([x] for x in (*entries[:k], factor * entry + step, *entries[k + 1 :]))
             yield from [] if near.is_zero else [near]
 
 
@@ -154,7 +159,7 @@ def _null_vector(vector: Mat, site: Site, context: Context) -> Judgement | None:
     if not is_shown or context.clock - clock > NEAR:
         return None
     image = say("check.sent-to", value=term_of(matrix @ vector, context.scope))
-    return judged("wrong", "not-a-null-vector", image, fix=mended and term_of(mended, context.scope))
+    return judged("wrong", "not-a-null-vector", image, fix=term_of(mended, context.scope) if mended else None)
 
 
 def _of_cofactors(written: Mat, context: Context) -> Judgement | None:

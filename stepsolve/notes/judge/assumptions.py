@@ -93,7 +93,8 @@ def _of_arrays(topic: str, arrays: list[Sym], reading: Reading) -> Iterator[tupl
     matrices = [name for name in arrays if shapes[name][1] != build.ONE]
     squares = [name for name in matrices if len(set(shapes[name])) == 1]
     if topic == "commuting":
-        yield from [(squares, [(t.Mul(tuple(squares)), "=", t.Mul(tuple(squares[::-1])))])] if len(squares) == 2 else []
+        if len(squares) == 2:
+            yield squares, [(t.Mul(tuple(squares)), "=", t.Mul(tuple(squares[::-1])))]
         return
 
     def property_of(name: Sym) -> Relation:
@@ -120,16 +121,16 @@ def _of_scalars(
     bounds = (part.upper for part in reading.parts if isinstance(part, t.Big) and part.upper)
     size = next(bounds, None)
 
-    def total(name: Sym, body: t.Term | None = None) -> t.Term:
-        return t.Big("sum", Sym("i"), build.ONE, size, body or Sym(name.name, (Sym("i"),), name.accent))
+    def adds_up(name: Sym, total: t.Term) -> Relation:
+        return t.Big("sum", Sym("i"), build.ONE, size, Sym(name.name, (Sym("i"),), name.accent)), "=", total
 
     if topic == "invertible" and reading.premises:
         plain = [name for name in scalars if name not in data]
         nonzero = [*plain, *(build.det(t.Mul((build.transpose(name), name))) for name in arrays)]
         yield [*plain, *arrays], [(term, "!=", build.ZERO) for term in nonzero]
     elif topic == "centred" and data and size:
-        yield data, [(total(name), "=", build.ZERO) for name in data]
+        yield data, [adds_up(name, build.ZERO) for name in data]
     elif topic == "normalised" and size:
-        yield from (([name], [(total(name), "=", build.ONE)]) for name in data if name.name in "pqywαγ")
+        yield from (([name], [adds_up(name, build.ONE)]) for name in data if name.name in "pqywαγ")
     elif topic == "averaged" and size and _MEAN in scalars:
-        yield from (([_MEAN], [(total(name), "=", t.Mul((size, _MEAN)))]) for name in data if name.name == "x")
+        yield from (([_MEAN], [adds_up(name, t.Mul((size, _MEAN)))]) for name in data if name.name == "x")

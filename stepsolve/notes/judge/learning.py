@@ -154,7 +154,8 @@ def _heads(run: list[Judged], context: Context) -> list[Term]:
     """The names that get a value: the first term, and any new name that a later sign brings in."""
     (site, first), heads = run[0], []
     is_free = site.left in context.names(site.left).free and first is not CONDITION
-    is_unknown = not first.is_spoiled or bool(context.letters(site.left) & context.unknowns)
+    is_copy = first is FOLLOWS and has_matrix(site.right)
+    is_unknown = not first.is_spoiled or is_copy or bool(context.letters(site.left) & context.unknowns)
     if is_name(site.left) and (first is DEFINITION or first.code in _FOUND_VALUES or is_free and is_unknown):
         heads.append(site.left)
     has_first = bool(heads)

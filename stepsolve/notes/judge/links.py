@@ -178,7 +178,9 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
         return found
     if is_given and cues.mood != "let" or cues.is_claim and not is_step and steps.is_premise(site, context):
         return CONDITION
-    if found := evidence.against_formulas(site, outcome, context):
+    is_claimed_step = cues.is_claim and not site.in_chain
+    found = steps.false_step(site, context) if is_claimed_step else None
+    if found := found or evidence.against_formulas(site, outcome, context):
         return steps.consequence(site.relation, context, site.in_chain, thorough=True) or found
     if is_step or cues.is_universal and outcome.is_refuted:
         return _needing_more(outcome)

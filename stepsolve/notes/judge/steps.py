@@ -168,7 +168,7 @@ def false_step(site: Site, context: Context) -> Judgement | None:
     is_continued = cues.is_claim or is_next_line and (in_one_unknown or is_rearranged)
     if not is_continued or attempt([site.relation], context, last.relations).is_sound:
         return None
-    if named := (misstep(last.relations, site.relation, context)):
+    if named := misstep(last.relations, site.relation, context):
         return replace(named, details=(*details, *named.details))
     is_only = len(list(_bearing(letters_in([site.relation], context), context))) == len(last.relations) == 1
     solves = in_one_unknown and (is_rearranged or is_solved) or is_solved and is_only and outcome.reading.scope.counts

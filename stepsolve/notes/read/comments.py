@@ -32,7 +32,7 @@ class Assumed(NamedTuple):
 
 def read_assumption(text: str) -> Assumed:
     """A comment that is no fact may still hold formulas in the notes' own notation, or a word such as "symmetric"."""
-    written = tuple(span.text for span in find_formulas(text, bare_lines=False)) or (text,)
+    written = tuple(span.text for span in find_formulas(text, bare_lines=False).spans) or (text,)
     is_formula = not has_words(usual_form(narrow(text)))
     if is_formula and re.search(r"[=<>≤≥≠\\]", text) and ("\\" in text or "$" in text or not _TYPED.search(text)):
         return Assumed(written)

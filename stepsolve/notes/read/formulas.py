@@ -1,6 +1,7 @@
 """Find the formulas in a text, and join those that go on from one another."""
 
 import re
+from typing import NamedTuple
 
 from stepsolve.notes.read.delimited import delimited
 from stepsolve.notes.read.spans import Span as Span
@@ -20,12 +21,19 @@ _ARROW = re.compile(r"\\(?:Rightarrow|Longrightarrow|(?:Longl|L)eftrightarrow|im
 _ABOUT_A_NAME = re.compile(r"\s*(\\[a-z]+|[a-z])\s*(?:_\{?\d\}?)?\s*(?:[=<>]|\\[lg][et])")
 
 
-def find_formulas(text: str, bare_lines: bool) -> list[Span]:
+class Found(NamedTuple):
+    """``left_out`` has the places of the typed signs that are in no formula."""
+
+    spans: list[Span]
+    left_out: list[int]
+
+
+def find_formulas(text: str, bare_lines: bool) -> Found:
     """In order. Formulas that go on from one another, with no words between, are one."""
     spans = list(delimited(text))
     spans = sorted([*spans, *undelimited(text, spans, typed=bare_lines)])
     runs: list[list[Span]] = []
-    for span in spans:
+    for span in (span for span in spans if not span.is_left_out):
         if runs and (mark := _joins_a_conclusion(last := runs[-1][-1], span, text)):
             joined = (last.text + mark).ljust(span.start - last.start) + span.text
             runs[-1][-1] = last._replace(end=span.end, text=joined)
@@ -33,7 +41,7 @@ def find_formulas(text: str, bare_lines: bool) -> list[Span]:
             runs[-1].append(span)
         else:
             runs.append([span])
-    return list(map(_merged, runs))
+    return Found(list(map(_merged, runs)), [span.start for span in spans if span.is_left_out])
 
 
 def _joins_a_conclusion(before: Span, span: Span, text: str) -> str:

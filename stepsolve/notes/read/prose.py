@@ -77,6 +77,9 @@ _PROVISO = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(rf"(?:[\s{FORMULA},，、:：和与且及]|and)*")
+_SEVERAL = re.compile(
+    _cue("组|约束|下列|以下|联立", r"equations|constraints?|subject to|s\.t|system|following|each"), re.IGNORECASE
+)
 _BOLD_TITLE = re.compile(r"\n\*\*([^*\n]{1,40})\*\*\s*\Z")
 _GENERAL = re.compile(
     _cue(
@@ -86,7 +89,9 @@ _GENERAL = re.compile(
     re.IGNORECASE,
 )
 _UNIVERSAL = re.compile(_cue("都有|总有|恒有", "always|for (?:all|any|every) matri(?:x|ces)"), re.IGNORECASE)
-_DECLARATION = re.compile(r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))")
+_DECLARATION = re.compile(
+    r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))"
+)
 _OTHER_ARITHMETIC = re.compile(
     _cue(
         "进制|模 ?\\d|(?<![其剩多冗])余(?![子弦项下切])|整数除法|取整|布尔|异或|有限域|二元域",
@@ -145,7 +150,9 @@ class Cues:
 
     @property
     def has_words(self) -> bool:
-        return bool(re.search(r"[A-Za-z\u4e00-\u9fff]{2}", self.before + self.after))
+        """Other than those that set the equation which is being solved."""
+        before = self.before.partition(FORMULA)[2] if self.mood == "solve" else self.before
+        return bool(re.search(r"[A-Za-z\u4e00-\u9fff]{2}", before + self.after))
 
     @property
     def names_a_kind(self) -> bool:
@@ -187,7 +194,8 @@ class Prose:
         position = length = 0
         for span in spans:
             gap = text[position : span.start]
-            gap = gap.rstrip() + " " if span.display else gap  # a display belongs to the sentence that leads to it
+            if span.display:  # it belongs to the sentence that leads to it
+                gap = gap.rstrip() + ("\n" if gap.isspace() else " ")
             mark = _as_words(span.text)
             self.places.append((length + len(gap), length + len(gap) + len(mark)))
             parts += [gap, mark]
@@ -198,6 +206,12 @@ class Prose:
         """The words between this formula and the one before, with enough of that to show where a line starts."""
         start = self.places[number - 1][1] - 1 if number else 0
         return self.text[start : self.places[number][0]]
+
+    def declared(self, number: int) -> list[str]:
+        """The letters that are brought in anew since the formula before: "let A be a matrix of order 3"."""
+        start, (mark, end) = self.places[number - 1][1] if number else 0, self.places[number]
+        found = (each for each in _DECLARATION.finditer(self.text, start, end + 24) if each.start() < mark)
+        return [letter.strip() for each in found for letter in each[1].split(",")]
 
     def sentence(self, number: int) -> tuple[str, str, str]:
         """The formula's sentence before it and after it, and the start of the next sentence."""
@@ -228,14 +242,15 @@ def announces(before: str) -> bool:
     return bool(_ANNOUNCEMENT.search(before[-80:]))
 
 
-def declared(words: str) -> list[str]:
-    """The letters that the words bring in anew: "let A be a matrix of order 3"."""
-    return [letter.strip() for listed in _DECLARATION.findall(words) for letter in listed.split(",")]
-
-
 def length(words: str) -> int:
     """In letters. A Chinese character says about as much as three."""
     return len(re.findall("[A-Za-z]", words)) + 3 * len(re.findall("[\u4e00-\u9fff]", words))
+
+
+def _is_listed(before: str, since: str) -> bool:
+    """The formula is one more of the equations to solve. Under a single equation, a new line is the next step."""
+    is_next_step = "\n" in since.partition(FORMULA)[2] and not _SEVERAL.search(before)
+    return bool(_LISTED.fullmatch(since)) and not is_next_step
 
 
 def cues_of(before: str, after: str, following: str = "") -> Cues:
@@ -249,7 +264,7 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
     sentence = f"{before} {clause} {following if refuted else ''}"
     return Cues(
         mood,
-        direct=bool(found) and (FORMULA not in since or mood == "solve" and bool(_LISTED.fullmatch(since))),
+        direct=bool(found) and (FORMULA not in since or mood == "solve" and _is_listed(before, since)),
         general=bool(_GENERAL.search(before if mood == "so" else before + clause)),
         governed=governed,
         denied=bool(_DENIAL.search(sentence) or re.search("反例|counter-?example", clause)),

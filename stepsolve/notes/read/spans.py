@@ -12,3 +12,4 @@ class Span(NamedTuple):
     display: bool
     plain: bool = False  # typed with no delimiters and no LaTeX
     continued: bool = False  # several formulas that go on from one another
+    is_left_out: bool = False  # the sign of a typed relation whose ends could not be told from the words

@@ -14,8 +14,9 @@ _OUTSIDE = ("word", "stop", "formula", "foreign")
 _CLAUSE = "and|or|so|then|thus|hence|therefore|since|because|but|if|when|where|which|that|as|is|are|was|gives?|means"
 _LEADS_IN = re.compile(
     rf"(?:{_CLAUSE}|let|set|now|here|also|again|finally|first|next|with|for|i\.e\.|e\.g\.|gets?|got|ha(?:ve|s)|finds?"
-    r"|found|obtain|see|know|yields?|becomes?|equals|check|compute|calculate|solve|note|given|suppose|assume|\w+ly)"
-    r"|.*(?:所以|因此|由于|如果|其中|从而|那么|计算|验证|得到|等于|[得则即故设令有为是且若当由而但知取解记和与及或])",
+    r"|found|obtain|see|know|yields?|becomes?|equals|check|compute|calculate|solve|note|given|suppose|assume|\w+ly"
+    r"|equation|inequality)"
+    r"|.*(?:所以|因此|由于|如果|其中|从而|那么|计算|验证|得到|等于|方程|等式|[得则即故设令有为是且若当由而但知取解记和与及或])",
     re.IGNORECASE,
 )
 _LEADS_OUT = re.compile(
@@ -47,6 +48,15 @@ def formulas_in(tokens: list[Token]) -> Iterator[list[Token]]:
         run = _to_clean_end(_from_clean_start(run, before, is_listed=bare_end == start - 1), after)
         if any(map(_relates, run)) or run and run[0].depth == 0 and has_matrix(run):
             yield run
+
+
+def signs_left_out(tokens: list[Token], runs: list[list[Token]]) -> Iterator[Token]:
+    """The signs that are in none of the runs, though something is worked out beside them."""
+    kept = {token.start for run in runs for token in run}
+    for _, group in groupby(tokens, key=lambda token: token.kind in _OUTSIDE):
+        run = list(group)
+        if any(token.text in "+*/^×·÷" for token in run) and any(token.kind == "number" for token in run):
+            yield from (token for token in run[1:-1] if _relates(token) and token.start not in kept)
 
 
 def has_matrix(run: list[Token]) -> bool:
@@ -100,7 +110,12 @@ def _starts_cleanly(side: list[Token], other: list[Token], before: Token | None,
     if first.kind == "name":  # "matrix A = […]" names A, and "determinant A = 2" does not
         is_capital = len(side) == 1 and first.text.isupper() and first.text.isalpha()
         return not is_capital or not other or other[0].text[0] in f"[({ENVIRONMENT}"
-    return has_matrix(side) or before.text.endswith("ing") and first.kind == "number" and len(side) > 2
+    has_coefficient = len(side) > 2 and side[1].kind == "name" and not side[1].gap
+    return (
+        has_matrix(side)
+        or first.kind == "number"
+        and (has_coefficient or before.text.endswith("ing") and len(side) > 2)
+    )
 
 
 def _to_clean_end(run: list[Token], after: Token | None) -> list[Token]:

@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     rf"(?P<formula>{FORMULA}+)|(?P<name>{ENVIRONMENT}+|\\(?:text\w{{0,6}}|mathrm|operatorname)\{{[^{{}}]{{0,200}}\}}"
     r"|\\[A-Za-z]+|[α-ωΑ-Ω∞∂∇ℓ]|\.T\b)"
     r"|(?P<arrow><=>|=>|<->|->|<-(?= )|[⇒⇔⟹⟺→⟶←↔~∼])"
-    r"|(?P<foreign>={2,}|[-+*/]=|--+[A-Za-z]*|[A-Za-z]+(?:\.(?!T\b)[a-z]+)+(?<!i\.e)(?<!e\.g))"
+    r"|(?P<foreign>={2,}|(?:[-+/]|(?<![A-Z])\*)=|--+[A-Za-z]*|[A-Za-z]+(?:\.(?!T\b)[a-z]+)+(?<!i\.e)(?<!e\.g))"
     r"|(?P<sign>[<>!:]?=|[≈≠≤≥⩽⩾<>])"
     r"|(?P<number>\d+(?:\.\d+|\.(?= *[-\d\];]))?(?:[eE][-+]?\d+)?|(?<![A-Za-z\u4e00-\u9fff)\]])\.\d+|[½⅓⅔¼¾])"
     r"|(?P<word>[\u4e00-\u9fff]+|and a (?:half|third|quarter))"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from stepsolve.notes.read.blanks import blank
 from stepsolve.notes.read.spans import Span
-from stepsolve.notes.read.typed_edges import formulas_in, has_matrix
+from stepsolve.notes.read.typed_edges import formulas_in, has_matrix, signs_left_out
 from stepsolve.notes.read.typed_matrices import on_one_line
 from stepsolve.notes.read.typed_tokens import ENVIRONMENT, FORMULA, OPERANDS, Token, typed_tokens
 from stepsolve.syntax.tokens import narrow
@@ -39,6 +39,13 @@ _TIMES = re.compile(r"(?<=\d )x(?= \d)")
 _NUMBERED = re.compile(r"(?<=\S)(?: {2,9}|\t| ?(?:\.{3,9}|…{1,3}) ?)\(\d{1,2}(?:\.\d{1,2})?\)(?= *$)", re.MULTILINE)
 _PRICE = re.compile(r"[$€£¥￥]\d")
 _ARITHMETIC = re.compile(r"(?:[-+*/=≈().,\s\d×·]|(?<![A-Za-z])[A-Za-z](?![A-Za-z\d]))*")
+_VALUE = r"-?\d{1,9}(?:[./]\d{1,9})?"
+_EIGENVALUES = re.compile(
+    rf"(?:[Ee]igenvalues(?: of [A-Z])? are|特征值(?:分别)?[为是]):? ?"
+    rf"(?P<list>{_VALUE}(?: ?(?:,|、|,? and|和) ?{_VALUE}){{1,9}})"
+    r"(?= ?(?:[.。;](?!\d)|$))",
+    re.MULTILINE,
+)
 _LONE_NAME = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]*\}?(?:_\S{1,6})?\s*")
 
 
@@ -48,13 +55,19 @@ def undelimited(text: str, spans: list[Span], typed: bool) -> Iterator[Span]:
     environments = list(_environments(written))
     if not typed and not environments:
         return
+    for listed in _EIGENVALUES.finditer(written) if typed else ():
+        values = re.compile(_VALUE).finditer(written, *listed.span("list"))
+        yield from (Span(*value.span(), value[0], False, plain=True) for value in values)
     prepared = _prepared(_filled(written, environments, ENVIRONMENT))
     ends = {span.end: span for span in spans}
     for line in re.finditer(r"[^\n]+", prepared):
         if not (_TELLING.search(line[0]) if typed else ENVIRONMENT in line[0]) or _PRICE.search(line[0]):
             continue
         tokens = _line_tokens(prepared, line)
-        for run in formulas_in(tokens):
+        runs = list(formulas_in(tokens))
+        for sign in signs_left_out(tokens, runs) if typed else ():
+            yield Span(sign.start, sign.end, sign.text, False, is_left_out=True)
+        for run in runs:
             span = _span(run, tokens, prepared, text)
             if span and (typed or not span.plain):
                 yield from _beside_formulas(span, run, ends)

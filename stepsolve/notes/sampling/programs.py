@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from typing import cast
 
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.evaluation.scope import Definition, Scope
@@ -26,7 +27,7 @@ _CONSTANTS |= {"identity": Unit(1.0), "zero": Unit(0.0)}
 
 
 class Programs:
-    """The terms of ordinary algebra. A subclass gives meanings to those that bind a variable, and to unknown functions."""
+    """The terms of ordinary algebra. Subclasses add those that bind a variable, and unknown functions."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -49,7 +50,7 @@ class Programs:
         return made[1]
 
     def remember(self, term: Term, point: Point, knob: Sym) -> None:
-        """Let the term's parts keep their values at this point, while nothing is bound but the knob, which they lack."""
+        """Let the term's parts keep their values at this point, while only the knob, which they lack, is bound."""
 
         def kept(program: Program) -> Program:
             values: list[Value] = []
@@ -214,7 +215,7 @@ def _running(name: Sym) -> list[str]:
 
 def _stored(value: object) -> Value | None:
     if isinstance(value, Mat) and value.is_rational:
-        return grids.of_rows([list(map(float, row)) for row in value.rows])
+        return grids.of_rows([[float(cast(Fraction, cell)) for cell in row] for row in value.rows])
     return float(value) if isinstance(value, Fraction) else None
 
 
