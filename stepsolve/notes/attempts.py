@@ -37,6 +37,7 @@ _SAMPLING, _SCREENING, _GUESS, _PROOF = 40_000, 8_000, 12_000, 1_500  # units of
 _FOLDING = ("norm", "arcsin", "arccos", "arctan")
 _OUT_OF_WORK = say("limit.work")
 _KERNEL = 100_000
+_TWO = build.term(2)
 _FLOAT_DIGITS = 10**6
 
 
@@ -139,8 +140,6 @@ def trials_of(reading: Reading) -> Trials:
 
 def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
     """A relation that passes its first trial within the ``units`` of work is worth the rest."""
-    squared = [part.base for part in reading.parts if isinstance(part, t.Pow) and part.exponent == build.term(2)]
-    has_kinks = any(_has_kink(part, squared) for part in reading.parts)
 
     def work() -> Verdict:
         with work_budget(units):
@@ -148,7 +147,7 @@ def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
             if not reading.claims or not trials.has_a_sample(reading.claims[0]):
                 return NO_TRIALS
         for claim in reading.claims:
-            verdicts.append(trials.verdict(claim, ENOUGH_WITH_KINKS if has_kinks else ENOUGH))
+            verdicts.append(trials.verdict(claim, ENOUGH_WITH_KINKS if has_kinks(reading) else ENOUGH))
             if verdicts[-1].status != "tested":
                 break
         return weakest(verdicts)
@@ -157,8 +156,14 @@ def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
     return sampled(reading.larger) if reading.larger and verdict.status == "tested" else verdict
 
 
+def has_kinks(reading: Reading) -> bool:
+    """Whether a side may be one formula for some signs of its letters, and another for others."""
+    powers = [part for part in reading.parts if isinstance(part, t.Pow)]
+    squared = [power.base for power in powers if power.exponent == _TWO]
+    return any(_has_kink(part, squared) for part in reading.parts if isinstance(part, t.Pow | t.Call))
+
+
 def _has_kink(term: t.Term, squared: list[t.Term]) -> bool:
-    """Such a term may be one formula for some signs of its letters, and another for others."""
     match term:
         case t.Pow(base, exponent):
             is_whole = isinstance(exponent, t.Num) and exponent.value.denominator == 1

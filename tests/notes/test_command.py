@@ -96,7 +96,7 @@ def test_bad_input_names_its_cause(cli, tmp_path):
 
 
 def test_a_string_is_never_a_path(tmp_path):
-    (path := tmp_path / "a.md").write_text("$1=2$")
+    (path := tmp_path / "a.md").write_text("$1+1=3$")
     assert (stepsolve.check(str(path)).ok, stepsolve.check(Path(path)).ok) == (True, False)
 
 
@@ -111,7 +111,7 @@ def test_an_interrupt_leaves_no_file(cli, tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     (path := tmp_path / "a.md").write_text("$1=1$")
-    monkeypatch.setattr(walker.Walker, "formula", interrupt)
+    monkeypatch.setattr(walker.Walker, "walk", interrupt)
     assert cli("check", path, "-o", tmp_path / "report.html")[0] == 130
     assert list(tmp_path.iterdir()) == [path]
 
@@ -126,7 +126,7 @@ def test_an_interrupt_leaves_no_file(cli, tmp_path, monkeypatch):
         "$\\sum_{k=1}^{10^{12}}\\frac1k=1$",
         "\\newcommand{\\again}{\\again}$\\again=1$",
         "\\newcommand{\\twice}{\\twice\\twice}$\\twice=1$",
-        "$(a+b+c+d+f+g)^{150}=(a+b+c+d+f+g)^{149}(a+b+c+d+f+g)$",
+        "$(a+b+c+d+f+g)^{15000}=(a+b+c+d+f+g)^{14999}(a+b+c+d+f+g)$",
         "$\\int_0^1 9^{9^{9^9}}dx=1$",
         "$100000000!=1$",
     ],
@@ -141,7 +141,7 @@ def test_a_formula_past_a_limit_costs_only_itself(text):
 def test_what_is_remembered_does_not_grow_with_the_notes(monkeypatch):
     monkeypatch.setattr(context, "MOST_NAMES", 20)
     notes = "\n\n".join(f"$a_{{{k}}}={k}$, $u_{{{k}}}+v_{{{k}}}>1$" for k in range(2 * context.MOST_NAMES))
-    reader = walker.Walker(walker.Notes("a", "md", notes))
+    reader = walker.Walker(walker.Notes("a", "md", notes), walker.Ledger())
     assert sum(len(each.marks) for each in reader.walk()) == 4 * context.MOST_NAMES
     assert len(reader.context.scope.names) == context.MOST_NAMES
     assert len(reader.context.conditions) == context.MOST_CONDITIONS
@@ -179,3 +179,10 @@ def test_damaged_notes_still_give_a_report():
 @pytest.mark.parametrize("formula", [r"e^{2ix}\ge0", r"e^{2\sqrt{-1}x}\ge0", r"\exp(ix)>0"])
 def test_a_phase_has_no_sign(cli, formula):
     assert "1 step: 1 unchecked" in cli("check", "-e", formula, "--lang", "en")[1]
+
+
+def test_a_finding_shows_fonts_and_accents_as_they_were_written():
+    (finding,) = stepsolve.check(
+        r"$(\mathcal{D}+\dot x)^2=\mathcal{D}^2-2\mathcal{D}\dot x+\dot x^2$", lang="en"
+    ).findings
+    assert "2𝒟ẋ" in finding.message

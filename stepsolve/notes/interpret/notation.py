@@ -59,6 +59,8 @@ class Notation:
                 return term
             case Sym():
                 return self._name(term)
+            case t.Apply(Sym("Re" | "Im" as part), (inside,)) if not self.context.names(number := self(inside)).free:
+                return _part_of(number, part)
             case t.Apply(head, args, None):
                 return without_dots(self._applied(head, tuple(map(self, self._parameters(head, args)))))
             case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
@@ -207,6 +209,13 @@ class Notation:
         free = self.context.names(body).free
         variable = next(iter(free)) if len(free) == 1 else Sym("x")
         return t.Deriv(body, (variable,), "d") if variable in free else t.Call("prime", (body,))
+
+
+def _part_of(number: Term, part: str) -> Term:
+    conjugate, two = build.call("conj", number), build.term(2)
+    if part == "Re":
+        return t.Frac(t.Add((number, conjugate)), two)
+    return t.Frac(build.minus(number, conjugate), t.Mul((two, t.Const("i"))))
 
 
 def _is_upper_index(base: Sym, index: Term) -> bool:

@@ -9,7 +9,7 @@ from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym
-from stepsolve.notes.attempts import Outcome, decide, searching
+from stepsolve.notes.attempts import Outcome, decide, has_kinks, searching
 from stepsolve.notes.interpret.context import Context, is_indexed, names_of, sides
 from stepsolve.notes.interpret.readings import Reading
 from stepsolve.notes.interpret.unknowns import is_moment
@@ -18,7 +18,7 @@ from stepsolve.notes.judgement import Judgement, Site, judged
 ORDERS = ("order2", "order3", "order4", "order5")
 USUAL = ("symmetric", "positive", "orthonormal", "commuting", "independent", *ORDERS)
 """Writers often leave these unsaid. None of them makes a term vanish, which would excuse any sign before it."""
-OF_SQUARES = ("idempotent", "binary")
+OF_SQUARES = ("idempotent",)
 OF_DATA = ("normalised", "averaged")
 _STATED = (*USUAL, "idempotent", "invertible", "centred")
 _SEARCH = 40_000  # units of work
@@ -71,7 +71,9 @@ def _narrowed(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], Reading
         yield from [(names, replace(reading, independent=True))] if moments and not is_beside_variances else []
     elif topic == "positive":
         keys = [*(name.key for name in scalars), *(f"{name.stem}_i" for name in scalars if name.sub)]
-        yield from [(scalars, replace(reading, scope=scope.plus(positive=keys)))] * bool(scalars)
+        is_identity = not reading.premises and all(sign == "=" for _, sign, _ in reading.claims)
+        if scalars and (not is_identity or has_kinks(reading) or _has_roots(reading)):
+            yield scalars, replace(reading, scope=scope.plus(positive=keys))
     elif topic in ORDERS:
         sizes = {key: Definition(build.term(int(topic[-1]))) for key in scope.counts if "#" in key}
         if sizes and any(
@@ -83,6 +85,13 @@ def _narrowed(topic: str, reading: Reading) -> Iterator[tuple[list[Sym], Reading
             _of_arrays(topic, arrays, reading) if topic in _OF_ARRAYS else _of_scalars(topic, scalars, arrays, reading)
         )
         yield from ((chosen, replace(reading, scope=scope.plus(assumptions=facts))) for chosen, facts in found)
+
+
+def _has_roots(reading: Reading) -> bool:
+    """A negative factor cannot be taken under a root."""
+    powers = (part.exponent for part in reading.parts if isinstance(part, t.Pow))
+    has_fractions = any(isinstance(power, t.Frac) or isinstance(power, t.Num) and power.value % 1 for power in powers)
+    return has_fractions or any(isinstance(part, t.Call) and part.name in ("sqrt", "root") for part in reading.parts)
 
 
 _OF_ARRAYS = ("symmetric", "orthonormal", "idempotent", "commuting")

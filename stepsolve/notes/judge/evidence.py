@@ -71,7 +71,8 @@ def _has_coefficient(term: Term) -> bool:
 
 
 def _differ_in_kind(left: object, right: object) -> bool:
-    return isinstance(left, Mat) != isinstance(right, Mat)
+    """One is a number, and the other a matrix with several entries."""
+    return len({isinstance(value, Mat) and value.shape != (1, 1) for value in (left, right)}) > 1
 
 
 def _is_large(value: object) -> bool:
@@ -180,7 +181,8 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
         has_weight = weight(claim) >= _LEAST_WEIGHT
         if not is_step and not ((has_weight or reading.names.used) and _have_like_letters(reading)):
             continue
-        left_too = not isinstance(site.left, Sym | t.Apply) and bool(names_in(site.right))
+        left_too = reading is outcome.failures[0] and not isinstance(site.left, Sym | t.Apply)
+        left_too = left_too and bool(names_in(site.right))
         if not (miss := near_miss(reading, left_too)):
             continue
         stored = reading.names.used

@@ -19,8 +19,8 @@ from stepsolve.notes.judge.determinants import from_determinants
 from stepsolve.notes.judge.slips import follows_from_slips, is_echo, is_read_off
 from stepsolve.notes.judgement import CONDITION, FOLLOWS, Judgement, Site, accepted, both_values, judged, undecided
 
-_SEARCH = 8_000  # units of work
-_SHORT = 24  # names and numbers; in a longer step, the search for what it assumes is not worth its work
+_SEARCH = 6_000  # units of work
+_SHORT = 20  # names and numbers; in a longer step, the search for what it assumes is not worth its work
 
 
 def judge_link(site: Site, context: Context) -> Judgement:
@@ -198,7 +198,7 @@ def _is_rewriting(site: Site) -> bool:
 def _needing_more(outcome: Outcome) -> Judgement:
     """The step is false as it stands, and nothing shows that to be the writer's slip."""
     is_short = weight(outcome.reading.claims[0]) <= _SHORT
-    topics = (*assumptions.USUAL, *assumptions.OF_DATA) if is_short else ("symmetric", "independent")
+    topics = (*assumptions.USUAL, *assumptions.OF_DATA) if is_short else ()
     if found := searching(partial(assumptions.holding_if, topics, outcome, most=1), _SEARCH):
         return judged("unchecked", "needs-assumption", assumption=found[1])
     if outcome.reading.unknown:

@@ -17,7 +17,7 @@ from stepsolve.notes.judge.slips import is_read_off
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
 _MOST_TRIED, _SEARCH, _THOROUGH_SEARCH = 3, 16_000, 300_000  # conditions, and units of work
-_SHORT = 60  # names and numbers, in equations that are worth solving together
+_SHORT, _FEW = 60, 5  # names and numbers, and different letters, in equations that are worth solving together
 _REMEMBERED = 900  # letters of prose, after which only an equation in few letters is still in use
 _ADJACENT = 60  # letters of prose between an equation and a step that plainly goes on from it
 
@@ -62,13 +62,18 @@ def consequence(
     ]
     if all(sign == "=" for _, sign, _ in claims):  # bounds alone give no equation
         found = [pair for pair in found if any(sign == "=" for _, sign, _ in pair[0].relations)]
-    inside = [condition for condition, theirs in found if theirs <= own][:_MOST_TRIED]
+    inside = [
+        condition
+        for condition, theirs in found
+        if theirs <= own and (thorough or len(own - theirs) < 2 or context.formula - condition.formula <= _MOST_TRIED)
+    ][:_MOST_TRIED]
     around = [condition for condition, theirs in found[:2] if own < theirs and not in_chain and _is_system(condition)]
     choices = [[condition] for condition in (*inside, *around)] + [inside] * (len(inside) > 1)
     for count in sorted({2, min(len(found), _MOST_TRIED)}) if len(found) > 1 and not in_chain else ():
         latest = [condition for condition, _ in found[:count]]
         is_covered = own <= frozenset().union(*(theirs for _, theirs in found[:count]))
         is_short = sum(map(weight, (relation for condition in latest for relation in condition.relations))) <= _SHORT
+        is_short = is_short and (thorough or len(frozenset().union(*(theirs for _, theirs in found[:count]))) <= _FEW)
         choices += [latest] if is_covered and is_short and latest not in choices else []
     readings = ALL if thorough else 1 + 2 * bool(context.names(*sides(claims)).used)
     units = _THOROUGH_SEARCH if thorough else _SEARCH
