@@ -43,6 +43,8 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
         return explained(site, outcome, context)
     if not stored:
         return explained(site, outcome, context) if _is_written_out(site, outcome, context) else None
+    if _lists_names(site.left) and not names_in(site.right):
+        return None
     values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
     if site.link.sign != "=" or outcome.verdict.failure != "value" or _differ_in_kind(*values):
         return None
@@ -53,6 +55,11 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
     if is_shown or _is_large(values[1]) and named_mistake(site, outcome, context):
         return explained(site, outcome, context)
     return None
+
+
+def _lists_names(term: Term) -> bool:
+    """(x, y) = (0, 0) may give the names new values, as x = 0 does."""
+    return isinstance(term, t.Matrix) and all(isinstance(entry, Sym) for entry in t.children(term))
 
 
 def _matrices_behind(site: Site, context: Context) -> frozenset[str]:

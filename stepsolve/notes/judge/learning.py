@@ -181,7 +181,8 @@ def _define(head: Term, body: Term | None, sources: frozenset[str], bare: bool, 
     if body and name.key in context.names(body).used and not context.names(body).free:
         value = context.value(body)  # an update, such as w = w − 0.1g
         body = None if value is None else term_of(value, context.scope)
-    if body is None or cues.denied or not _can_stand_for(name, body, context):
+    is_one_value = isinstance(head, t.Apply) and not (body and names_in(body))  # dim(V) = 3
+    if body is None or cues.denied or is_one_value or not _can_stand_for(name, body, context):
         context.forget(name)
         return
     is_scalar = isinstance(head, Sym) and not context.matrix(body)

@@ -139,6 +139,8 @@ def _is_supposed(site: Site, stored: frozenset[str], context: Context) -> bool:
     cues = site.cues
     if not stored:
         return cues.supposes and not site.in_chain and isinstance(site.left, t.Num)
+    if cues.is_sought and not site.in_chain:
+        return True
     if not evidence.shows_a_result(site):
         return (cues.governed or cues.supposes or cues.general) and not cues.is_alone
     if cues.supposes and not site.in_chain:

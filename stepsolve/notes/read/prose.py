@@ -89,6 +89,7 @@ _GENERAL = re.compile(
     re.IGNORECASE,
 )
 _UNIVERSAL = re.compile(_cue("都有|总有|恒有", "always|for (?:all|any|every) matri(?:x|ces)"), re.IGNORECASE)
+_SEEKING = re.compile(r"[求找].*[使满]|\b(?:find|choose|determine)\b.*\b(?:such that|so that|for which)", re.IGNORECASE)
 _DECLARATION = re.compile(
     r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))"
 )
@@ -163,6 +164,11 @@ class Cues:
     def is_universal(self) -> bool:
         """The words "for all" and "always" make a claim of what would otherwise be a condition."""
         return not self.governed and bool(_UNIVERSAL.search(self.before.rpartition(FORMULA)[2]))
+
+    @property
+    def is_sought(self) -> bool:
+        """The formula is what is asked for: "find b such that"."""
+        return bool(_SEEKING.search(self.before.rpartition(FORMULA)[2]))
 
     @property
     def alters(self) -> bool:
