@@ -44,6 +44,7 @@ class Link:
     sign: Sign
     operations: tuple[Operation, ...] = ()
     at: int = field(default=-1, compare=False)
+    by_rows: bool = field(default=False, compare=False)  # its label says that only rows are operated on
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -53,6 +53,8 @@ class Origin(NamedTuple):
     supposed: bool = False  # by "if" or in a case
     is_function: bool = False  # it was written out in unknowns
     is_number: bool = False
+    is_tentative: bool = False  # it may hold only at one point or in one case, or be one of two meanings
+    has_a_range: bool = False  # a bound on its variable stands next to it
 
 
 class Condition(NamedTuple):
@@ -154,6 +156,7 @@ class Context:
     known: dict[Term, Known] = field(default_factory=dict)
     supposed: list[Relation] = field(default_factory=list)  # what the latest "if" assumes
     unknowns: set[str] = field(default_factory=set)  # letters that have been used with no value
+    valued: dict[str, int] = field(default_factory=dict)  # the formula in which each letter last got a value
     restricted: set[str] = field(default_factory=set)  # letters under a condition that we cannot use
     squares: list[Seen] = field(default_factory=list)  # the square matrices that have been worked out
     latest: Seen | None = None  # the last matrix of numbers that was written or worked out
@@ -162,6 +165,7 @@ class Context:
     topics: set[str] = field(default_factory=set)
     count: Term = Sym("n")  # the latest upper bound of a sum
     focus: Term | None = None  # the matrix whose determinant or adjugate was last spoken of
+    bounded: tuple[int, Sequence[Sym]] = (-2, ())  # the latest formula that bounds names, and those names
     in_case: bool = False
     line: int = 0
     paragraph: int = 0
@@ -212,34 +216,39 @@ class Context:
         return False
 
     def define(
-        self, head: Term, body: Term, sources: Iterable[str] = (), loose: bool = False, supposed: bool = False
+        self,
+        head: Term,
+        body: Term,
+        sources: Iterable[str] = (),
+        loose: bool = False,
+        supposed: bool = False,
+        is_tentative: bool = False,
     ) -> None:
         """A new meaning for a name ends whatever was worked out from the old one."""
         name = head.head if isinstance(head, Apply) else head
         assert isinstance(name, Sym)
         free = self.names(body).free
         solved = bool(letters([name]) & self.unknowns) and (loose or bool(free))
+        had_a_formula = name.key in self.origins and not self.origins[name.key].is_number and not self.matrix(name)
         self.forget(name)
         if loose:
             others = (each for each in self.scope.assumptions if self.letters(*sides([each])) != {name.key})
             self.scope = claims.assume([(head, "=", body)], replace(self.scope, assumptions=tuple(others)))
         else:
             self.scope = claims.define(head, body, self.scope, has_unknowns=bool(free))
-        self.record(
-            name,
-            Origin(
-                self.line,
-                self.paragraph,
-                self.formula,
-                0,
-                frozenset(sources) - {name.key},
-                loose,
-                solved,
-                supposed,
-                len(free) > 1,
-                not free and not self.matrix(name),
-            ),
+        origin = Origin(
+            self.line,
+            self.paragraph,
+            self.formula,
+            sources=frozenset(sources) - {name.key},
+            loose=loose,
+            solved=solved,
+            supposed=supposed,
+            is_function=len(free) > 1,
+            is_number=not free and not isinstance(head, Apply) and not self.matrix(name),
+            is_tentative=is_tentative or had_a_formula and bool(free),
         )
+        self.record(name, origin)
         self.note_unknowns(body)
         if isinstance(head, Apply) and len(head.args) == 1 and not name.accent:
             for order, accent in enumerate(_PRIMES, 1):
@@ -247,7 +256,7 @@ class Context:
                 self.scope = claims.define(slope, Deriv(head, head.args * order, "d"), self.scope)
 
     def record(self, name: Sym, origin: Origin) -> None:
-        self.origins[name.key] = origin
+        self.origins[name.key], self.valued[name.name] = origin, origin.formula
         self.bear_out([name.key])
         if len(self.origins) > MOST_NAMES:
             self._drop(next(iter(self.origins)))
@@ -267,7 +276,21 @@ class Context:
         """Whether the steps near here bear out all these definitions."""
         origins = self._origins_of(keys)
         standing = [self.ledger.stands((key, old.formula), self.clock, old.since, reach) for key, old in origins]
-        return all(standing)  # each is asked, since the ledger notes each refusal
+        return all(standing) and not any(old.is_tentative for _, old in origins)  # the ledger notes each refusal
+
+    def may_convict(self, keys: Iterable[str], may_leave_range: bool) -> bool:
+        """Whether none of these definitions is tentative, or has lapsed and not been borne out since."""
+        origins = self._origins_of(keys)
+        if may_leave_range and any(old.has_a_range for _, old in origins):
+            return False
+        return not any(old.is_tentative or old.since and not self.stand([key]) for key, old in origins)
+
+    def forget_solution(self, name: Sym) -> None:
+        """An unknown gets another value, so the values that were found along with its old one end too."""
+        if (old := self.origins.get(name.key)) and old.solved and old.loose:
+            together = [key for key, each in self.origins.items() if each.solved and each.formula >= old.formula]
+            for key in together:
+                self.forget(Sym.from_key(key))
 
     def lapse(self, keys: Iterable[str]) -> None:
         """The names may have new meanings from here on. They can still confirm a step, which then bears them out."""

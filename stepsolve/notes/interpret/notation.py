@@ -1,6 +1,7 @@
 """Settle what the letters of a formula mean here: E the identity, e Euler's number, f′ a derivative."""
 
 from dataclasses import replace
+from math import prod
 
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.decide.compare import term_of
@@ -13,6 +14,7 @@ from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.ellipses import without_dots
 
 _E, _I, _D, _BLANK = Sym("e"), Sym("i"), Sym("d"), t.Text("")
+_MOMENTS, _RANDOM = (Sym("E"), Sym("D")), "XYZ"
 _WEIGHT, _SIGMA = Sym("π"), Sym("σ")
 
 
@@ -22,7 +24,11 @@ class Notation:
         self.parts = [each for chain in chains for term in chain.terms for each in walk(term)]
         self.names = {each for each in self.parts if isinstance(each, Sym)}
         self.constants: dict[Term, Term] = {Sym("I"): build.IDENTITY, Sym("O"): build.ZERO_MATRIX}
-        if Sym("I") not in self.names:
+        capitals = {name.name for name in self.names if name.name.isupper()}
+        self.has_bare_moments = (
+            {"E", "D", *_RANDOM} >= capitals and not capitals.isdisjoint(_RANDOM) and "matrix" not in context.topics
+        )
+        if Sym("I") not in self.names and not self.has_bare_moments:
             self.constants[Sym("E")] = build.IDENTITY
         if self.names == {_E} or any(map(_shows_euler, self.parts)):
             self.constants[_E] = t.Const("e")
@@ -61,10 +67,17 @@ class Notation:
                 return self._name(term)
             case t.Apply(Sym("Re" | "Im" as part), (inside,)) if not self.context.names(number := self(inside)).free:
                 return _part_of(number, part)
+            case t.Apply(head, (t.Add((*place, build.ZERO | t.Neg(build.ZERO) as side)),), None):  # a one-sided limit
+                one_sided = replace(head, accent="plus" if side == build.ZERO else "minus")
+                return t.Apply(one_sided, (self(build.add(*place)),))
             case t.Apply(head, args, None):
                 return without_dots(self._applied(head, tuple(map(self, self._parameters(head, args)))))
             case t.Mul((*before, Sym() as head, t.Add() | t.Mul() as inside)) if head in self.heads:
                 return self(build.mul(*before, t.Apply(head, (inside,))))  # beside D(X), D(2X + 1) is no product
+            case t.Call("factorial", (t.Call("factorial", (inner,)),)):
+                return _double_factorial(self(inner))
+            case t.Mul(factors) if self.has_bare_moments and (grouped := _with_moments(factors)) != factors:
+                return self(build.mul(*grouped))
             case t.Call("entry", (t.Const("pi"), *indices)):
                 return self(replace(_WEIGHT, sub=tuple(indices)))
             case t.Const("pi") if _WEIGHT.key in self.scope.names:
@@ -194,6 +207,15 @@ class Notation:
 
     def _applied(self, head: Sym, args: tuple[Term, ...]) -> Term:
         """k(x) is a product if k is a number; L(x, y) is L if L was written out in x and y."""
+        is_looked_up = (
+            len(args) == 1
+            and head.key in self.scope.names
+            and isinstance(args[0], t.Num)
+            and args[0].value > 0
+            and not self.context.matrix(head)
+        )  # t(15)
+        if is_looked_up or self.has_bare_moments and head in _MOMENTS:
+            return t.Apply(head, args)
         if head.key in self.scope.functions or head.key not in self.scope.names:
             is_factor = len(args) == 1 and head in (Sym("λ"), Sym("k")) and head.key not in self.scope.functions
             return t.Mul((head, *args)) if is_factor else t.Apply(head, args)
@@ -207,8 +229,35 @@ class Notation:
         if isinstance(body, t.Matrix) or any(each.name.isupper() for each in names_in(body)):
             return build.transpose(body)
         free = self.context.names(body).free
-        variable = next(iter(free)) if len(free) == 1 else Sym("x")
+        is_parametric = "x" in self.scope.names and self.context.names(Sym("x")).free == free  # y′ is still by x
+        variable = next(iter(free)) if len(free) == 1 and not is_parametric else Sym("x")
         return t.Deriv(body, (variable,), "d") if variable in free else t.Call("prime", (body,))
+
+
+def _double_factorial(term: Term) -> Term:
+    if isinstance(term, t.Num) and term.value in range(1, 100):
+        return build.term(prod(range(int(term.value), 0, -2)))
+    return t.Apply(Sym("‼"), (term,))
+
+
+def _with_moments(factors: tuple[Term, ...]) -> tuple[Term, ...]:
+    """EXY · DZ is E(XY) · D(Z)."""
+    grouped: list[Term] = []
+    is_open = False
+    for factor in factors:
+        is_random = all(name.name in _RANDOM for name in names_in(factor)) and isinstance(factor, Sym | t.Pow)
+        if (
+            (is_random or isinstance(factor, t.Add))
+            and grouped
+            and grouped[-1] in _MOMENTS
+            and isinstance(head := grouped[-1], Sym)
+        ):
+            grouped[-1], is_open = t.Apply(head, (factor,)), True
+        elif is_random and is_open and isinstance(moment := grouped[-1], t.Apply):
+            grouped[-1] = replace(moment, args=(build.mul(*moment.args, factor),))
+        else:
+            grouped, is_open = [*grouped, factor], False
+    return tuple(grouped)
 
 
 def _part_of(number: Term, part: str) -> Term:

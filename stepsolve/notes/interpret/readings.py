@@ -91,12 +91,13 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     scope = _with_implied(context.scope, terms, context, firm=True)
     written = Reading(tuple(claims), tuple(premises), scope)
     used = names_of(scope, *terms).used
-    bare = replace(written, scope=replace(_without_definitions(scope, used), assumptions=()))
+    dependent = _dependent(terms, scope) if used else frozenset()
+    bare = replace(written, scope=replace(_without_definitions(scope, used - dependent), assumptions=()))
     has_values = any(scope.names[key].value is not None for key in used & scope.names.keys())
     is_bare_first = not has_values and _are_in_the_same_names(claims, premises)
     is_bare_apart = bool(used or narrowed(scope, terms, context).assumptions) if used or scope.assumptions else False
     yield from shaped(bare, context) if is_bare_apart and is_bare_first else ()
-    unopened = _unopened(claims, terms, scope, context)
+    unopened = list(dict.fromkeys(keys - dependent for keys in _unopened(claims, terms, scope, context)))
     first = unopened.index(frozenset()) + 1
     for keys in unopened[:first]:
         if not (is_bare_apart and is_bare_first and keys >= used and not scope.assumptions):
@@ -115,6 +116,13 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     if len(claims) == 1 and (turned := variants.other_layout(claims[0])):
         for reading in islice(shaped(replace(written, claims=(turned,), is_rewritten=True, is_guess=True), context), 1):
             yield from [] if by_a_matrix(reading) else [reading]
+
+
+def _dependent(terms: list[Term], scope: Scope) -> frozenset[str]:
+    """The names in a total derivative that stand for formulas in its variable, and so are no constants."""
+    totals = (part for term in terms for part in walk(term) if isinstance(part, t.Deriv) and part.style == "d")
+    inside = ((name, total) for total in totals for name in names_in(total.body) if name.key in scope.names)
+    return frozenset(name.key for name, total in inside if total.wrt[0] in names_of(scope, name).free)
 
 
 def _unopened(claims: Sequence[Relation], terms: list[Term], scope: Scope, context: Context) -> list[frozenset[str]]:

@@ -12,7 +12,7 @@ from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.evaluation.scope import Relation
 from stepsolve.model import build
 from stepsolve.model import terms as t
-from stepsolve.model.terms import Sym, Term, rebuild, walk
+from stepsolve.model.terms import Sym, Term, names_in, rebuild, walk
 from stepsolve.notes.interpret.context import Context
 from stepsolve.syntax.vocabulary import TRIGONOMETRY
 
@@ -154,6 +154,30 @@ def _i_as_a_letter(term: Term, context: Context) -> Term | None:
     return t.substitute(term, {t.Const("i"): Sym("i")}) if is_counting and t.Const("i") in walk(term) else None
 
 
+def _power_of_argument(term: Term, context: Context) -> Term | None:
+    """ln(1 + x)² may be the logarithm of a square, and E(X − μ)² is the mean of one."""
+    match term:
+        case t.Pow(t.Call(name, (t.Add() as argument,)), power) if name in (*TRIGONOMETRY, "ln", "log", "lg"):
+            return build.call(name, t.Pow(argument, power))
+        case t.Pow(t.Apply(Sym("E") as head, (t.Add() as argument,), None), power):
+            return t.Apply(head, (t.Pow(argument, power),))
+    return None
+
+
+def _long_reach(term: Term, context: Context) -> Term | None:
+    """A sum of numbers may run on over what is added to it, as in Σ 2i + 1."""
+    match term:
+        case t.Add((t.Big("sum") as first, *rest)) if not context.names(term).free and not names_in(*rest):
+            return replace(first, body=t.Add((first.body, *rest)))
+    return None
+
+
+def _angle_in_degrees(term: Term, context: Context) -> Term | None:
+    if isinstance(term, t.Call) and term.name in ("arcsin", "arccos", "arctan") and not context.names(term).free:
+        return t.Frac(t.Mul((build.term(180), term)), t.Const("pi"))
+    return None
+
+
 def _short_reach(term: Term, context: Context) -> Term | None:
     """A product may end with the last factor that has its index."""
     if not isinstance(term, t.Big) or term.op != "prod" or not isinstance(term.body, t.Mul):
@@ -182,6 +206,9 @@ _RULES: tuple[Rule, ...] = (
     _logarithm(2),
     _logarithm(10),
     _degrees,
+    _angle_in_degrees,
+    _power_of_argument,
+    _long_reach,
     _cross_product,
     _pair_as_inner_product,
     _asterisk_as_entrywise,

@@ -187,6 +187,7 @@ def _cancels_a_matrix(premises: list[Relation], claims: list[Relation]) -> bool:
     capitals = all(each.name.isupper() for each in names_in(*sides(premises)))
     return (
         capitals
+        and not any(isinstance(each, t.Num | t.Frac) and each != build.ZERO for each in sides([*premises, *claims]))
         and isinstance(product, t.Mul | t.Pow)
         and all(isinstance(each, Sym | t.Const | t.Num) for each in sides(claims))
     )

@@ -10,6 +10,8 @@ A false relation more often means that we misread than that the writer erred. So
 Words may acquit, and never convict.
 """
 
+import re
+from fractions import Fraction
 from functools import partial
 
 from stepsolve.kernel.algebra.matrices import Mat
@@ -26,6 +28,7 @@ from stepsolve.notes.explain.outlines import leaves
 from stepsolve.notes.interpret.context import Context, is_indexed
 from stepsolve.notes.interpret.entries import implied_meanings
 from stepsolve.notes.interpret.readings import Reading, by_a_matrix
+from stepsolve.notes.interpret.unknowns import is_moment
 from stepsolve.notes.judge import assumptions
 from stepsolve.notes.judgement import Judgement, Site, judged
 
@@ -43,10 +46,17 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
         return explained(site, outcome, context)
     if not stored:
         return explained(site, outcome, context) if _is_written_out(site, outcome, context) else None
-    if _lists_names(site.left) and not names_in(site.right):
+    if site.cues.has_a_unit:  # the values may be in other units
+        return None
+    if _lists_names(site.left) and not names_in(site.right) or not _may_rest_on(outcome.reading, context):
         return None
     values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
-    if site.link.sign != "=" or outcome.verdict.failure != "value" or _differ_in_kind(*values):
+    if (
+        site.link.sign != "="
+        or outcome.verdict.failure != "value"
+        or _differ_in_kind(*values)
+        or _differ_in_unit(*values)
+    ):
         return None
     names = stored | _matrices_behind(site, context)
     is_measured = not isinstance(values[0], Mat) and not names_in(site.right) and context.stand(names, reach=_NO_WORDS)
@@ -55,6 +65,32 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
     if is_shown or _is_large(values[1]) and named_mistake(site, outcome, context):
         return explained(site, outcome, context)
     return None
+
+
+def _may_rest_on(reading: Reading, context: Context) -> bool:
+    """A name that was given a number is a variable again under a derivative, an integral or an expectation."""
+    numbers = {key for key in reading.names.used if key in context.origins and context.origins[key].is_number}
+    varied = (name for part in reading.parts for name in _varied_in(part)) if numbers else ()
+    has_region = any(isinstance(part, t.Integral) and part.lower and not part.upper for part in reading.parts)
+    if any(name.key in numbers for name in varied) or has_region and reading.names.used & {"x", "y", "z"}:
+        return False
+    if any(isinstance(part, t.Apply) and part.head.name in ("o", "O") for part in reading.parts):
+        return False  # each o(x) is another function
+    may_leave_range = not reading.names.free or any(isinstance(part, t.Integral) for part in reading.parts)
+    return context.may_convict(reading.names.used, may_leave_range)
+
+
+def _varied_in(term: Term) -> list[Sym]:
+    if isinstance(term, t.Deriv):
+        return [name for name in (term.body, *term.wrt) if isinstance(name, Sym)]
+    return [name for name in names_in(term) if name.name.isupper()] if is_moment(term) else []
+
+
+def _differ_in_unit(left: object, right: object) -> bool:
+    """Grams may have been put in as kilograms."""
+    if not isinstance(left, Fraction) or not isinstance(right, Fraction):
+        return False
+    return any(max(left, right) == min(left, right) * 10**power for power in (2, 3, 6))
 
 
 def _lists_names(term: Term) -> bool:
@@ -102,6 +138,12 @@ def _is_one_edit_off(site: Site, outcome: Outcome, left: object, right: object) 
 def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
     """There is a calculation, and nothing in it is a guess. 0 = 1 alone is a contradiction, or no arithmetic."""
     both = site.left, site.right
+    parts = [part for side in both for part in walk(side)]
+    if build.IDENTITY in parts and not any(isinstance(part, t.Matrix) for part in parts):
+        return False  # I may name an integral
+    is_scaled = build.term(100) in parts and _differ_in_unit(*map(context.value, both))
+    if is_scaled or site.is_last and re.match(r" ?(?:degrees?|percent|度|[%°])", site.cues.after):
+        return False
     if all(isinstance(side, t.Num | t.Const) for side in both):
         return site.in_chain or any(isinstance(side, t.Num) and side.value.denominator > 1 for side in both)
     if outcome.verdict.failure == "undefined":
@@ -184,6 +226,8 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
     for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
+        if not _may_rest_on(reading, context) or _drops_a_function(reading, site):
+            continue
         claim = reading.claims[0]
         has_weight = weight(claim) >= _LEAST_WEIGHT
         if not is_step and not ((has_weight or reading.names.used) and _have_like_letters(reading)):
@@ -199,6 +243,12 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
         if is_step or has_weight or stored and context.stand(stored):
             return miss
     return None
+
+
+def _drops_a_function(reading: Reading, site: Site) -> bool:
+    """To read V(X) as a product may acquit, and is no ground to convict."""
+    heads = {part.head for side in (site.left, site.right) for part in walk(side) if isinstance(part, t.Apply)}
+    return reading.is_guess and any(head.name.isupper() and head in reading.parts for head in heads)
 
 
 def is_carried_out(site: Site, outcome: Outcome, context: Context) -> bool:

@@ -14,7 +14,7 @@ def judge_antiderivative(site: Site, context: Context) -> Judgement | None:
     if site.link.sign != "=" or not (variable := _variable(site, context)):
         return None
     left, right = (Deriv(_without_constant(side), (variable,), "d") for side in (site.left, site.right))
-    outcome = attempt([(left, "=", right)], Context(), most=1)
+    outcome = attempt([(left, "=", right)], Context())
     if outcome.is_sound:
         return judged("tested", "antiderivative")
     is_done = isinstance(site.left, Integral) and not any(isinstance(part, Integral) for part in walk(site.right))

@@ -21,6 +21,7 @@ from stepsolve.notes.read.statements import has_matrix
 
 NAMING = ("=", ":=", "approx", "gets")
 _STATED = ("=", "!=", "<", "<=", ">", ">=")
+_BOUNDS = ("<", "<=", ">", ">=", "in")
 _STEPS = ("step", "does-not-follow", "moved-without-sign")
 _FOUND_VALUES = (
     *("step", "solution", "eigenvalue", "eigenvector"),
@@ -33,8 +34,12 @@ def learn(chain: Chain, found: list[Judged], cues: Cues, context: Context) -> No
     for left, link, right in chain.relations():
         if link.sign == "in" and isinstance(left, Sym):
             _member(left, right, context)
-    if not found:
-        return
+    if found:
+        _learn_from(chain, found, cues, context)
+    _note_ranges(chain, context)
+
+
+def _learn_from(chain: Chain, found: list[Judged], cues: Cues, context: Context) -> None:
     _remember_matrices(chain, found, context)
     if run := _leading_run(found):
         _bind(run, cues, context)
@@ -191,7 +196,29 @@ def _define(head: Term, body: Term | None, sources: frozenset[str], bare: bool, 
     loose = is_scalar and bare and not names_in(body) and is_unknown or supposed and not name.sub
     if cues.governed and name.name.isupper() and not name.sub:  # "when a = 1, A = …" ends with that value of a
         sources |= frozenset(context.suppositions())
-    context.define(head, body, sources, loose, supposed)
+    context.define(head, body, sources, loose, supposed, _is_tentative(head, body, cues, context))
+
+
+def _is_tentative(head: Term, body: Term, cues: Cues, context: Context) -> bool:
+    """f(ξ) = 1 − ξ is about one point, and "Y = 0 when X = 1" about one case."""
+    if isinstance(head, t.Apply):
+        return len(head.args) == 1 and any(map(_is_a_point, names_in(*head.args)))
+    return cues.governed and cues.mood != "if" and not cues.is_claim and not context.matrix(body)
+
+
+def _note_ranges(chain: Chain, context: Context) -> None:
+    """A bound on x, just before or after a formula in x, may be the range on which that formula holds."""
+    if chain.links and all(link.sign in _BOUNDS for link in chain.links):
+        context.bounded = context.formula, [name for name in chain.terms if isinstance(name, Sym)]
+    formula, names = context.bounded
+    for key, origin in context.origins.items() if context.formula - formula <= 1 else ():
+        definition = context.scope.functions.get(key) or context.scope.names.get(key)
+        if abs(origin.formula - formula) <= 1 and definition and not set(names).isdisjoint(names_in(definition.term)):
+            context.origins[key] = origin._replace(has_a_range=True)
+
+
+def _is_a_point(argument: Sym) -> bool:
+    return argument.name in "abcξηζ" or any(isinstance(index, t.Num) for index in argument.sub)
 
 
 def _can_stand_for(name: Sym, body: Term, context: Context) -> bool:

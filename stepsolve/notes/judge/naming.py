@@ -8,6 +8,7 @@ from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.attempts import Outcome, attempt
 from stepsolve.notes.explain.differences import differing_entries
+from stepsolve.notes.explain.outlines import leaves, outline
 from stepsolve.notes.interpret.context import Context, Origin, definition_of
 from stepsolve.notes.interpret.entries import await_neighbours, implied_meanings
 from stepsolve.notes.interpret.unknowns import is_moment, is_readable
@@ -17,6 +18,7 @@ from stepsolve.notes.judge.slips import follows_from_slips
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judgement, Site, judged
 
 _RECENT = 3  # formulas
+_FEW = 3  # names and numbers
 _NONE = Definition(t.Text(""))
 
 
@@ -55,6 +57,7 @@ def judge_naming(site: Site, meant: Term, context: Context) -> Judgement:
         return DEFINITION
     if found := answers.judge_answer(site, context):
         return found
+    context.forget_solution(name)
     fresh = context.copy() if name.key in context.origins else context
     fresh.forget(name)
     return steps.solution(site, fresh) or DEFINITION
@@ -108,7 +111,7 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
     origin, cues = context.origins[name.key], site.cues
     if not cues.supposes and follows_from_slips(site, context):
         return FOLLOWS
-    if not cues.supposes and not cues.denied and (found_wrong := _miswritten(site, name, outcome, context)):
+    if not cues.may_define and not cues.denied and (found_wrong := _miswritten(site, name, outcome, context)):
         return found_wrong
     if isinstance(site.left, t.Apply) and (not names_in(site.right) or cues.mood == "solve" and cues.direct):
         return CONDITION  # f(x) = 5 is an equation in x
@@ -123,10 +126,18 @@ def _miswritten(site: Site, name: Sym, outcome: Outcome, context: Context) -> Ju
     if name in names_in(site.right) or not outcome.failures or context.origins[name.key].loose:
         return None
     if not outcome.is_closed:
-        return evidence.against_formulas(site, outcome, context) if names_in(site.right) else None
+        is_worked = names_in(site.right) and (site.cues.is_claim or not _may_be_another(site, context))
+        return evidence.against_formulas(site, outcome, context) if is_worked else None
     if not _is_worked_out(site, name, context) and not _is_factored(site, name, context):
         return None
     return rounding.written_as_equal(site, context) or evidence.against_values(site, outcome, context)
+
+
+def _may_be_another(site: Site, context: Context) -> bool:
+    """The formula is very short, or is the old one with other signs or in another order, as its twin would be."""
+    old = definition_of(site.left, context.scope)[1] or _NONE
+    before, after = (sorted(outline(term).replace("-", "")) for term in (old.term, site.right))
+    return leaves(site.right) <= _FEW or before == after
 
 
 def _is_worked_out(site: Site, name: Sym, context: Context) -> bool:

@@ -119,11 +119,8 @@ def _unlabelled(site: Site, before: Mat, after: Mat, context: Context) -> Judgem
             ranks = say("check.ranks", before=len(pivots), after=len(others))
             return _slipped_row(site, before, after, context, "wrong") or judged("wrong", "rank-changed", ranks)
         return CONDITION
-    if (
-        _are_rearranged(before.T, after.T)
-        or not _is_augmented(site)
-        and (_by_columns(before, after) or "columns" in context.topics)
-    ):
+    may_be_columns = not _is_augmented(site) and (_by_columns(before, after) or "columns" in context.topics)
+    if not (site.link.by_rows or site.cues.is_by_rows) and (may_be_columns or _are_rearranged(before.T, after.T)):
         return _EXACT
     if (
         site.link.sign == "sim"

@@ -96,7 +96,7 @@ def _closeness(left: Term, right: Term, evaluator: Evaluator, context: Context, 
     )
     is_last_digit = all(gap < 2 * error * (1 - 1e-9) or not gap for gap, error in zip(gaps, own, strict=True))
     if places and is_last_digit and (is_cut or places > 1):
-        return judged("suspect", "truncated", said, fix=fix)
+        return judged("suspect", "truncated" if is_cut else "rounding", said, fix=fix)
     if not places and not strict and all(map(_is_near, gaps, sizes, entries(shown))):
         return judged("holds", "rounded")
     if not places and not strict and all(gap <= 4 * _LOOSE * size for gap, size in zip(gaps, sizes, strict=True)):

@@ -246,12 +246,18 @@ def _is_other_data(origin: Origin, condition: Condition) -> bool:
     return origin.formula > condition.formula and not (origin.loose or origin.solved or origin.is_number)
 
 
+def _was_answered(site: Site, condition: Condition, context: Context) -> bool:
+    """The unknown has had a value since the equations, so other words may now give it one for other reasons."""
+    return context.valued.get(names_in(site.left)[0].name, 0) > condition.formula
+
+
 def _not_a_solution(
     site: Site, outcome: Outcome, condition: Condition, context: Context, solved: Context
 ) -> Judgement | None:
     cues, equations = site.cues, condition.relations
     is_near = context.clock - condition.clock <= _ADJACENT and context.formula - condition.formula <= 12
     is_latest = not any(_is_other_data(origin, condition) for origin in context.origins.values())
+    is_near = is_near and (cues.is_listed or not _was_answered(site, condition, context))
     if cues.denied or not (cues.is_claim or is_near and is_latest and not cues.governed):
         return None
     if not outcome.is_refuted or _is_still_open(site, equations, solved):

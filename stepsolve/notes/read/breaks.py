@@ -10,7 +10,7 @@ _BREAK = re.compile(
     r"(?:(?P<example>(?:例题?|习题|练习|问题|题目?)\s*[\d一二三四五六七八九十]"
     r"|例题?[\s*]*[:：]|第\s*\w{1,3}\s*题|【例"
     r"|(?:Example|Exercise|Problem|Question)\s*\d|Example[*.:]"
-    r"|\\begin\{(?:example|exercise|problem|question)|---+[ \t]*$)"
+    r"|\\begin\{(?:example|exercise|problem|question)|\\(?:question|problem)\b|---+[ \t]*$)"
     r"|(?P<case>(?:情形|情况|Case)\s*(?P<number>[\d.一二三四五六]+))"
     r"|(?P<step>第\s*\d+\s*步|Step\s*\d|答案|验算\*|Answer\b|Check\.|综上)"
     r"|(?P<item>[(（\[【]\s*(?:\d{1,2}|[a-z]|[ivxⅠ-Ⅹ]{1,4}|[一二三四五六七八九十]{1,2})\s*[)）\]】]"

@@ -89,6 +89,7 @@ _GENERAL = re.compile(
     re.IGNORECASE,
 )
 _UNIVERSAL = re.compile(_cue("都有|总有|恒有", "always|for (?:all|any|every) matri(?:x|ces)"), re.IGNORECASE)
+_UNIT = re.compile(r" ?(?:(?:[kmcμM]?(?:[mgsNJWVLΩ]|Pa|Hz)|h|min)(?![A-Za-z])|[千厘毫]?[米克秒升牛焦]|[万亿]?元)")
 _SEEKING = re.compile(r"[求找].*[使满]|\b(?:find|choose|determine)\b.*\b(?:such that|so that|for which)", re.IGNORECASE)
 _DECLARATION = re.compile(
     r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))"
@@ -96,7 +97,7 @@ _DECLARATION = re.compile(
 _OTHER_ARITHMETIC = re.compile(
     _cue(
         "进制|模 ?\\d|(?<![其剩多冗])余(?![子弦项下切])|整数除法|取整|布尔|异或|有限域|二元域",
-        r"remainder|integer division|modulo|mod|binary (?:arith|add|num)\w+"
+        r"remainder|rounded (?:down|up)|integer division|modulo|mod|binary (?:arith|add|num)\w+"
         r"|in binary|boolean|xor|finite field|GF|base \d+",
     ),
     re.IGNORECASE,
@@ -150,6 +151,16 @@ class Cues:
         return self.direct and self.mood in ("let", "if", "solve")
 
     @property
+    def may_define(self) -> bool:
+        """It is supposed, or is one more in a list after "let"."""
+        return self.supposes or self.mood == "let" and self.is_listed
+
+    @property
+    def is_listed(self) -> bool:
+        """Only a comma, "and" or "or" stands between the formula before and this one."""
+        return bool(re.search(rf"{FORMULA}(?:[\s,，、和与及或者]|and|or)*\Z", self.before[-16:]))
+
+    @property
     def has_words(self) -> bool:
         """Other than those that set the equation which is being solved."""
         before = self.before.partition(FORMULA)[2] if self.mood == "solve" else self.before
@@ -169,6 +180,16 @@ class Cues:
     def is_sought(self) -> bool:
         """The formula is what is asked for: "find b such that"."""
         return bool(_SEEKING.search(self.before.rpartition(FORMULA)[2]))
+
+    @property
+    def has_a_unit(self) -> bool:
+        return bool(_UNIT.match(self.after))
+
+    @property
+    def is_by_rows(self) -> bool:
+        return bool(re.search("行变换|行化简|row[ -](?:op|red)", self.before)) and not re.search(
+            "列|olumn", self.before
+        )
 
     @property
     def alters(self) -> bool:

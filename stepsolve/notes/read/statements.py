@@ -31,8 +31,10 @@ _LEAD_INS = (r"\therefore", r"\because", r"\forall", r"\exists", "∴", "∵")
 _DEFINES = re.compile(r"def|d|Δ|△|triangle|记为?|记作|令|定义", re.IGNORECASE)
 _MODULAR = re.compile(r"\\[pb]?mod\b|\bmod\b")
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])(\d{1,3})((?:(?:,|\{,\}|\\,|\\thinspace ?)\d{3})+)(?![\d)\]]|,\d)")
+_DECIMAL_COMMA = re.compile(r"((?:\\approx|≈)\s*-?(?:0|\d{1,9}(?!,\d{3}(?!\d)))),(?=\d+\s*\Z)")
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
 _OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|swap|pivot|\b[rcle](?![a-z])", re.IGNORECASE)
+_ONLY_ROWS = re.compile(r"行|\b(?:row|r?ref|r)\b", re.IGNORECASE)
 _ROW_OPERATIONS = re.compile(r"[行列等]变换|\b(?:row|column) (?:op|redu)|\brref\b", re.IGNORECASE)
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]t|[lg]eq?|neq?)(?![A-Za-z])")
 
@@ -44,6 +46,7 @@ class Reader(Reasons):
     """
 
     def __init__(self, source: str, functions: Container[str], plain: bool) -> None:
+        source = _DECIMAL_COMMA.sub(r"\1.", source)
         source = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]).ljust(len(found[0])), source)
         source = _ANGLES.sub(r"⟨\1⟩", source)
         super().__init__(source, Dialect(plain, functions, "tight", notes=True))
@@ -196,7 +199,8 @@ class Reader(Reasons):
         if token.text == LABELLED[0] and re.search(r"[^\W\d_]", remark) and not _OF_ROWS.search(remark):
             self.troubles[token.at] = say("read.operation")
         if token.text not in (r"\overset", r"\underset"):
-            return Link("to" if token.text != LABELLED[1] else ":=" if defines else "=", at=token.at)
+            by_rows = bool(_ONLY_ROWS.search(remark)) and not re.search("列|col", remark)
+            return Link("to" if token.text != LABELLED[1] else ":=" if defines else "=", at=token.at, by_rows=by_rows)
         braced = self.takes("{")
         inner = self.advance()
         if braced:

@@ -47,7 +47,7 @@ class Binders(Programs):
                 return self._antiderivative(variable, body)
             case t.Limit(variable, end, _, body) if build.INFINITY in walk(end):
                 function, sign = self._function_of(variable, self(body)), -1 if build.is_negative(end) else 1
-                return lambda point: quadrature.settled(partial(function, point), sign)
+                return lambda point: quadrature.settled(partial(function, point), sign, variable.name in "nmkN")
             case t.Integral() | t.Limit():
                 raise Undecided("check.no-closed-form")
             case t.Call(name, (over, body)) if name in OPTIMA:

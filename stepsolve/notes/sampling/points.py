@@ -10,22 +10,14 @@ from zlib import crc32
 from stepsolve.limits import spend
 from stepsolve.notes.sampling.grids import Number, Value, grid
 
-Spread = Literal["small", "large", "mixed", "signed", "wide"]
+Spread = Literal["small", "large", "mixed", "signed", "wide", "far"]
 Shape = tuple[int, int] | None
 
 # At positive values logarithms are real, and small ones can be probabilities. The first two signed trials have
-# opposite signs.
+# opposite signs, and so have the far ones.
 _SPREADS: tuple[Spread, ...] = (
-    "small",
-    "signed",
-    "large",
-    "mixed",
-    "wide",
-    "small",
-    "signed",
-    "mixed",
-    "signed",
-    "wide",
+    *("small", "signed", "large", "mixed", "wide"),
+    *("small", "signed", "mixed", "signed", "wide", "far", "far"),
 )
 _SIZES = (((2,), (2,)), ((3,), (2,)), ((3,), (3,)), ((4,), (2, 3)), ((2,), (3, 3, 2)), ((3,), (2,)))
 CANDIDATE = "~"  # starts the name of a world in which the variable of a maximum has one of its trial values
@@ -53,7 +45,7 @@ class Point:
 
     def __init__(self, number: int, gentle: bool = False) -> None:
         spread = _SPREADS[number % len(_SPREADS)]
-        self.number, self.spread = number, "signed" if gentle and spread == "wide" else spread
+        self.number, self.spread = number, "signed" if gentle and spread in ("wide", "far") else spread
         self.values: dict[str, Value] = {}
         self.counts: dict[str, float] = {}
         self.bound: dict[str, Value] = {}
@@ -104,13 +96,15 @@ class Point:
         share, other = chance(key, self.number), chance(key, -1 - self.number)
         if self.spread == "small" or self.spread == "mixed" and other < 0.5:
             return 0.3 + 0.6 * share
+        if self.spread == "far":
+            return (15 + 20 * share) * (1 if positive or (chance(key) < 0.5) == self.number % 2 else -1)
         size = 0.3 + share * (12 if self.spread == "wide" else 1.5) if self.is_signed else 1.2 + 1.5 * share
         is_negative = (chance(key) < 0.5) == (self.number == 1) if self.number < 5 else other < 0.5
         return -size if self.is_signed and not positive and is_negative else size
 
     @property
     def is_signed(self) -> bool:
-        return self.spread in ("signed", "wide")
+        return self.spread in ("signed", "wide", "far")
 
     def _matrix(self, key: str, shape: tuple[int, int], symmetric: bool) -> Value:
         """Among positive values the diagonal is heavy, so that a determinant has a logarithm and X'X an inverse."""

@@ -63,9 +63,9 @@ def series(term_at: Integrand, first: int) -> Value:
     raise NoValue
 
 
-def settled(function: Integrand, direction: int) -> Value:
+def settled(function: Integrand, direction: int, is_whole: bool) -> Value:
     """A limit at infinity, if it is reached as fast as an exponential's. Far enough out, floats would mislead."""
-    near, far = function(100.0 * direction), function(200.0 * direction)
-    if size(subtract(near, far)) > 1e-9:
+    *near, far = (function(place * direction) for place in (100.0, 101.0 if is_whole else 101.3, 203.0))
+    if any(size(subtract(value, far)) > 1e-9 for value in near):
         raise NoValue
     return far if size(far) > 1e-12 else 0.0

@@ -31,6 +31,7 @@ from stepsolve.syntax.notes.names import INDICES
 from stepsolve.syntax.tokens import ReadError
 
 _SPACED_ENTRIES = re.compile(r"(?:\s*-?\\?[A-Za-z\d]+(?:_\{?\w+\}?)?\s*(?:\\[ ;]|~)+)+\s*-?\\?[\w{}]+\s*(?:\\\w+)?")
+_FLOORED = re.compile(r"\s*(?:[xt]|-?\d+\.\d+)\s*")  # square brackets that group nothing
 _SIGNED_ENTRIES = re.compile(r"\s*-?[\w.]+(?: +-[\w.]+)+\s*")
 _DIFFERENTIALS: dict[str, Literal["d", "partial"]] = {"d": "d", r"\partial": "partial"}
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else(?:where)?|others?|o\W?w|其[他它余])", re.IGNORECASE)
@@ -123,7 +124,9 @@ class Habits(Binders):
         is_signed = self.dialect.plain and start.text == "[" and _SIGNED_ENTRIES.fullmatch(written)
         if is_signed or _SPACED_ENTRIES.fullmatch(written):
             raise ReadError("check.spaced-entries", start.at)  # [a b] may be a row, a product or a difference
-        return self._evaluated(found) if start.text == "[" and self._sees_bounds(found) else found
+        if start.text == "[" and self._sees_bounds(found):
+            return self._evaluated(found)
+        return Apply(Sym("floor"), (found,)) if start.text == "[" and _FLOORED.fullmatch(written) else found
 
     def enclosed(self, closer: str, bar: str = "") -> Term:
         """|α, β, γ| is the determinant of those columns."""
