@@ -119,10 +119,10 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
 
 
 def _dependent(terms: list[Term], scope: Scope) -> frozenset[str]:
-    """The names in a total derivative that stand for formulas in its variable, and so are no constants."""
+    """The names in a total derivative that stand for formulas in its variable alone, and so are no constants."""
     totals = (part for term in terms for part in walk(term) if isinstance(part, t.Deriv) and part.style == "d")
     inside = ((name, total) for total in totals for name in names_in(total.body) if name.key in scope.names)
-    return frozenset(name.key for name, total in inside if total.wrt[0] in names_of(scope, name).free)
+    return frozenset(name.key for name, total in inside if names_of(scope, name).free == set(total.wrt))
 
 
 def _unopened(claims: Sequence[Relation], terms: list[Term], scope: Scope, context: Context) -> list[frozenset[str]]:
