@@ -43,7 +43,7 @@ _FLOAT_DIGITS = 10**6
 
 @dataclass(frozen=True)
 class Outcome:
-    """The sound reading, or the plainest. ``failures`` are all the readings in which the relation is false."""
+    """The sound reading, or the plainest. ``failures`` are the readings that make it false in different ways."""
 
     verdict: Verdict
     reading: Reading
@@ -82,7 +82,11 @@ def attempt(
         if outcome.is_sound:
             return outcome
         tried.append(outcome)
-    return replace(tried[0], failures=tuple(failed.reading for failed in tried if failed.verdict.status == "wrong"))
+    failures: dict[object, Reading] = {}
+    for failed in (failed for failed in tried if failed.verdict.status == "wrong"):
+        values = failed.verdict.left, failed.verdict.right, failed.reading.names.used
+        failures.setdefault(values, failed.reading)
+    return replace(tried[0], failures=tuple(failures.values()))
 
 
 def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False) -> Verdict:

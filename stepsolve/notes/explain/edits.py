@@ -107,7 +107,8 @@ class _Search:
     def _may_edit_inside(self, term: Term) -> bool:
         """An unknown function may be even or periodic, and two optima may agree for reasons of their own."""
         if isinstance(term, t.Apply) and not is_moment(term) and not is_defined(term, self.reading.scope):
-            return any(leaves(argument) > 2 for argument in term.args) and term.head.name != "P"
+            is_compound = any(leaves(argument) > 2 or len(names_in(argument)) > 1 for argument in term.args)
+            return is_compound and term.head.name != "P"
         return not (isinstance(term, t.Call) and term.name in ("argmin", "argmax", "set", "cases"))
 
     def _is_hopeless(self) -> bool:

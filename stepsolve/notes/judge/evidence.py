@@ -77,7 +77,8 @@ def _may_rest_on(reading: Reading, context: Context) -> bool:
     if any(isinstance(part, t.Apply) and part.head.name in ("o", "O") for part in reading.parts):
         return False  # each o(x) is another function
     may_leave_range = not reading.names.free or any(isinstance(part, t.Integral) for part in reading.parts)
-    return context.may_convict(reading.names.used, may_leave_range)
+    stored = (key for key in reading.names.used if reading.scope.names.get(key) is context.scope.names.get(key))
+    return context.may_convict(stored, may_leave_range)
 
 
 def _varied_in(term: Term) -> list[Sym]:
@@ -139,8 +140,8 @@ def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
     """There is a calculation, and nothing in it is a guess. 0 = 1 alone is a contradiction, or no arithmetic."""
     both = site.left, site.right
     parts = [part for side in both for part in walk(side)]
-    if build.IDENTITY in parts and not any(isinstance(part, t.Matrix) for part in parts):
-        return False  # I may name an integral
+    if build.IDENTITY in parts:  # with no matrix beside it, I may name an integral
+        return any(isinstance(part, t.Matrix) for part in parts) and outcome.verdict.failure == "value"
     is_scaled = build.term(100) in parts and _differ_in_unit(*map(context.value, both))
     if is_scaled or site.is_last and re.match(r" ?(?:degrees?|percent|度|[%°])", site.cues.after):
         return False
@@ -223,7 +224,8 @@ def _have_like_letters(reading: Reading) -> bool:
 
 def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: bool) -> NearMiss | None:
     is_step = site.in_chain and not (site.is_last and not names_in(site.right)) or is_operation
-    for reading in (*outcome.failures[:_MOST_READINGS], *assumptions.as_stated(outcome, context)):
+    cheapest_first = sorted(outcome.failures[:_MOST_READINGS], key=lambda reading: not reading.formal)
+    for reading in (*cheapest_first, *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
         if not _may_rest_on(reading, context) or _drops_a_function(reading, site):

@@ -28,7 +28,7 @@ _MOODS = re.compile(
             "if": (
                 "若|如果|假如|倘若|(?<![相应适恰])当(?![然作成前中])|只要|除非|要使|使得?|满足|要求|条件|是指|称为?|叫做?|存在",
                 "if|iff|when|whenever|unless|provided|such that|satisf(?:y|ies|ying)|means|called|requires?|want|need"
-                "|conditions?|whether|case|exists?|some",
+                "|conditions?|whether|case|exists?|for some",
             ),
             "let": (
                 "设|令|记|取|定义|已知|给定|假定|考虑|其中|例如|比如|对于?(?![应角称])|更新|改为|换成",
@@ -90,6 +90,9 @@ _GENERAL = re.compile(
 )
 _UNIVERSAL = re.compile(_cue("都有|总有|恒有", "always|for (?:all|any|every) matri(?:x|ces)"), re.IGNORECASE)
 _UNIT = re.compile(r" ?(?:(?:[kmcμM]?(?:[mgsNJWVLΩ]|Pa|Hz)|h|min)(?![A-Za-z])|[千厘毫]?[米克秒升牛焦]|[万亿]?元)")
+_ABOUT_IT = re.compile(
+    r"\W*(?:(?:但是?|然而|But|However)\W*)?(?:这|此|上式|它|并?不|错|(?:This|That|Which|It|What|Why)\b)", re.IGNORECASE
+)
 _SEEKING = re.compile(r"[求找].*[使满]|\b(?:find|choose|determine)\b.*\b(?:such that|so that|for which)", re.IGNORECASE)
 _DECLARATION = re.compile(
     r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))"
@@ -287,7 +290,7 @@ def cues_of(before: str, after: str, following: str = "") -> Cues:
     since = before[found[-1].end() :] if found else ""
     clause = re.split(r"[;；]", after)[0]
     governed = "if" in moods or bool(_PROVISO.search(clause))
-    refuted = re.match(r"\W*(?:这|此|上式|但|然而|This|That|But|However|Which|It|What|Why)", following, re.IGNORECASE)
+    refuted = _ABOUT_IT.match(following)
     sentence = f"{before} {clause} {following if refuted else ''}"
     return Cues(
         mood,

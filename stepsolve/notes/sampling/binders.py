@@ -138,8 +138,11 @@ class Binders(Programs):
         ends = (term.point, Sym(term.side or "both")) if isinstance(term, t.Limit) else (term.lower, term.upper)
         label = self._label(t.Add(tuple(end or Sym("open") for end in ends)))
 
+        moving = [name.key for name in names_in(*filter(None, ends))]
+
         def run(point: Point) -> Value:
-            name = label(point) + "∫" * _depth(term.body)
+            places = (f"{point.bound[key]:.3f}" for key in moving if type(point.bound.get(key)) is float)
+            name = label(point) + " ".join(places) + "∫" * _depth(term.body)
             point.pay(4)
             if isinstance(term, t.Limit):
                 return function(point, point.value(name))
