@@ -17,7 +17,7 @@ from stepsolve.notes.judgement import Judgement, Site, judged
 
 ORDERS = ("order2", "order3", "order4", "order5")
 USUAL = ("symmetric", "positive", "orthonormal", "commuting", "independent", *ORDERS)
-"""Writers often leave these unsaid. None of them makes a term vanish, which would excuse any sign before it."""
+"""Writers often leave these unsaid."""
 OF_SQUARES = ("idempotent",)
 OF_DATA = ("normalised", "averaged")
 _STATED = (*USUAL, "idempotent", "invertible", "centred")

@@ -172,6 +172,8 @@ def against_formulas(site: Site, outcome: Outcome, context: Context) -> Judgemen
     if not miss and not (is_operation and _is_plainly_false(site, outcome, context)):
         return None
     unsaid = (*assumptions.USUAL, *(assumptions.OF_SQUARES if miss and "square" in miss.judgement.code else ()))
+    if miss and miss.judgement.code == "sign" and not miss.is_whole and miss.reading in outcome.failures:
+        unsaid = ()  # an assumption could only make the term vanish, and then it would not be written
     if assumptions.holding_if(unsaid, outcome) or miss and _may_be_zero_or_one(miss):
         return None
     return explained(site, outcome, context, miss)
@@ -232,7 +234,8 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
             continue
         claim = reading.claims[0]
         has_weight = weight(claim) >= _LEAST_WEIGHT
-        if not is_step and not ((has_weight or reading.names.used) and _have_like_letters(reading)):
+        is_next_row = site.cues.stacked and reading.names.used and context.stand(reading.names.used, reach=0)
+        if not (is_step or is_next_row) and not ((has_weight or reading.names.used) and _have_like_letters(reading)):
             continue
         left_too = reading is outcome.failures[0] and not isinstance(site.left, Sym | t.Apply)
         left_too = left_too and bool(names_in(site.right))

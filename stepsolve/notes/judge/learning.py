@@ -203,7 +203,7 @@ def _is_tentative(head: Term, body: Term, cues: Cues, context: Context) -> bool:
     """f(ξ) = 1 − ξ is about one point, and "Y = 0 when X = 1" about one case."""
     if isinstance(head, t.Apply):
         return len(head.args) == 1 and any(map(_is_a_point, names_in(*head.args)))
-    return cues.governed and cues.mood != "if" and not cues.is_claim and not context.matrix(body)
+    return cues.governed and cues.mood not in ("if", "let") and not cues.is_claim and not context.matrix(body)
 
 
 def _note_ranges(chain: Chain, context: Context) -> None:

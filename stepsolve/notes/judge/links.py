@@ -56,7 +56,8 @@ def confirmed(site: Site, outcome: Outcome, context: Context) -> Judgement:
     """A step that holds for the stored values, and would not for any others, bears them out."""
     stored = outcome.reading.names.used
     sides = (context.names(side).used for side in (site.left, site.right)) if stored else ()
-    if len(set(sides)) > 1 and site.right not in (build.ZERO, build.IDENTITY):
+    are_opened = any(each.value is None for key, each in outcome.reading.scope.names.items() if key in stored)
+    if len(set(sides)) > 1 and site.right not in (build.ZERO, build.IDENTITY) or are_opened and not site.in_chain:
         context.bear_out(stored)
     return accepted(outcome)
 
