@@ -72,19 +72,20 @@ def test_the_reason_names_what_is_not_read(formula, reason):
 
 
 @pytest.mark.parametrize(
-    ("formula", "labelled"),
+    ("formula", "signs"),
     [
-        (r"a\overset{\eqref{eq:d}}{=}b=c", [True, False]),
-        (r"a\xlongequal{\text{by parts}}b\overset{\text{def}}{=}c", [True, False]),
-        (r"a\xlongequal{r_2-r_1}b\xrightarrow{\text{初等行变换}}c", [False, False]),
-        (r"\begin{aligned}a&=b\\&=c&&\text{by symmetry}\\&=d\end{aligned}", [False, True, False]),
-        (r"\begin{aligned}a&=b\tag{1}\\&=c\quad\text{(由对称性)}\end{aligned}", [False, True]),
-        (r"a=b\quad(1)", [False]),
+        (r"a\overset{\eqref{eq:d}}{=}b=c", ["=", "="]),
+        (r"a\xlongequal{\text{by parts}}b\overset{\text{def}}{=}c", ["=", ":="]),
+        (r"a\xlongequal{r_2-r_1}b\xrightarrow{\text{初等行变换}}c", ["=", "to"]),
+        (r"\begin{aligned}a&=b\\&=c&&\text{by symmetry}\\&=d\end{aligned}", ["=", "=", "="]),
+        (r"\begin{aligned}a&=b\tag{1}\\&=c\quad\text{(由对称性)}\end{aligned}", ["=", "="]),
+        (r"a=b\quad(1)", ["="]),
     ],
 )
-def test_a_label_or_a_remark_is_put_on_record(formula, labelled):
-    reader, (chain,) = read(formula)
-    assert [link.at in reader.labelled for link in chain.links] == labelled
+def test_a_label_or_a_remark_leaves_the_chain_whole(formula, signs):
+    _, (chain,) = read(formula)
+    assert [link.sign for link in chain.links] == signs
+    assert "".join(term.name for term in chain.terms) == "abcd"[: len(signs) + 1]
 
 
 def damaged(rng):

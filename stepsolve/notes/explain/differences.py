@@ -18,7 +18,7 @@ from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.judgement import Judgement, Site, counterexample, judged, undecided, with_exact_values
 from stepsolve.notes.sampling.trials import SAMPLED
 
-_MOST_ENTRIES, _MOST_EDITS = 4, 30
+_MOST_ENTRIES = 4
 _CERTAIN = ("value.shapes-product", "value.singular", "value.not-square", "kernel.irreversible", "kernel.no-such-line")
 
 

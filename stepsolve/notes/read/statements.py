@@ -35,15 +35,11 @@ _DECIMAL_COMMA = re.compile(r"((?:\\approx|≈)\s*-?(?:0|\d{1,9}(?!,\d{3}(?!\d))
 _ANGLES = re.compile(r"(?:\A|(?<=[=({+,\s]))<([^<>=,]{1,40},[^<>=,]{1,40})>")
 _OF_ROWS = re.compile(r"[行列消化]|初等|row|col|elim|redu|ref|gauss|ero|swap|pivot|\b[rcle](?![a-z])", re.IGNORECASE)
 _ONLY_ROWS = re.compile(r"行|\b(?:row|r?ref|r)\b", re.IGNORECASE)
-_ROW_OPERATIONS = re.compile(r"[行列等]变换|\b(?:row|column) (?:op|redu)|\brref\b", re.IGNORECASE)
 _WRITTEN_SIGN = re.compile(r"[=≈≤≥≠<>]|\\(?:approx|[lg]t|[lg]eq?|neq?)(?![A-Za-z])")
 
 
 class Reader(Reasons):
-    """``troubles`` says why a ``Text``, or the sign at an offset, was not read. ``words`` is the text in it.
-
-    ``labelled`` has the offsets of the signs with a label that is no row operation, or a remark beside their line.
-    """
+    """``troubles`` says why a ``Text``, or the sign at an offset, was not read. ``words`` is the text in it."""
 
     def __init__(self, source: str, functions: Container[str], plain: bool) -> None:
         source = _DECIMAL_COMMA.sub(r"\1.", source)
@@ -56,9 +52,7 @@ class Reader(Reasons):
         within("nesting", max(accumulate(map(nesting, self.tokens), lambda depth, step: max(0, depth + step))))
         tokens = with_matrices(self.tokens, plain) if plain or "[" in source else self.tokens
         tokens = regrouped(respelled(without_invisible(tokens), source, plain))
-        margins = Margins(source)
-        self.tokens = margins.cleared(with_piecewise(tokens) if r"\begin" in source else tokens)
-        self.labelled = margins.labelled
+        self.tokens = Margins(source).cleared(with_piecewise(tokens) if r"\begin" in source else tokens)
         self._aside_ends: set[int] = set()  # the offsets of the brackets that close a condition, as in y = x (x > 0)
 
     def statements(self) -> list[Statement]:
@@ -192,10 +186,8 @@ class Reader(Reasons):
                 self.advance()
         label = self.position
         self.skip_group()
-        defines = self._defines(token, label)
+        defines = self._defines(label)
         remark = re.sub(r"\\[A-Za-z]+", " ", self.source[token.at : self.token.at])
-        if _ROW_OPERATIONS.search(remark):
-            self.labelled.discard(token.at)
         if token.text == LABELLED[0] and re.search(r"[^\W\d_]", remark) and not _OF_ROWS.search(remark):
             self.troubles[token.at] = say("read.operation")
         if token.text not in (r"\overset", r"\underset"):
@@ -208,12 +200,10 @@ class Reader(Reasons):
         sign = cast(Sign, inner.text) if inner.kind == "sign" else "to"
         return Link(":=" if defines and sign == "=" else sign, at=token.at)
 
-    def _defines(self, sign: Token, start: int) -> bool:
-        """Whether the label from ``start`` to here makes a definition. Any other label is put on record."""
+    def _defines(self, start: int) -> bool:
+        """Whether the label from ``start`` to here makes a definition."""
         said = "".join(each.text for each in self.tokens[start : self.position] if each.text != r"\mathrm")
-        if not (defines := bool(_DEFINES.fullmatch(re.sub(r"[\\{}.\s]", "", said)))):
-            self.labelled.add(sign.at)
-        return defines
+        return bool(_DEFINES.fullmatch(re.sub(r"[\\{}.\s]", "", said)))
 
 
 def signs_in(source: str) -> list[int]:

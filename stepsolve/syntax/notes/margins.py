@@ -19,12 +19,8 @@ _NAMES_OF_STATEMENTS = "HLlCmMTfgΓΣΠ"
 
 
 class Margins:
-    """``labelled`` has the offset of each sign with a remark or a reference beside its line."""
-
     def __init__(self, source: str) -> None:
         self.source = source
-        self.labelled: set[int] = set()
-        self._last_sign: int | None = None
 
     def cleared(self, tokens: list[Token]) -> list[Token]:
         return [*self._lines(tokens[:-1]), tokens[-1]]
@@ -60,12 +56,7 @@ class Margins:
         if len(line) < 2:
             return line
         line = _without_number(self._without_prefix(line))
-        start, is_remark = self._remark(line, goes_on)
-        line = line[:start]
-        signs = [each.at for each in outermost(line) if is_relation(each)]
-        self._last_sign = signs[-1] if signs else self._last_sign
-        if is_remark and self._last_sign is not None:
-            self.labelled.update(signs or [self._last_sign])
+        line = line[: self._remark(line, goes_on)]
         while goes_on and line and line[-1].kind == "mark" and line[-1].text in (",", ".", ";", *_GAPS):
             line = line[:-1]
         return line
@@ -88,8 +79,8 @@ class Margins:
         is_prefix = is_named or is_set_off or is_map or is_said or _is_circled(prefix[-1])
         return line[colons[0] + 1 :] if is_prefix else line
 
-    def _remark(self, line: Line, goes_on: bool) -> tuple[int, bool]:
-        """Where what is set apart at the end of the line starts, and whether it says anything."""
+    def _remark(self, line: Line, goes_on: bool) -> int:
+        """Where what is set apart at the end of the line starts."""
         depth = 0
         has_content = next((each.text for each in line if not _is_gap(each)), "") in _OPERATORS  # it goes on a sum
         for position, token in enumerate(line):
@@ -99,10 +90,10 @@ class Margins:
                 ahead = line[position : position + _LONGEST_REMARK + 1]
                 rest = [each for each in ahead if not _is_gap(each)] if len(ahead) <= _LONGEST_REMARK else []
                 if rest and _is_remark(rest, before, _is_gap(token), goes_on):
-                    return position, True
+                    return position
             has_content = has_content or is_relation(token)
             depth = max(0, depth + nesting(token))
-        return len(line), False
+        return len(line)
 
 
 def _is_open(token: Token) -> bool:
