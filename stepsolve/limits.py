@@ -1,14 +1,16 @@
 """The stated limits on input, and the two ways that long work is stopped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 from stepsolve.messages.errors import LimitError
 from stepsolve.model.steps import say
 from stepsolve.timing import checkpoint, time_limit
 
-__all__ = ["LIMITS", "spend", "time_limit", "within", "work_budget"]
+__all__ = ["LIMITS", "counted_cache", "spend", "time_limit", "within", "work_budget"]
 
 LIMITS = {
     "elimination": 30,  # rows or columns of a matrix
@@ -41,6 +43,9 @@ def within(name: str, size: int) -> None:
         raise LimitError("limit.passed", what=say(f"limit.{name}"), limit=f"{LIMITS[name]:,}")
 
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_NO_BOUND = 10**18
 _budget: ContextVar[list[int] | None] = ContextVar("budget", default=None)
 
 
@@ -68,3 +73,31 @@ def spend(units: int) -> None:
         left[0] -= units
         if left[0] < 0:
             raise LimitError("limit.work")
+
+
+def counted_cache(size: int) -> Callable[[Function], Function]:
+    """A cache whose hits cost the budget what the work did, so that no result hangs on what was done before."""
+
+    def cached(function: Function) -> Function:
+        @lru_cache(maxsize=size)
+        def with_cost(*arguments: Hashable) -> tuple[Any, int]:
+            granted = outer[0] if (outer := _budget.get()) else _NO_BOUND
+            token = _budget.set(left := [granted])
+            try:
+                return function(*arguments), granted - left[0]
+            except BaseException:
+                if outer:
+                    outer[0] = left[0]
+                raise
+            finally:
+                _budget.reset(token)
+
+        @wraps(function)
+        def counted(*arguments: Hashable) -> Any:
+            result, cost = with_cost(*arguments)
+            spend(cost)
+            return result
+
+        return cast(Function, counted)
+
+    return cached

@@ -1,7 +1,7 @@
 """Square roots, and the roots of polynomials."""
 
 from fractions import Fraction
-from functools import cmp_to_key, lru_cache
+from functools import cmp_to_key
 from math import gcd
 
 from stepsolve.exact.core.isolation import isolate
@@ -26,12 +26,13 @@ from stepsolve.exact.numbers import (
     symbols,
     trimmed,
 )
+from stepsolve.limits import counted_cache
 from stepsolve.messages.errors import Undecided
 
 _TRIAL_DIVISORS = 3000
 
 
-@lru_cache(maxsize=256)
+@counted_cache(256)
 def _whole_sqrt(number: int) -> Scalar:
     result: Scalar = ONE
     divisor = 2

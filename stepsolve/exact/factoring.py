@@ -1,7 +1,6 @@
 """Greatest common divisors and factors of polynomials."""
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from stepsolve.exact.core import sparse
@@ -9,6 +8,7 @@ from stepsolve.exact.core.field import whole
 from stepsolve.exact.core.lowest_terms import lowest_terms, split
 from stepsolve.exact.generators import reading_order
 from stepsolve.exact.numbers import Exact, Monomial, Scalar, symbols
+from stepsolve.limits import counted_cache
 
 
 def common_factor(values: list[Scalar]) -> Scalar:
@@ -16,7 +16,7 @@ def common_factor(values: list[Scalar]) -> Scalar:
     return whole(sparse.gcd([lowest_terms(value)[0] for value in values]))
 
 
-@lru_cache(maxsize=512)
+@counted_cache(512)
 def factorise(value: Scalar) -> tuple[Fraction, tuple[tuple[Scalar, int], ...]]:
     """A constant and the irreducible factors over Q, with negative exponents for those of the denominator.
 

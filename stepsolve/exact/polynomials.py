@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import mul
 from typing import Any
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, generators, parts, product, quotient, total
+from stepsolve.limits import counted_cache
 
 Unknowns = tuple[Generator, ...]
 Monomials = dict[tuple[int, ...], Scalar]
 
 
-@lru_cache(maxsize=4096)
+@counted_cache(4096)
 def monomials(value: Scalar, unknowns: Unknowns) -> Monomials | None:
     """The coefficients by exponents, or None if the value is no polynomial in the unknowns. Do not change it."""
     top, bottom = parts(value)
@@ -43,7 +44,7 @@ def value_of(value: Scalar, unknowns: Unknowns, point: Sequence[Scalar]) -> Scal
     )
 
 
-@lru_cache(maxsize=1024)
+@counted_cache(1024)
 def gradient(value: Scalar, unknowns: Unknowns) -> tuple[Scalar, ...]:
     if has_degree(1, value, unknowns):
         return tuple(affine_row(value, unknowns)[:-1])

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import stepsolve
+from stepsolve.limits import counted_cache, spend, work_budget
+from stepsolve.messages.errors import LimitError
 from stepsolve.notes import walker
 from stepsolve.notes.interpret import context
 
@@ -186,3 +188,18 @@ def test_a_finding_shows_fonts_and_accents_as_they_were_written():
         r"$(\mathcal{D}+\dot x)^2=\mathcal{D}^2-2\mathcal{D}\dot x+\dot x^2$", lang="en"
     ).findings
     assert "2𝒟ẋ" in finding.message
+
+
+def test_work_that_was_cached_costs_the_budget_as_much_again():
+    @counted_cache(4)
+    def costly(units):
+        spend(units)
+        return units
+
+    for _ in range(2):
+        with work_budget(10):
+            assert costly(7) == 7
+            with pytest.raises(LimitError):
+                spend(4)
+        with pytest.raises(LimitError), work_budget(6):
+            costly(7)

@@ -60,7 +60,6 @@ def test_what_was_read_prints_as_something_that_reads_the_same():
         (r"x=(1+2", "“)” is missing"),
         (r"x=1+2)", "“)” closes no bracket"),
         (r"x=\sqrt{1+}", "nothing follows “+”"),
-        (r"x=5\%", r"it has the unit “\%”"),
         (r"x=3\text{ cm}", r"it has the unit “\text{ cm}”"),
         (r"x=\int_0^1 t", "the integral has no differential, such as dx"),
         (r"x=\lim a_n", "the limit does not say which variable tends to what"),

@@ -15,11 +15,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 
 from stepsolve.exact.core import sparse
 from stepsolve.exact.core.balls import Ball, TooWide
-from stepsolve.limits import spend, within
+from stepsolve.limits import counted_cache, spend, within
 from stepsolve.messages.errors import Undecided, Undefined
 
 MOST_BITS = 1 << 16
@@ -266,7 +265,7 @@ def reciprocal(value: Scalar | int) -> Scalar:
     return _reciprocal(value) if isinstance(value, Exact) else 1 / Fraction(value)
 
 
-@lru_cache(maxsize=256)
+@counted_cache(256)
 def _reciprocal(value: Exact) -> Scalar:
     algebraic = [each for each in value.generators if each.modulus]
     if not algebraic:

@@ -6,11 +6,10 @@ and by symmetry one that is centred on the real axis holds a real root. How the 
 
 import cmath
 import itertools
-from functools import lru_cache
 from math import isqrt
 
 from stepsolve.exact.core.balls import Ball
-from stepsolve.limits import spend
+from stepsolve.limits import counted_cache, spend
 
 Point = tuple[int, int]
 
@@ -100,6 +99,6 @@ def _apart(a: Ball, b: Ball, margin: int = 0) -> bool:
     return max(abs(a.re - b.re), abs(a.im - b.im)) > a.radius + b.radius + margin
 
 
-@lru_cache(maxsize=128)
+@counted_cache(128)
 def isolate(polynomial: tuple[int, ...]) -> Isolation:
     return Isolation(polynomial)

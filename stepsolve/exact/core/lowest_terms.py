@@ -5,7 +5,7 @@ asks where it is zero or defined, takes it in lowest terms instead.
 """
 
 from collections import defaultdict
-from functools import lru_cache, reduce
+from functools import reduce
 from math import prod
 
 from stepsolve.exact.core import sparse
@@ -25,6 +25,7 @@ from stepsolve.exact.core.field import (
     trimmed,
     whole,
 )
+from stepsolve.limits import counted_cache
 
 _MOST_NORM_DEGREE = 24
 
@@ -36,7 +37,7 @@ def lowest_terms(value: Scalar) -> tuple[Polynomial, Polynomial]:
     return parts(value)
 
 
-@lru_cache(maxsize=1024)
+@counted_cache(1024)
 def _lowest_terms(value: Exact) -> tuple[Polynomial, Polynomial]:
     top, bottom = whole(value.top), whole(value.bottom)
     for polynomial, count in sparse.factors(value.bottom)[1] if symbols(bottom) else ():

@@ -19,7 +19,7 @@ from stepsolve.syntax.notes.margins import Margins
 from stepsolve.syntax.notes.reasons import Reasons
 from stepsolve.syntax.notes.spelling import respelled
 from stepsolve.syntax.reader import Statement
-from stepsolve.syntax.tokens import ReadError, Token
+from stepsolve.syntax.tokens import ReadError
 
 RELATIONS = ("=", ":=", "!=", "<", "<=", ">", ">=", "approx")
 _AS_WORDS = (r"\forall", r"\because", "∵")
@@ -175,7 +175,7 @@ class Reader(Reasons):
             self.advance()
             while self.takes("^", "_"):
                 self.skip_group()
-            is_definition = self._defines(token, start + 2) and token.text == "="
+            is_definition = self._defines(start + 2) and token.text == "="
             return Link(":=" if is_definition else cast(Sign, token.text), at=token.at)
         try:
             return super().link()
