@@ -78,7 +78,7 @@ def attempt(
     """With fewer than all readings, the relation is only a guess of ours, and is given little work."""
     tried: list[Outcome] = []
     for reading in islice(readings(claims, context, premises), most):
-        outcome = Outcome(decide(reading, link, in_earnest=most == ALL and not tried), reading)
+        outcome = Outcome(decide(reading, link, in_earnest=most == ALL and len(tried) <= bool(premises)), reading)
         if outcome.is_sound:
             return outcome
         tried.append(outcome)
@@ -102,8 +102,9 @@ def decide(reading: Reading, link: Link | None = None, in_earnest: bool = False)
         unassuming = sampled(replace(reading, scope=replace(reading.scope, assumptions=())), _SCREENING)
         verdict = unassuming if unassuming.status == "tested" else verdict
     is_equation = all(sign == "=" for _, sign, _ in reading.claims)
-    if verdict.status == "wrong":
-        return verdict
+    if verdict.status == "wrong":  # a point may meet its premises too loosely, so a proof overrules it
+        is_doubtful = reading.premises and in_earnest and not reading.unknown and not reading.larger
+        return HOLDS if is_doubtful and briefly(partial(exactly, reading, link), _SAMPLING) == HOLDS else verdict
     if reading.unknown or reading.larger:
         return verdict if is_equation else Verdict("unchecked", reading.unknown)
     if verdict.status == "unchecked":
@@ -139,7 +140,9 @@ def trials_of(reading: Reading) -> Trials:
     scope, premises = reading.scope, (*reading.premises, *reading.scope.assumptions)
     has_moments = any(map(is_moment, (*reading.parts, *(part for side in sides(premises) for part in walk(side)))))
     random = random_families(sides(reading.claims), scope) if has_moments else ()
-    return Trials(Sampler(scope, reading.formal, random, reading.independent), premises)
+    differentials = [part.args[0] for part in reading.parts if isinstance(part, t.Call) and part.name == "differential"]
+    varied = [name for name in dict.fromkeys(differentials) if isinstance(name, t.Sym) and name in reading.names.free]
+    return Trials(Sampler(scope, reading.formal, random, reading.independent, varied), premises)
 
 
 def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
@@ -200,6 +203,8 @@ def _has_long_numbers(reading: Reading) -> bool:
 def _is_soon_proved(reading: Reading) -> bool:
     if any(isinstance(part, t.Integral | t.Limit) for part in reading.parts):
         return False
+    if reading.scope.assumptions and reading.scope.shapes:  # the kernel first puts in what is assumed of matrices
+        return briefly(partial(exactly, reading), _PROOF).status == "holds"
     scope = reading.scope.counting(*sides((*reading.premises, *reading.claims)))
     with suppress(LimitError), work_budget(_PROOF):
         return proof_of(list(reading.premises), list(reading.claims), scope) is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -54,7 +54,7 @@ class Origin(NamedTuple):
     is_function: bool = False  # it was written out in unknowns
     is_number: bool = False
     is_tentative: bool = False  # it may hold only at one point or in one case, or be one of two meanings
-    has_a_range: bool = False  # a bound on its variable stands next to it
+    bounds: tuple[Relation, ...] = ()  # on its variable, stated next to it
 
 
 class Condition(NamedTuple):
@@ -165,7 +165,7 @@ class Context:
     topics: set[str] = field(default_factory=set)
     count: Term = Sym("n")  # the latest upper bound of a sum
     focus: Term | None = None  # the matrix whose determinant or adjugate was last spoken of
-    bounded: tuple[int, Sequence[Sym]] = (-2, ())  # the latest formula that bounds names, and those names
+    bounded: tuple[int, tuple[Relation, ...]] = (-2, ())  # the latest formula that is a bound, and its relations
     in_case: bool = False
     line: int = 0
     paragraph: int = 0
@@ -278,11 +278,9 @@ class Context:
         standing = [self.ledger.stands((key, old.formula), self.clock, old.since, reach) for key, old in origins]
         return all(standing) and not any(old.is_tentative for _, old in origins)  # the ledger notes each refusal
 
-    def may_convict(self, keys: Iterable[str], may_leave_range: bool) -> bool:
+    def may_convict(self, keys: Iterable[str]) -> bool:
         """Whether none of these definitions is tentative, or has lapsed and not been borne out since."""
         origins = self._origins_of(keys)
-        if may_leave_range and any(old.has_a_range for _, old in origins):
-            return False
         return not any(old.is_tentative or old.since and not self.stand([key]) for key, old in origins)
 
     def forget_solution(self, name: Sym) -> None:

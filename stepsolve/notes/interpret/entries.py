@@ -31,10 +31,11 @@ def implied_meanings(name: Term, context: Context) -> list[Meaning]:
         return []
     digits = name.key.partition("_")[2]
     places = tuple(int(digit) - 1 for digit in (digits.split(",") if "," in digits else digits) if digit.isdecimal())
+    is_minor = name.name == "M" and "M" not in context.scope.names
     found = []
     for role, term, matrix in _candidates(name, places, context):
         guess = name.name, role, matrix
-        is_told = role in context.topics and (role == "minor") == (name.name == "M")
+        is_told = role in context.topics and (role == "minor") == is_minor
         is_usual = role == "entry" and name.name.islower() and len(name.key) > 3
         found.append(Meaning(role, term, matrix, places, guess, is_told or is_usual))
     found.sort(key=lambda meaning: (-context.ledger.count(meaning.guess, context.clock), not meaning.is_sure))

@@ -250,7 +250,8 @@ def _fitted(reading: Reading, context: Context) -> Iterator[Reading]:
     free = names_of(scope, *sides(relations)).free
     has_arrays = any(isinstance(part, t.Call) and part.name in _OF_MATRICES for part in reading.parts)
     capitals = [name for name in free if name.name.isupper()]
-    if not free or not (has_arrays or capitals or scope.shapes or any(map(_is_array, reading.parts))):
+    has_entries = any(name.sub and name.stem in scope.names for name in free)
+    if not free or not (has_arrays or has_entries or capitals or scope.shapes or any(map(_is_array, reading.parts))):
         yield reading
         return
     is_random = any(map(is_moment, reading.parts))

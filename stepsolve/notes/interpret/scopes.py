@@ -72,6 +72,8 @@ def _counted(parts: list[Term]) -> Iterator[Term]:
                 yield from indices
             case t.Pow(base, exponent) if build.is_negative(base) or _is_written_as_matrix(base):
                 yield exponent
+            case t.Pow(base, Sym("n") as exponent) if not names_in(base) and not isinstance(base, t.Num):
+                yield exponent
 
 
 def _is_written_as_matrix(term: Term) -> bool:

@@ -48,7 +48,7 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
         return explained(site, outcome, context) if _is_written_out(site, outcome, context) else None
     if site.cues.has_a_unit:  # the values may be in other units
         return None
-    if _lists_names(site.left) and not names_in(site.right) or not _may_rest_on(outcome.reading, context):
+    if lists_names(site.left) and not names_in(site.right) or not _may_rest_on(outcome.reading, context):
         return None
     values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
     if (
@@ -76,9 +76,24 @@ def _may_rest_on(reading: Reading, context: Context) -> bool:
         return False
     if any(isinstance(part, t.Apply) and part.head.name in ("o", "O") for part in reading.parts):
         return False  # each o(x) is another function
-    may_leave_range = not reading.names.free or any(isinstance(part, t.Integral) for part in reading.parts)
     stored = (key for key in reading.names.used if reading.scope.names.get(key) is context.scope.names.get(key))
-    return context.may_convict(stored, may_leave_range)
+    return context.may_convict(stored) and all(_keeps_to_range(key, reading, context) for key in reading.names.used)
+
+
+def _keeps_to_range(key: str, reading: Reading, context: Context) -> bool:
+    """Whether a formula that may hold only between some bounds is used in general, or at numbers between them."""
+    origin = context.origins.get(key.removesuffix("()"))
+    if not origin or not origin.bounds:
+        return True
+    if any(isinstance(part, t.Integral) for part in reading.parts):
+        return False
+    function = context.scope.functions.get(key.removesuffix("()"))
+    if reading.names.free or not function:
+        return bool(reading.names.free)
+    uses = (part for part in reading.parts if isinstance(part, t.Apply) and f"{part.head.key}()" == key)
+    places: list[dict[Term, Term]] = [dict(zip(function.parameters, use.args, strict=False)) for use in uses]
+    bounds = [(t.substitute(a, at), sign, t.substitute(b, at)) for at in places for a, sign, b in origin.bounds]
+    return all(sign != "in" and attempt([(a, sign, b)], Context(), most=1).is_sound for a, sign, b in bounds)
 
 
 def _varied_in(term: Term) -> list[Sym]:
@@ -94,7 +109,7 @@ def _differ_in_unit(left: object, right: object) -> bool:
     return any(max(left, right) == min(left, right) * 10**power for power in (2, 3, 6))
 
 
-def _lists_names(term: Term) -> bool:
+def lists_names(term: Term) -> bool:
     """(x, y) = (0, 0) may give the names new values, as x = 0 does."""
     return isinstance(term, t.Matrix) and all(isinstance(entry, Sym) for entry in t.children(term))
 
@@ -262,11 +277,14 @@ def is_carried_out(site: Site, outcome: Outcome, context: Context) -> bool:
         return False
     left, right = (outcome.reading.letters(side) for side in (site.left, site.right))
     is_constant = not names_in(site.right) and (site.right == build.ZERO or bool(left))
-    if not right <= left or is_constant and not isinstance(site.left, t.Limit):
+    is_hessian = isinstance(site.left, t.Deriv) and site.left.style == "hessian" and isinstance(site.right, t.Matrix)
+    if not right <= left or is_constant and not isinstance(site.left, t.Limit) and not is_hessian:
         return False
     match site.left:
         case t.Deriv() | t.Integral() | t.Limit() | t.Apply(Sym(accent="prime")):
             return True
+        case t.Call("differential", (body,)):
+            return not isinstance(body, Sym) or bool(context.names(body).used)
         case t.Big(_, index, _, _, body):
             return names_in(body) in ([], [index])
         case t.Call("ln" | "log", (t.Big("prod"),)):

@@ -209,12 +209,13 @@ def _is_tentative(head: Term, body: Term, cues: Cues, context: Context) -> bool:
 def _note_ranges(chain: Chain, context: Context) -> None:
     """A bound on x, just before or after a formula in x, may be the range on which that formula holds."""
     if chain.links and all(link.sign in _BOUNDS for link in chain.links):
-        context.bounded = context.formula, [name for name in chain.terms if isinstance(name, Sym)]
-    formula, names = context.bounded
+        context.bounded = context.formula, tuple((left, link.sign, right) for left, link, right in chain.relations())
+    formula, bounds = context.bounded
+    names = [side for side in sides(bounds) if isinstance(side, Sym)]
     for key, origin in context.origins.items() if context.formula - formula <= 1 else ():
         definition = context.scope.functions.get(key) or context.scope.names.get(key)
         if abs(origin.formula - formula) <= 1 and definition and not set(names).isdisjoint(names_in(definition.term)):
-            context.origins[key] = origin._replace(has_a_range=True)
+            context.origins[key] = origin._replace(bounds=bounds)
 
 
 def _is_a_point(argument: Sym) -> bool:

@@ -192,7 +192,8 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
 
 def _is_rewriting(site: Site) -> bool:
     """A link of a chain that goes on with a formula, and does not name it or set it to a number."""
-    has_letters = all(names_in(side) and not isinstance(side, Sym) for side in (site.left, site.right))
+    is_named = any(isinstance(side, Sym) or evidence.lists_names(side) for side in (site.left, site.right))
+    has_letters = not is_named and bool(names_in(site.left) and names_in(site.right))
     cues = site.cues
     is_stated = cues.supposes and (cues.mood != "let" or not (cues.stacked or cues.names_a_kind))
     return site.in_chain and has_letters and site.link.sign == "=" and not is_stated

@@ -320,7 +320,7 @@ _TOPICS = {
         "independent": ("独立|不相关|简单随机样本", r"independen\w+|uncorrelated|i\.i\.d"),
         "centred": ("中心化|均值为 ?[0零]|零均值|去均值", "cent(?:e?red|ering)|zero[- ]mean|mean zero"),
         "fallacies": (
-            "常见错误|误区|易错|判断.{0,8}(?:正误|对错|是否)|[下以][列下].{0,8}不成立",
+            "常见错误|误区|易错|判断.{0,8}(?:正误|对错|是否[正成])|[下以][列下].{0,8}不成立",
             "common (?:mistakes|errors)|pitfalls|true or false|which of the following|are (?:all )?false",
         ),
         "matrix": ("矩阵|方阵", "matrix|matrices"),

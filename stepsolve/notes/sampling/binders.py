@@ -1,7 +1,7 @@
 """Terms that bind a variable: sums, derivatives, integrals, limits and optima."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 
@@ -10,13 +10,14 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, walk
+from stepsolve.notes.interpret.context import names_of
 from stepsolve.notes.interpret.unknowns import OPTIMA, family_of
 from stepsolve.notes.sampling import grids, quadrature
 from stepsolve.notes.sampling.grids import Grid, NoValue, Value, cells, multiply, number, size, subtract, total
 from stepsolve.notes.sampling.points import CANDIDATE, Point, chance
 from stepsolve.notes.sampling.programs import Program, Programs
 
-_STEP, _CANDIDATES = 1e-4, 8
+_STEP, _CANDIDATES, _MOST_VARIABLES = 1e-4, 8, 4
 _FILTERS: dict[str, Callable[[float, float], bool]] = {
     "≠": float.__ne__,
     "<": float.__lt__,
@@ -27,11 +28,14 @@ _FILTERS: dict[str, Callable[[float, float], bool]] = {
 
 
 class Binders(Programs):
-    """``formal``: an integral, a limit or a series is not worked out, but stands for some linear operation."""
+    """``formal``: an integral, a limit or a series is not worked out, but stands for some linear operation.
 
-    def __init__(self, scope: Scope, formal: bool) -> None:
+    ``varied`` are the names whose differentials are written.
+    """
+
+    def __init__(self, scope: Scope, formal: bool, varied: Sequence[Sym]) -> None:
         super().__init__(scope)
-        self.formal = formal
+        self.formal, self.varied = formal, varied
 
     def make(self, term: Term) -> Program:
         match term:
@@ -52,6 +56,8 @@ class Binders(Programs):
                 raise Undecided("check.no-closed-form")
             case t.Call(name, (over, body)) if name in OPTIMA:
                 return self._optimum(name, over, body)
+            case t.Call("differential", (body,)) if self.varied:
+                return self._differential(self(body))
             case t.Call("where", (body, Sym() as variable, value)):
                 function, place = self._function_of(variable, self(body)), self(value)
                 return lambda point: function(point, place(point))
@@ -175,12 +181,37 @@ class Binders(Programs):
         return run
 
     def _derivative(self, term: t.Deriv) -> Program:
-        if not term.wrt or term.style in ("nabla", "hessian") and len(term.wrt) > 1:
+        if term.style in ("nabla", "hessian") and len(term.wrt) != 1:
+            return self(self._in_partials(term))
+        if not term.wrt:
             raise Undecided("kernel.no-variable")
         program = self(term.body)
         for variable in term.wrt * (2 if term.style == "hessian" else 1):
             program = self._by(program, variable)
         return program
+
+    def _in_partials(self, term: t.Deriv) -> Term:
+        """A gradient or a Hessian by several numbers, which are all its free names unless they are given."""
+        names = term.wrt or sorted(names_of(self.scope, term.body).free, key=lambda name: name.order)
+        if self.scope.shapes or self.scope.counts or not 1 < len(names) <= _MOST_VARIABLES:
+            raise Undecided("kernel.no-variable")
+        columns = [(name,) for name in names] if term.style == "hessian" else [()]
+        return build.matrix([t.Deriv(term.body, (name, *column)) for column in columns] for name in names)
+
+    def _differential(self, body: Program) -> Program:
+        """The change along one seeded direction."""
+        places = [(name.key, self(name), self.shape(name.key)) for name in self.varied]
+
+        def run(point: Point) -> Value:
+            moves = [(key, place(point), point.value(f"d {key}", shape(point))) for key, place, shape in places]
+            ends = []
+            for step in (_STEP, -_STEP):
+                point.pay(4)
+                with point.binding({key: grids.add(now, multiply(step, way)) for key, now, way in moves}):
+                    ends.append(body(point))
+            return _rough(point, multiply(0.5 / _STEP, subtract(*ends)))
+
+        return run
 
     def _by(self, body: Program, variable: Term) -> Program:
         """By central differences, shaped like the variable. A derivative by σ² moves σ, its positive root."""
@@ -192,15 +223,16 @@ class Binders(Programs):
 
         def run(point: Point) -> Value:
             now = place(point)
+            step = _STEP * min(1.0, max(size(now), 0.02))
 
             def slopes() -> Iterator[Value]:
                 for moved in (partial(_moved, now, k) for k in range(len(cells(now)))):
                     point.pay(4)
                     ends = []
-                    for value in (moved(_STEP), moved(-_STEP)):
+                    for value in (moved(step), moved(-step)):
                         ends.append(moved_body(point, math.sqrt(value) if is_square else value))
                     point.largest = max(point.largest, size(ends[0]))
-                    yield multiply(0.5 / _STEP, subtract(*ends))
+                    yield multiply(0.5 / step, subtract(*ends))
 
             return _rough(point, _laid_out(list(slopes()), now))
 

@@ -1,7 +1,7 @@
 """What has no value that we know, but obeys laws: unknown functions, probabilities and expectations."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from stepsolve.kernel.evaluation.scope import Scope
@@ -35,8 +35,10 @@ class Sampler(Binders):
     With ``independent``, so are those names.
     """
 
-    def __init__(self, scope: Scope, formal: bool, random: Iterable[str], independent: bool) -> None:
-        super().__init__(scope, formal)
+    def __init__(
+        self, scope: Scope, formal: bool, random: Iterable[str], independent: bool, varied: Sequence[Sym] = ()
+    ) -> None:
+        super().__init__(scope, formal, varied)
         self.random, self.independent = sorted(random), independent
 
     def make(self, term: Term) -> Program:

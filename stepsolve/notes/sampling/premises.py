@@ -1,6 +1,7 @@
 """Move a point until equations hold there, by Newton's method along a few seeded directions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from operator import mul
 
 from stepsolve.notes.sampling import grids
@@ -19,7 +20,6 @@ def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
     place = [cell for key in keys for cell in cells(point.values[key])]
     if not place or len(gaps) > _MOST_EQUATIONS:
         raise NoValue
-    directions = _directions(place, len(gaps), point.number)
 
     def gaps_at(moved: list[float]) -> list[float]:
         point.pay(4 + len(keys))
@@ -27,6 +27,9 @@ def settle(point: Point, residuals: Callable[[Point], list[Number]]) -> None:
         point.largest = 0.0
         return _real(residuals(point))
 
+    directions = _directions(len(place), len(gaps) + (len(gaps) > 1), point.number)
+    if len(directions) < len(place) and _fails_at_zero(len(place), gaps_at):
+        directions.append(place)  # along which a length is soonest put right
     slopes: list[list[float]] = []
     for _ in range(_MOST_STEPS):
         if not slopes:
@@ -51,12 +54,16 @@ def _are_closed(gaps: list[float], point: Point) -> bool:
     return max(map(abs, gaps), default=0) <= (1e-9 if point.is_rough else 1e-11) * max(1.0, point.largest)
 
 
-def _directions(place: list[float], wanted: int, seed: int) -> list[list[float]]:
-    """One for each equation, and the way to the origin, along which a length is soonest put right."""
-    dimension = len(place)
-    if dimension <= wanted + 1:
+def _fails_at_zero(dimension: int, gaps_at: Callable[[list[float]], list[float]]) -> bool:
+    with suppress(ArithmeticError, ValueError):
+        return max(map(abs, gaps_at([0.0] * dimension))) > _NUDGE
+    return False
+
+
+def _directions(dimension: int, wanted: int, seed: int) -> list[list[float]]:
+    if dimension <= wanted:
         return [[float(i == j) for j in range(dimension)] for i in range(dimension)]
-    return [*([2 * chance(f"{i}:{j}", seed) - 1 for j in range(dimension)] for i in range(wanted)), place]
+    return [[2 * chance(f"{i}:{j}", seed) - 1 for j in range(dimension)] for i in range(wanted)]
 
 
 def _put(point: Point, keys: list[str], place: list[float]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
@@ -154,6 +155,13 @@ class Programs:
         return lambda point: f"{value:.9g}" if type(value := program(point)) is float else label
 
     def _name(self, name: Sym) -> Program:
+        if (
+            len(name.sub) == 2
+            and isinstance(name.sub[0], t.Num)
+            and _running(name)
+            and (column := replace(name, sub=name.sub[:1])).key in self.scope.names
+        ):
+            return self(t.Call("entry", (column, name.sub[1])))  # x₁ᵢ, where x₁ is a vector of data
         scope, stem, key_at = self.scope, name.stem, self.key(name)
         shape_at = self.shape(name.key, *[f"{stem}_"] * bool(name.sub))
         is_count = (

@@ -22,8 +22,8 @@ NO_TRIALS = Verdict("unchecked", say("kernel.no-trials"))
 SAMPLED = say("kernel.counterexample")
 ENOUGH, ENOUGH_WITH_KINKS, FEWEST, _MOST_POINTS, _HOPELESS = 5, 12, 3, 16, 3
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # outside a domain, past the range of floats, or not real
-_TOO_LARGE = 1e7  # beside such a part, a difference of ordinary size could pass for rounding error
-_TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-8)}  # of the sides and of their largest part, by roughness
+_TOLERANCES = {False: (1e-10, 1e-13), True: (1e-5, 1e-6)}  # of the sides and of their largest part, by roughness
+_TOO_LARGE = {False: 1e7, True: 1e4}  # beside such a part, a real difference could pass for rounding error
 _SIGNS: dict[str, tuple[int, ...]] = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
 
@@ -95,7 +95,9 @@ class Trials:
         for sample in self.samples(claim):
             if not holds(sample, claim[1]):
                 return _refutation(sample)
-            is_telling = sample.largest < _TOO_LARGE and not (self._equations and _is_degenerate(claim, sample))
+            is_telling = sample.largest < _TOO_LARGE[sample.point.is_rough] and not (
+                self._equations and _is_degenerate(claim, sample)
+            )
             passed, vacuous = passed + is_telling, vacuous + (not is_telling)
             if passed == enough or vacuous > passed + 1:
                 break
