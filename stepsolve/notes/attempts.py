@@ -203,12 +203,12 @@ def _has_long_numbers(reading: Reading) -> bool:
 def _is_soon_proved(reading: Reading) -> bool:
     if any(isinstance(part, t.Integral | t.Limit) for part in reading.parts):
         return False
-    if reading.scope.assumptions and reading.scope.shapes:  # the kernel first puts in what is assumed of matrices
-        return briefly(partial(exactly, reading), _PROOF).status == "holds"
     scope = reading.scope.counting(*sides((*reading.premises, *reading.claims)))
     with suppress(LimitError), work_budget(_PROOF):
-        return proof_of(list(reading.premises), list(reading.claims), scope) is not None
-    return False
+        if proof_of(list(reading.premises), list(reading.claims), scope):
+            return True
+    are_matrices_assumed = bool(scope.assumptions and scope.shapes)  # the kernel first puts in what is said of them
+    return are_matrices_assumed and briefly(partial(exactly, reading), _PROOF).status == "holds"
 
 
 def are_contradictory(relations: Sequence[Relation], context: Context) -> bool:

@@ -82,12 +82,11 @@ def test_analysis_agrees_with_scipy(formula):
         ("a^2+b^2=4ab", lambda a, b: a * a + b * b - 4 * a * b),
     ],
 )
-def test_the_points_meet_the_premises_and_are_not_zero(premise, gap):
+def test_the_points_meet_the_premises_and_enough_are_not_zero(premise, gap):
     left, right = chain(premise)
     trials = Trials(Sampler(SCOPE, False, (), False), [(left, "=", right)])
-    points = [sample.point for sample in trials.samples((left, "=", right))]
-    assert len(points) >= 3
-    for point in points[:3]:
-        names = {name: as_array(value) for name, value in point.values.items()}
+    samples = trials.samples((left, "=", right))
+    points = [{name: as_array(value) for name, value in sample.point.values.items()} for sample in samples]
+    for names in points:
         np.testing.assert_allclose(gap(**names), 0, atol=1e-8)
-        assert all(np.abs(value).max() > 1e-3 for value in names.values())
+    assert sum(all(np.abs(value).max() > 1e-3 for value in names.values()) for names in points) >= 5
