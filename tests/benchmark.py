@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -133,13 +134,19 @@ def scanning(_seed):
 
 
 def real_notes(folder):
-    """One run of this tree and one of the baseline, which comes from the history."""
-    with tempfile.TemporaryDirectory() as old:
+    """The baseline comes from the history. This tree runs beside it until it ends, since a machine's speed drifts."""
+
+    def run(tree):
+        return cpu_of_process(COMMAND, "check", "--jobs", "1", folder.resolve(), folder=tree, exits=(0, 1))
+
+    with tempfile.TemporaryDirectory() as old, ThreadPoolExecutor(1) as pool:
         archive = Path(old, "old.zip")
         subprocess.run(["git", "archive", "-o", archive, BASELINE, "stepsolve"], cwd=ROOT, check=True)
         shutil.unpack_archive(archive, old)
-        arguments = "check", "--jobs", "1", folder.resolve()
-        return [cpu_of_process(COMMAND, *arguments, folder=tree, exits=(0, 1)) for tree in (ROOT, old)]
+        theirs, ours = pool.submit(run, old), [run(ROOT)]
+        while not theirs.done():
+            ours.append(run(ROOT))
+        return statistics.mean(ours[:-1] or ours), theirs.result()
 
 
 def on_rows(seed, measure, solve):

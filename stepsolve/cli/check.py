@@ -118,7 +118,7 @@ def _checked(names: list[str], lang: Lang, jobs: int, strict: bool) -> list["Rep
 
 def _collect_seldom() -> None:
     """Checking makes many short-lived closures, and each full collection walks through all of SymPy."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(4_000, 20, 50)
 
 
 def _start_worker() -> None:

@@ -21,7 +21,7 @@ USUAL = ("symmetric", "positive", "orthonormal", "commuting", "independent", *OR
 OF_SQUARES = ("idempotent",)
 OF_DATA = ("normalised", "averaged")
 _STATED = (*USUAL, "idempotent", "invertible", "centred")
-_SEARCH = 40_000  # units of work
+_SEARCH = 20_000  # units of work
 _MEAN = Sym("μ")
 
 

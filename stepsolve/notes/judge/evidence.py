@@ -35,7 +35,7 @@ from stepsolve.notes.judgement import Judgement, Site, judged
 PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
 _COINCIDENCE = 3  # nonzero entries that agree, by which a matrix is known to be the one that was meant
 _LEAST_WEIGHT = 7  # of a relation that stands alone, and so may be an equation
-_MOST_READINGS, _SEARCH = 3, 60_000  # readings, and units of work
+_MOST_READINGS, _SEARCH = 3, 50_000  # readings, and units of work
 _NO_WORDS = 12  # letters of prose
 
 

@@ -16,7 +16,7 @@ from stepsolve.notes.interpret.unknowns import is_defined
 from stepsolve.notes.judge.slips import is_read_off
 from stepsolve.notes.judgement import FOLLOWS, Judgement, Site, counterexample, judged
 
-_MOST_TRIED, _SEARCH, _THOROUGH_SEARCH = 3, 16_000, 300_000  # conditions, and units of work
+_MOST_TRIED, _SEARCH, _THOROUGH_SEARCH = 3, 11_000, 300_000  # conditions, and units of work
 _SHORT, _FEW = 60, 5  # names and numbers, and different letters, in equations that are worth solving together
 _REMEMBERED = 900  # letters of prose, after which only an equation in few letters is still in use
 _ADJACENT = 60  # letters of prose between an equation and a step that plainly goes on from it
