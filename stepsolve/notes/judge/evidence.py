@@ -10,7 +10,6 @@ A false relation more often means that we misread than that the writer erred. So
 Words may acquit, and never convict.
 """
 
-import re
 from fractions import Fraction
 from functools import partial
 
@@ -28,8 +27,8 @@ from stepsolve.notes.explain.outlines import leaves
 from stepsolve.notes.interpret.context import Context, is_indexed
 from stepsolve.notes.interpret.entries import implied_meanings
 from stepsolve.notes.interpret.readings import Reading, by_a_matrix
-from stepsolve.notes.interpret.unknowns import is_moment
 from stepsolve.notes.judge import assumptions
+from stepsolve.notes.judge.grounds import may_rest_on
 from stepsolve.notes.judgement import Judgement, Site, judged
 
 PLAIN_VALUES = (build.ZERO, build.ONE, build.IDENTITY, build.ZERO_MATRIX)
@@ -48,7 +47,7 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
         return explained(site, outcome, context) if _is_written_out(site, outcome, context) else None
     if site.cues.has_a_unit:  # the values may be in other units
         return None
-    if lists_names(site.left) and not names_in(site.right) or not _may_rest_on(outcome.reading, context):
+    if lists_names(site.left) and not names_in(site.right) or not may_rest_on(outcome.reading, context):
         return None
     values = [context.value(side) if side else None for side in (outcome.verdict.left, outcome.verdict.right)]
     if (
@@ -65,41 +64,6 @@ def against_values(site: Site, outcome: Outcome, context: Context) -> Judgement 
     if is_shown or _is_large(values[1]) and named_mistake(site, outcome, context):
         return explained(site, outcome, context)
     return None
-
-
-def _may_rest_on(reading: Reading, context: Context) -> bool:
-    """A name that was given a number is a variable again under a derivative, an integral or an expectation."""
-    numbers = {key for key in reading.names.used if key in context.origins and context.origins[key].is_number}
-    varied = (name for part in reading.parts for name in _varied_in(part)) if numbers else ()
-    has_region = any(isinstance(part, t.Integral) and part.lower and not part.upper for part in reading.parts)
-    if any(name.key in numbers for name in varied) or has_region and reading.names.used & {"x", "y", "z"}:
-        return False
-    if any(isinstance(part, t.Apply) and part.head.name in ("o", "O") for part in reading.parts):
-        return False  # each o(x) is another function
-    stored = (key for key in reading.names.used if reading.scope.names.get(key) is context.scope.names.get(key))
-    return context.may_convict(stored) and all(_keeps_to_range(key, reading, context) for key in reading.names.used)
-
-
-def _keeps_to_range(key: str, reading: Reading, context: Context) -> bool:
-    """Whether a formula that may hold only between some bounds is used in general, or at numbers between them."""
-    origin = context.origins.get(key.removesuffix("()"))
-    if not origin or not origin.bounds:
-        return True
-    if any(isinstance(part, t.Integral) for part in reading.parts):
-        return False
-    function = context.scope.functions.get(key.removesuffix("()"))
-    if reading.names.free or not function:
-        return bool(reading.names.free)
-    uses = (part for part in reading.parts if isinstance(part, t.Apply) and f"{part.head.key}()" == key)
-    places: list[dict[Term, Term]] = [dict(zip(function.parameters, use.args, strict=False)) for use in uses]
-    bounds = [(t.substitute(a, at), sign, t.substitute(b, at)) for at in places for a, sign, b in origin.bounds]
-    return all(sign != "in" and attempt([(a, sign, b)], Context(), most=1).is_sound for a, sign, b in bounds)
-
-
-def _varied_in(term: Term) -> list[Sym]:
-    if isinstance(term, t.Deriv):
-        return [name for name in (term.body, *term.wrt) if isinstance(name, Sym)]
-    return [name for name in names_in(term) if name.name.isupper()] if is_moment(term) else []
 
 
 def _differ_in_unit(left: object, right: object) -> bool:
@@ -158,7 +122,7 @@ def _is_written_out(site: Site, outcome: Outcome, context: Context) -> bool:
     if build.IDENTITY in parts:  # with no matrix beside it, I may name an integral
         return any(isinstance(part, t.Matrix) for part in parts) and outcome.verdict.failure == "value"
     is_scaled = build.term(100) in parts and _differ_in_unit(*map(context.value, both))
-    if is_scaled or site.is_last and re.match(r" ?(?:degrees?|percent|度|[%°])", site.cues.after):
+    if is_scaled or site.is_last and site.cues.has_a_scale:
         return False
     if all(isinstance(side, t.Num | t.Const) for side in both):
         return site.in_chain or any(isinstance(side, t.Num) and side.value.denominator > 1 for side in both)
@@ -245,7 +209,7 @@ def _near_miss(site: Site, outcome: Outcome, context: Context, is_operation: boo
     for reading in (*cheapest_first, *assumptions.as_stated(outcome, context)):
         if reading.formal and any(isinstance(part, t.Limit) for part in reading.parts) and not outcome.is_refuted:
             continue  # two limits may agree where their terms do not
-        if not _may_rest_on(reading, context) or _drops_a_function(reading, site):
+        if not may_rest_on(reading, context) or _drops_a_function(reading, site):
             continue
         claim = reading.claims[0]
         has_weight = weight(claim) >= _LEAST_WEIGHT

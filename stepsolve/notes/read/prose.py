@@ -93,6 +93,7 @@ _UNIT = re.compile(r" ?(?:(?:[kmcμM]?(?:[mgsNJWVLΩ]|Pa|Hz)|h|min)(?![A-Za-z])|
 _ABOUT_IT = re.compile(
     r"\W*(?:(?:但是?|然而|But|However)\W*)?(?:这|此|上式|它|并?不|错|(?:This|That|Which|It|What|Why)\b)", re.IGNORECASE
 )
+_SCALE = re.compile(r" ?(?:degrees?|percent|度|[%°])")
 _SEEKING = re.compile(r"[求找].*[使满]|\b(?:find|choose|determine)\b.*\b(?:such that|so that|for which)", re.IGNORECASE)
 _DECLARATION = re.compile(
     r"(?:设|\b[Ll]et) +((?:[A-Za-z], ?)*[A-Za-z]) +(?:为|是|均为|都是|be\b)(?!.{0,8}(?:上述|上面|同上|above))"
@@ -187,6 +188,11 @@ class Cues:
     @property
     def has_a_unit(self) -> bool:
         return bool(_UNIT.match(self.after))
+
+    @property
+    def has_a_scale(self) -> bool:
+        """The words after the formula put its result in degrees or in percent."""
+        return bool(_SCALE.match(self.after))
 
     @property
     def is_by_rows(self) -> bool:
