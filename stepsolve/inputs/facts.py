@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, cast, get_args
 
 from stepsolve.inputs.entries import entry_term
-from stepsolve.inputs.formulas import read_matrix_relations, read_matrix_terms
+from stepsolve.inputs.formulas import read_formulas, read_matrix_relations, read_matrix_terms, read_unknowns
 from stepsolve.inputs.matrices import cells_of
 from stepsolve.meaning.conventions import is_capital, written_as_arrays
 from stepsolve.meaning.letters import put, with_identity
@@ -19,6 +19,7 @@ from stepsolve.model.terms import Matrix, Sym, Term, names_in
 from stepsolve.syntax.tokens import narrow
 
 _LISTING = re.compile(r"(eigenvalues|inertia)\s*\((.+?)\)\s*=(.+)")
+_FORM = re.compile(r"([fghq])\s*\(((?:\s*[a-z]_?\{?\d*\}?\s*,)+\s*[a-z]_?\{?\d*\}?\s*)\)\s*=([^=<>]+)")
 _SIGNS: dict[str, Sign] = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!="}
 _ZERO = Sym("O")
 _MOST, _LONGEST = 60, 4_000  # facts, and characters in one
@@ -48,6 +49,9 @@ def _read(source: Any, shown: str) -> list[f.Fact]:
     text = usual_form(narrow(source))
     if listing := _LISTING.fullmatch(text):
         return [_listed(listing[1], listing[2], listing[3], shown)]
+    if head := _FORM.fullmatch(text):
+        variables = tuple(read_unknowns(head[2], ()))
+        return [f.Value(Sym(head[1]), read_formulas(head[3], (), variables).terms[0], variables)]
     if has_words(text):
         if facts := (phrase := read_phrase(text)) and _said(phrase, shown):
             return facts
@@ -130,14 +134,11 @@ def _value(cells: list[list[Any]]) -> Term:
 
 
 def _relations(source: Any) -> list[f.Fact]:
-    chains = read_matrix_relations(source)
-    return [_equation(*chain.terms) if chain.links[0].sign == "=" else f.Relation(chain) for chain in chains]
+    return list(map(f.related, read_matrix_relations(source)))
 
 
-def _equation(*sides: Term) -> f.Fact:
-    left, right = sides
-    is_definition = isinstance(left, Sym) and left not in names_in(right) and len(left.sub) < 2  # aᵢⱼ is an entry
-    return f.Value(left, right) if isinstance(left, Sym) and is_definition else f.Relation(relation(left, "=", right))
+def _equation(left: Term, right: Term) -> f.Fact:
+    return f.related(relation(left, "=", right))
 
 
 def _with_constants(fact: f.Fact, defined: Collection[Sym]) -> f.Fact:
@@ -152,16 +153,7 @@ def _with_constants(fact: f.Fact, defined: Collection[Sym]) -> f.Fact:
             return term
         return put(with_identity([term], defined)[0][0], {} if _ZERO in defined else {_ZERO: b.ZERO_MATRIX})
 
-    match fact:
-        case f.Value():
-            return replace(fact, term=read(fact.term))
-        case f.Relation(chain):
-            return replace(fact, chain=replace(chain, terms=tuple(map(read, terms))))
-        case f.Solutions(chain):
-            return replace(fact, equation=replace(chain, terms=tuple(map(read, terms))))
-        case f.Size() | f.Property() | f.Spectrum() | f.Inertia():
-            return replace(fact, subject=read(fact.subject))
-        case f.Pair(left, right):
-            return replace(fact, left=read(left), right=read(right))
-        case f.Independence(vectors):
-            return replace(fact, vectors=tuple(map(read, vectors)))
+    def of_subject(term: Term) -> Term:
+        return term if isinstance(fact, f.Spectrum | f.Inertia) and term is not fact.subject else read(term)
+
+    return replace(fact, term=read(fact.term)) if isinstance(fact, f.Value) else f.with_terms(fact, of_subject)

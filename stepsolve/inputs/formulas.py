@@ -173,7 +173,15 @@ def _matrix_line(source: str) -> _Line:
         raise InputError("input.star-minus", formula=source[:60])
     if _TRAILING_STAR.search(narrow(source)) and re.search(r"[A-Z]\*[A-Z(]", text):
         raise InputError("input.two-stars", formula=source[:60])
-    return _Line(source, text)
+    return _Line(source, re.sub(r"\|([^|]*)\|", _with_block_brackets, text))
+
+
+def _with_block_brackets(bars: re.Match[str]) -> str:
+    """|α, β| is the determinant of (α, β)."""
+    is_listed = "," in re.sub(r"\([^()]*\)|\{[^{}]*\}", "", bars[1]) and not re.search(
+        r"[=<>\[]|\\(?:right)?$", bars[1]
+    )
+    return f"|({bars[1]})|" if is_listed else bars[0]
 
 
 def read_matrix_formula(source: str, declared: Collection[Sym] = ()) -> tuple[list[Term], tuple[Message, ...]]:

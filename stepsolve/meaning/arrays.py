@@ -73,7 +73,7 @@ def shape_function(function: Term, variables: Sequence[Sym], stated: Stated) -> 
     if doubtful := [name for name in names if len({fit.kinds[name.key] for fit in fits}) > 1]:
         raise InputError("shape.guess", names=[name.spelling for name in doubtful], name=doubtful[0].spelling)
     settled = _Settling(fits[0], function)(function)
-    return Shaped(settled, _named_sizes(fits[0], names, stated))
+    return Shaped(settled, named_sizes(fits[0], names, stated))
 
 
 def _on_reals(term: Term) -> Term:
@@ -82,7 +82,7 @@ def _on_reals(term: Term) -> Term:
     return simpler(*children(term)) if simpler else term
 
 
-def _named_sizes(fit: Fit, names: Sequence[Sym], stated: Stated) -> dict[str, tuple[Term, Term]]:
+def named_sizes(fit: Fit, names: Sequence[Sym], stated: Stated) -> dict[str, tuple[Term, Term]]:
     """The sizes that we made up get free letters, the variable's columns first."""
     shapes = {name: tuple(map(fit.size, fit(name) or SCALAR)) for name in names}
     taken = {name.name for name in names_in(*names, *(size for pair in stated.sizes.values() for size in pair))}

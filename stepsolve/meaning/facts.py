@@ -9,9 +9,9 @@ from stepsolve.meaning.shapes import Kind
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
-from stepsolve.model.claims import Chain, System, relation
+from stepsolve.model.claims import Chain
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Matrix, Mul, Sym, Term, children, names_in
+from stepsolve.model.terms import Matrix, Sym, Term, children, names_in
 
 _OF_ANY_MATRIX = ("matrix", "full-row-rank", "full-column-rank")
 _KINDS: dict[str, Kind] = {"scalar": "scalar", "constant": "scalar", "vector": "vector"}
@@ -28,30 +28,8 @@ def contradicted(fact: f.Fact) -> InputError:
 
 def restated(facts: Iterable[f.Fact], assumed: Collection[Chain] = ()) -> list[Message]:
     """The sentence that says how each fact was read, but for the relations that the solution states as ``assumed``."""
-    said = [_restated(fact) for fact in facts if not (isinstance(fact, f.Relation) and fact.chain in assumed)]
+    said = [f.in_words(fact) for fact in facts if not (isinstance(fact, f.Relation) and fact.chain in assumed)]
     return [say("facts.given", facts=said)] if said else []
-
-
-def _restated(fact: f.Fact) -> Message | System:
-    match fact:
-        case f.Value(name, term):
-            return System((relation(name, "=", term),))
-        case f.Relation(chain):
-            return System((chain,))
-        case f.Size(subject, rows, columns):
-            return say("facts.size", subject=subject, size=Mul((rows, columns), "times"))
-        case f.Property(subject, quality, holds):
-            return say(f"facts.{'is' if holds else 'is-not'}", subject=subject, quality=say(f"facts.{quality}"))
-        case f.Pair(left, right, kind, holds):
-            return say(f"facts.{'' if holds else 'not-'}{kind}", left=left, right=right)
-        case f.Spectrum(subject, values):
-            return say("facts.spectrum", subject=subject, values=list(values))
-        case f.Inertia(subject, positive, negative):
-            return say("facts.inertia", subject=subject, positive=positive, negative=negative)
-        case f.Independence(vectors, holds):
-            return say("facts.independent" if holds else "facts.dependent", vectors=list(vectors))
-        case f.Solutions(equation, count):
-            return say(f"facts.solutions-{count}", equation=System((equation,)))
 
 
 def values_of(facts: Iterable[f.Fact]) -> dict[Sym, Term]:

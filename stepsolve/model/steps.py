@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from stepsolve.model.figures import Figure
-from stepsolve.model.terms import Term
+from stepsolve.model.terms import Sym, Term
 
 if TYPE_CHECKING:
     from stepsolve.model.claims import Claim, System, Theorem
@@ -89,6 +89,21 @@ class Formula:
     """A value of an answer that is only shown, such as a general result. It must be among the checked claims."""
 
     shown: Term | Claim
+
+
+@dataclass(frozen=True, slots=True)
+class MatrixFormula(Formula):
+    """A formula in matrices that have no entries, with its own rows and columns, and those of each of them."""
+
+    shape: tuple[Term, Term]
+    sizes: Mapping[Sym, tuple[Term, Term]]
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    """A value of an answer that is a condition: that any one of the systems holds."""
+
+    alternatives: tuple[System, ...]
 
 
 @dataclass(frozen=True, slots=True)
