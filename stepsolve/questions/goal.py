@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeGuard, TypeVar
 from stepsolve.model.build import is_negative
 from stepsolve.model.claims import Chain, Claim, Define, define, relation
 from stepsolve.model.records import UNPRINTED, terms_in
-from stepsolve.model.steps import Lang, Message, Step, Work, say
+from stepsolve.model.steps import Answered, Lang, Message, Step, Work, say
 from stepsolve.model.terms import Frac, Matrix, Pow, Sym, Table, Term, names_in, walk
 
 Answer = TypeVar("Answer")
@@ -95,6 +95,10 @@ class Goal(ABC, Generic[Answer]):
     def is_decided(self, answer: Answer) -> bool:
         return True
 
+    def weakened(self, answer: Answer) -> Answer | None:
+        """An undecided answer that claims less, for when the kernel can neither show nor refute this one."""
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class Posed:
@@ -102,6 +106,12 @@ class Posed:
 
     goal: Goal[Any]
     work: Work
+
+    @property
+    def answer(self) -> Any:
+        """The value that the method handed in."""
+        steps = (step for top in self.work.steps for step in top.walk())
+        return next(step.text.value for step in steps if isinstance(step.text, Answered))
 
 
 def _divides(term: Term) -> TypeGuard[Frac | Pow]:

@@ -20,7 +20,7 @@ from stepsolve.questions.goal import Goal
 
 _Kind = TypeVar("_Kind")
 _Check = TypeVar("_Check", bound=Callable[..., Any])
-CHECKS: dict[type, Callable[..., Iterable[Relation] | None]] = {}
+CHECKS: dict[type, Callable[..., Iterable[Relation] | Scope | None]] = {}
 
 
 class Refuted(Exception):
@@ -72,7 +72,7 @@ class Place:
 def checks(kind: type) -> Callable[[_Check], _Check]:
     """Enter a check in the table: ``(theorem, place)`` for a theorem, ``(goal, answer, place)`` for a goal.
 
-    A theorem's check may return relations that it has established.
+    A theorem's check may return relations that it has established, or the scope that comes after it.
     """
 
     def enter(check: _Check) -> _Check:
@@ -82,7 +82,7 @@ def checks(kind: type) -> Callable[[_Check], _Check]:
     return enter
 
 
-def check_of(kind: type) -> Callable[..., Iterable[Relation] | None]:
+def check_of(kind: type) -> Callable[..., Iterable[Relation] | Scope | None]:
     """A family's checks are loaded when one is first needed, so that a command starts quickly."""
     if kind not in CHECKS:
         folder = "theorems" if issubclass(kind, Theorem) else "answers"
@@ -109,4 +109,6 @@ def _applied(kind: type, at: Place, *premises: Any) -> tuple[Verdict, Scope]:
     except Undefined as error:
         return Verdict("wrong", error.message, "undefined"), at.scope
     verdict = Verdict(weakest([Verdict("holds"), *at.verdicts]).status, by=kind)
+    if isinstance(established, Scope):
+        return verdict, established
     return verdict, at.scope.plus(assumptions=established) if established else at.scope

@@ -17,7 +17,7 @@ from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, chain
 from stepsolve.model.results import Condition, Result
-from stepsolve.model.steps import ByCases, Lang, Projection, Vector
+from stepsolve.model.steps import ByCases, Lang, Projection, Vector, When
 from stepsolve.model.terms import Apply, Sym, Term, walk
 from stepsolve.questions.goal import Goal
 
@@ -86,6 +86,8 @@ def _valued(item: Any, scope: Scope) -> Any:
         return {key: _valued(part, scope) for key, part in item.items()}
     if isinstance(item, list | tuple):
         return [_valued(part, scope) for part in item]
+    if isinstance(item, When):
+        return _condition(item.alternatives, scope)
     if isinstance(item, Projection):
         data, centre, onto = (as_matrix(Evaluator(scope)(part)) for part in (item.data, item.centre, item.onto))
         return Result(item.shown, "matrix", Projected(data.rows, tuple(centre), onto.rows))

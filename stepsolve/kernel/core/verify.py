@@ -89,7 +89,8 @@ class Checker:
             )
         inner, progress = self.steps(step.steps, progress)
         if step.role == "case":  # what it defines and assumes ends with it
-            worked = [(heading, progress.scope)] if heading and not progress.supposed else []
+            ending = replace(progress.scope, cases=progress.cases[len(before.cases) :])
+            worked = [(heading, ending)] if heading and not progress.supposed else []
             progress = replace(before, cases=(*before.cases, *worked))
         return [replace(own, steps=tuple(inner))], progress
 
@@ -138,8 +139,10 @@ class Checker:
         verdict = (
             judge_outcomes(answer, progress.cases, Place(goal, scope))
             if by_cases
-            else judge(answer, Place(goal, scope))
+            else judge(answer, Place(goal, replace(scope, cases=progress.cases)))
         )
+        if verdict.status == "unchecked" and not by_cases and (weaker := goal.weakened(answer)):
+            return self._answer(replace(step, text=Answered(weaker)), progress)
         status = _accepted(verdict, step).status
         if status == "tested" and all(line.verdict != "tested" for line in steps):
             steps.append(Step(say("kernel.only-tested", words=""), role=step.role))

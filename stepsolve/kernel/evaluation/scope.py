@@ -9,7 +9,8 @@ from typing import TypeVar
 from stepsolve.exact.numbers import Generator
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Value
-from stepsolve.model.claims import Sign
+from stepsolve.model.claims import Sign, System
+from stepsolve.model.facts import Fact
 from stepsolve.model.terms import Big, Matrix, Sym, Term, walk
 
 Relation = tuple[Term, Sign, Term]
@@ -42,6 +43,9 @@ class Scope:
     linear: frozenset[str] = frozenset()  # matrices that occur only linearly, so can be written out at any size
     root_names: Mapping[Generator, Term] = field(default_factory=dict)
     reached: Mapping[Mat, Mat] = field(default_factory=dict)  # where checked row operations have taken a matrix
+    facts: tuple[Fact, ...] = ()  # given, or concluded by a theorem
+    has_choices: bool = False  # whether one solution was picked, so that others may be lost
+    cases: tuple[tuple[System, Scope], ...] = ()  # those that were worked from here, where a check is shown them
 
     def plus(
         self,
