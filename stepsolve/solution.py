@@ -11,7 +11,7 @@ from typing import Any, cast
 from stepsolve.limits import time_limit
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.results import Checked, Condition, Result
-from stepsolve.model.steps import Detail, Formula, Step
+from stepsolve.model.steps import Detail, Formula, MatrixFormula, Step
 from stepsolve.model.terms import Term
 from stepsolve.render.formats import format_of, render
 from stepsolve.render.outline import Block, outline
@@ -55,6 +55,10 @@ class Solution:
                 return {key: self._as_sympy(each) for key, each in item.items()}
             case list() | tuple():
                 return list(map(self._as_sympy, item))
+            case MatrixFormula():
+                from stepsolve.exact.matrix_expressions import matrix_expression
+
+                return matrix_expression(item, spellings)
             case Formula(shown):
                 printer = ClaimPrinter(self.style)
                 return printer(shown) if isinstance(shown, Term) else printer.claim(shown)

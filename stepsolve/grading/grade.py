@@ -20,11 +20,10 @@ from stepsolve.kernel.core.verify import verify
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.model.results import Result
-from stepsolve.model.steps import Answered, Formula, Message, say
+from stepsolve.model.steps import Formula, Message, say
 from stepsolve.model.theorems.likelihood import Trend
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
-from stepsolve.questions.goal import Posed
 from stepsolve.questions.likelihood import Estimate
 from stepsolve.syntax.tokens import narrow
 
@@ -69,6 +68,11 @@ class Grade:
 def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str], **options: Any) -> Grade:
     """Judge ``answer``, a dict of names to values or a list of "NAME=VALUE", to the named problem."""
     with guarded(options) as common:
+        if problem == "find":
+            from stepsolve.grading.facts import objection_to
+
+            names, why = objection_to(answer, inputs, options | common)
+            return Grade((Mark(names, why is None, words(why or say("grade.right"), common["lang"])),))
         theirs = dict(answer) if isinstance(answer, Mapping) else _pairs(answer)
         posed = find_problem(problem).work(*inputs, **options | common)
         checked = verify(problem, posed)
@@ -76,16 +80,11 @@ def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str],
             raise InputError("grade.cases")
         if not checked.decided:
             raise NoAnswer("grade.undecided")
-        paper = Paper(posed.goal, _answered(posed), checked.answer, theirs, Reader(posed.goal))
+        paper = Paper(posed.goal, posed.answer, checked.answer, theirs, Reader(posed.goal))
         found = [(names, _objection(paper, judge)) for names, judge in _plan(problem, paper)]
     return Grade(
         tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
     )
-
-
-def _answered(posed: Posed) -> Any:
-    steps = (step for top in posed.work.steps for step in top.walk())
-    return next(step.text.value for step in steps if isinstance(step.text, Answered))
 
 
 def _pairs(texts: Iterable[str]) -> dict[str, str]:

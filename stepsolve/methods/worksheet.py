@@ -130,6 +130,17 @@ class Worksheet:
         finally:
             self._continuing = before
 
+    @contextmanager
+    def as_one_step(self) -> Iterator[None]:
+        """What is written in the block has one number, and runs on from its first line."""
+        start = len(self._open[-1])
+        with self.continuing():
+            yield
+        written = self._open[-1]
+        first = next((k for k in range(start, len(written)) if written[k].text), None)
+        if first is not None and not self._continuing:
+            written[first] = replace(written[first], role="step", detail="brief")
+
     def scratch(self) -> "Worksheet":
         """A sheet for work that will not be shown."""
         other = Worksheet(self.lang, self.digits)

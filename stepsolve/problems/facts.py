@@ -1,4 +1,4 @@
-"""Problems about named things: an expression or an equation, and the facts that it rests on."""
+"""Problems about named things: an expression, an equation or an unknown, and the facts that it rests on."""
 
 from typing import TYPE_CHECKING, Unpack
 
@@ -45,3 +45,30 @@ def calc(
 
     goal = MatrixEquation(relation(read.sides[0], "=", read.sides[1]), read.unknown, read.shape, definitions, notes)
     return Posed(goal, matrix_equation(sheet, read))
+
+
+@problem(
+    'a b --given "A=1 2; a b" --given "B=diag(0,3)" --given "A is similar to B"',
+    'x --given "A=(α1,α2,α3)" --given "A is 3x3" --given "α1,α2 are independent" --given "α3=α1+2α2"'
+    ' --given "Ax=α1+α2+α3"',
+    '"(A+3E)^{-1}" --given "A is n x n" --given "A^2+2A-5E=O"',
+    'a --given "A=1 a; a 4" --given "b=1;2" --given "Ax=b has no solution"',
+    '"|A^*-E|" --given "eigenvalues(A)=3,-2,1"',
+    'B --given "A=2 1; 0 3" --given "AB=A+B"',
+    'A --given "A is symmetric" --given "eigenvalues(A)=1,3" --given "u=1;1" --given "Au=3u"',
+    't --given "f=x1^2+4x2^2+2t*x1x2" --given "f is positive definite"',
+    '"r(α1+α2,α1-α2)" --given "α1,α2 are independent"',
+    'P --any --given "A=4 1; 2 3" --given "P^{-1}AP=diag(5,2)"',
+    'a λ --given "A=2 a; 1 3" --given "ξ=1;1" --given "Aξ=λξ"',
+)
+def find(*goals: FormulaInput, given: FormulasInput = (), any: bool = False, **options: Unpack[Options]) -> "Posed":
+    """What the ``given`` facts say of each goal: a letter, a matrix, an expression, eigenvalues(A) or inertia(A).
+
+    With ``any``, one solution is enough. The answer has ``status``, and ``solutions`` with ``values`` and ``when``.
+    """
+    from stepsolve.inputs.posed.search import read_search
+    from stepsolve.methods.facts import search
+    from stepsolve.questions.goal import Posed
+
+    goal = read_search(goals, given, any)
+    return Posed(goal, search.find(worksheet(options), goal))

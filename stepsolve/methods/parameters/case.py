@@ -119,21 +119,21 @@ class Case:
             return [*sides, *case._where_zero(factor)]
         root, (low, high) = self.roots(factor)[0], self.intervals.get(name, (None, None))
         below, above = (replace(case, intervals=self.intervals | {name: each}) for each in ((low, root), (root, high)))
-        return [below, *case._with(name, root), above]
+        return [below, *case.with_value(name, root), above]
 
     def _where_zero(self, factor: Scalar) -> list["Case"]:
         names = in_order(symbols(factor))
         if len(names) == 1:
-            return [case for each in self.roots(factor) for case in self._with(names[0], each)]
+            return [case for each in self.roots(factor) for case in self.with_value(names[0], each)]
         linear = [(name, by_powers(factor, name)[1]) for name in names if max(by_powers(factor, name)) == 1]
         if not linear:
             raise NoAnswer("cases.beyond", factor=repr(factor))
         name, slope = min(linear, key=lambda each: (len(self.doubtful(each[1])), each[0] in self.intervals))
         if self.doubtful(slope):
             raise Split(slope)
-        return self._with(name, name.value() - factor / slope)
+        return self.with_value(name, name.value() - factor / slope)
 
-    def _with(self, name: Symbol, value: Scalar) -> list["Case"]:
+    def with_value(self, name: Symbol, value: Scalar) -> list["Case"]:
         """The parts of this case where the parameter has the value."""
         change: dict[Generator, Scalar] = {name: value}
         nonzero = [numerator(substitute(each, change)) for each in self.nonzero]
