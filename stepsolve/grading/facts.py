@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
-from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ZERO, Generator, Scalar, symbols
+from stepsolve.exact.numbers import symbols
+from stepsolve.grading.spaces import is_same_family
 from stepsolve.inputs.facts import read_facts
-from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Multiple, as_matrix
-from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.core.verify import verify
 from stepsolve.kernel.decide.compare import is_rounding, places_of
 from stepsolve.kernel.evaluation.scope import Scope
@@ -61,9 +59,8 @@ def objection_to(
     if not findings.solutions:
         return names, say("grade.find-none")
     if goal.any_one:
-        return names, None if all(_fits(own, goals, options) for own in _alternatives(texts)) else say(
-            "grade.find-unfit"
-        )
+        all_fit = all(_fits(own, goals, options) for own in _alternatives(texts))
+        return names, None if all_fit else say("grade.find-unfit")
     return names, _Comparison(goal).objection(attempts, findings.solutions)
 
 
@@ -94,7 +91,7 @@ def _alternatives(texts: Sequence[Any]) -> list[list[Any]]:
 
 
 def _attempt(texts: Sequence[Any], goal: Search) -> Attempt:
-    attempt = Attempt({}, [])
+    attempt, letters = Attempt({}, []), set(names_in(*terms_in(goal))).difference(goal.sizes)
     for fact in read_facts(texts):
         subject, *values = f.terms_of(fact)
         aspect = (
@@ -105,9 +102,7 @@ def _attempt(texts: Sequence[Any], goal: Search) -> Attempt:
         sought = [own for own in goal.sought if own.aspect == aspect and _bars_as_determinants(own.term) == subject]
         if sought and is_equation:
             attempt.values[sought[0]] = values[0] if aspect == "value" else b.column(values)
-        elif isinstance(fact, f.Equation) and set(names_in(subject, *values)) <= set(names_in(*terms_in(goal))) - set(
-            goal.sizes
-        ):
+        elif isinstance(fact, f.Equation) and letters.issuperset(names_in(subject, *values)):
             attempt.conditions.append(fact.chain)
         else:
             raise InputError("grade.find-goal", text=fact.source)
@@ -158,16 +153,8 @@ class _Comparison:
             return [relation(own.subject, "=", value) for own, value in values.items() if own in letters]
 
         theirs = c.any_of(condition([*valued(own.values), *own.conditions]) for own in attempts)
-        ours = c.any_of(
-            condition(
-                [
-                    *valued(dict(zip(self.goal.sought, own.values, strict=True))),
-                    *(relation(*x) for x in relations(when)),
-                ]
-            )
-            for own in solutions
-            for when in own.when
-        )
+        given = [(valued(dict(zip(self.goal.sought, own.values, strict=True))), own.when) for own in solutions]
+        ours = c.any_of(condition([*values, *when.chains]) for values, systems in given for when in systems)
         return None if implies(theirs, ours) and implies(ours, theirs) else say("grade.find-range")
 
     def _is_same(self, attempt: Attempt, solution: Solution) -> bool:
@@ -193,31 +180,11 @@ class _Comparison:
             return False
         if sought.aspect == "eigenvalues":
             return any(self._is_near(Mat.of([entry] for entry in order), theirs) for order in set(permutations(truth)))
-        constants = symbols(*truth) - self.letters
-        return (
-            _have_one_span(own, truth, constants, self.letters)
-            if constants
-            else own.equals(truth) or self._is_near(truth, theirs)
-        )
+        if symbols(*truth) - self.letters:
+            return is_same_family(own, truth, self.letters)
+        return own.equals(truth) or self._is_near(truth, theirs)
 
     def _is_near(self, truth: Mat, theirs: Term) -> bool:
         if truth.equals(as_matrix(self.grounds.value(theirs))):
             return True
         return places_of(theirs) is not None and not symbols(*truth) and is_rounding(truth, theirs, self.grounds.value)
-
-
-def _have_one_span(theirs: Mat, ours: Mat, constants: frozenset[Generator], letters: frozenset[Generator]) -> bool:
-    """Whether two general solutions, each linear in its own constants, run through the same points."""
-
-    def parts(family: Mat, free: frozenset[Generator]) -> tuple[list[Scalar], list[list[Scalar]]]:
-        start = [substitute(entry, dict.fromkeys(free, ZERO)) for entry in family]
-        return start, [[derivative(entry, letter) for entry in family] for letter in free]
-
-    def rank(rows: list[list[Scalar]]) -> int:
-        return len(matrices.reduce(Mat.of(rows))[1]) if rows else 0
-
-    (start, directions), (other, others) = parts(ours, constants), parts(theirs, free := symbols(*theirs) - letters)
-    if symbols(*(entry for row in others for entry in row)) & free:
-        return False
-    shift = [x - y for x, y in zip(start, other, strict=True)]
-    return rank(directions) == rank(others) == rank([*directions, *others, shift])

@@ -1,7 +1,7 @@
 """Solutions, bases, and the factors that elimination gives. None is unique, so each is judged by its properties."""
 
 from stepsolve.exact.calculus import derivative, substitute
-from stepsolve.exact.numbers import ONE, ZERO, symbols
+from stepsolve.exact.numbers import ONE, ZERO, Generator, symbols
 from stepsolve.grading.marking import Paper, as_near, judges, need
 from stepsolve.grading.near import Entry, Near
 from stepsolve.kernel.algebra import matrices
@@ -39,18 +39,22 @@ def null_basis(paper: Paper) -> None:
     _need_basis(paper, vectors, matrix, len(paper.ours["basis"]), "grade.not-a-solution")
 
 
-def need_same_family(theirs: Near, ours: Near) -> None:
-    """Two general solutions, each linear in its own constants, must be the same set."""
+def is_same_family(theirs: Mat, ours: Mat, parameters: frozenset[Generator] = frozenset()) -> bool:
+    """Whether two general solutions are one set. Each is linear in its own constants, which are all other letters."""
 
     def spanning(family: Mat) -> Mat:
-        free = symbols(*family)
+        free = symbols(*family) - parameters
         start = [ONE, *(substitute(each, dict.fromkeys(free, ZERO)) for each in family)]
         return Mat.of([start, *([ZERO, *(derivative(each, name) for each in family)] for name in free)])
 
-    first, second = spanning(theirs.value), spanning(ours.value)
-    need(not symbols(*first), "grade.family")
-    ranks = {len(matrices.reduce(each)[1]) for each in (first, second, Mat(first.rows + second.rows))}
-    need(len(ranks) == 1, "grade.family")
+    first, second = spanning(theirs), spanning(ours)
+    if symbols(*first) - parameters:
+        return False
+    return len({len(matrices.reduce(each)[1]) for each in (first, second, Mat(first.rows + second.rows))}) == 1
+
+
+def need_same_family(theirs: Near, ours: Near) -> None:
+    need(is_same_family(theirs.value, ours.value), "grade.family")
 
 
 @judges("span", "basis", "coefficients")

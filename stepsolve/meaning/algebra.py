@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import reduce
 from hashlib import sha256
 from itertools import combinations, permutations, product
+from math import prod
 
 from stepsolve.exact import numbers
 from stepsolve.exact.calculus import substitute
@@ -175,7 +176,7 @@ class Algebra:
             case t.Call(name, args):
                 return self._call(name, args)
             case t.Matrix((columns,), inline=True) if all(map(self.setting.is_column, columns)):
-                rows = ({(w.unit(j, len(columns)).T,): ONE} for j in range(len(columns)))
+                rows: list[Sum] = [{(w.unit(j, len(columns)).T,): ONE} for j in range(len(columns))]
                 return w.added(map(self.rules.times, map(self, columns), rows))
         return {(self._letter(term),): ONE}
 
@@ -212,7 +213,7 @@ class Algebra:
             factor, word = monomial
             inverses = (replace(own, form="" if own.form else "inverse") for own in reversed(word))
             return {tuple(inverses): reciprocal(factor)}
-        inverse = {(replace(self._letter(base), form="inverse", key=_key(words)),): ONE}
+        inverse: Sum = {(replace(self._letter(base), form="inverse", key=_key(words)),): ONE}
         self.rules.learn(w.less(self.rules.times(words, inverse), _IDENTITY))
         self.rules.learn(w.less(self.rules.times(inverse, words), _IDENTITY))
         return inverse
@@ -247,9 +248,9 @@ class Algebra:
     def _adjugate(self, base: Term) -> Sum:
         """adj A = |A|A⁻¹, if the factors of A are known to be invertible."""
         monomial = self._monomial(words) if (words := self(base)) else None
-        if monomial and all((letter.base, "invertible") in self._kinds for letter in monomial[1]):
-            if not symbols(monomial[0]):
-                return w.scaled(self._determinant(base), self._inverse(base))
+        is_regular = monomial and all((letter.base, "invertible") in self._kinds for letter in monomial[1])
+        if monomial and is_regular and not symbols(monomial[0]):
+            return w.scaled(self._determinant(base), self._inverse(base))
         return {(replace(self._letter(base), form="adj"),): ONE}
 
     # Numbers that are measured of arrays
@@ -330,7 +331,7 @@ class Algebra:
 
     def _by_columns(self, columns: list[Sum]) -> Scalar:
         """A determinant is linear in each column, and changes its sign when two are exchanged."""
-        within("sum-terms", int(str(numbers.product(Fraction(len(column)) for column in columns))))
+        within("sum-terms", prod(map(len, columns)))
         total: Scalar = ZERO
         for chosen in (words for words in product(*columns) if len(set(words)) == len(words)):
             side = (-ONE) ** sum(first > second for first, second in combinations(chosen, 2))

@@ -18,7 +18,7 @@ def diagonal(values: Sequence[Term]) -> Term:
 
 @dataclass(frozen=True)
 class StandIn:
-    """The ``matrix`` has the eigenvalues of the ``subject``. It may be similar to it, and even by an orthogonal change."""
+    """The ``matrix`` has the eigenvalues of the ``subject``. It may be similar to it, even orthogonally."""
 
     subject: Term
     matrix: Term

@@ -157,8 +157,8 @@ class Rules:
             if (left.key, left.is_flipped) == (right.key, right.is_flipped) and forms in ({"", "inverse"}, {"", "adj"}):
                 return k, k + 2, {(): self._determinant(left.base) if "adj" in forms else ONE}
         for lead, rest in self._rules.items():
-            if (k := _place_in(lead, word)) is not None:
-                return k, k + len(lead), rest
+            if (place := _place_in(lead, word)) is not None:
+                return place, place + len(lead), rest
         start = next((k for k, letter in enumerate(word) if letter.shape[0] == b.ONE), len(word))
         end = next((k + 1 for k in range(start, len(word)) if word[k].shape[1] == b.ONE), None)
         return None if end is None else (start, end, {(): self._entry(word[start:end])})

@@ -22,7 +22,7 @@ from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import relation
 from stepsolve.model.records import terms_in
-from stepsolve.model.terms import Call, Frac, Matrix, Mul, Num, Sym, Term, names_in, walk
+from stepsolve.model.terms import Call, Frac, Matrix, Mul, Num, Sym, Term, children, names_in, walk
 from stepsolve.questions.facts import Form, Search, Sought
 from stepsolve.syntax.tokens import narrow
 
@@ -65,12 +65,13 @@ def _changed(fact: f.Fact, values: dict[Sym, Any]) -> f.Fact:
 def _read_goal(source: Any, facts: Sequence[f.Fact]) -> list[tuple[Aspect, Term]]:
     if not isinstance(source, str):
         return [("value", entry_term(source))]
-    text, aspect = narrow(source).strip().strip("$"), "value"
+    text = narrow(source).strip().strip("$")
+    aspect: Aspect = "value"
     for own, pattern in _ASPECTS.items():
         if said := re.fullmatch(pattern, text):
             text, aspect = next(filter(None, said.groups())), own
     defined = [fact.name for fact in facts if isinstance(fact, f.Value)]
-    return [(aspect, term) for term in with_identity(read_matrix_terms(text), defined)[0]]  # type: ignore[misc]
+    return [(aspect, term) for term in with_identity(read_matrix_terms(text), defined)[0]]
 
 
 def _forms(facts: Sequence[f.Fact], wanted: Sequence[tuple[Aspect, Term]], taken: set[str]) -> Iterator[Form]:
@@ -172,7 +173,7 @@ def _require_usable(fact: f.Fact, setting: Setting) -> None:
     if is_ordered and not setting.is_scalar(fact) or is_denied_shape:
         raise InputError("find.unusable", fact=fact.source)
     parts = [part for term in f.terms_of(fact) for part in walk(term)]
-    entries = [entry for part in parts if is_explicit(part) for row in part.rows for entry in row]  # type: ignore[union-attr]
+    entries = [entry for part in filter(is_explicit, parts) for entry in children(part)]
     entries += fact.values if isinstance(fact, f.Spectrum) else ()
     if {Sym("i"), Sym("I")} & set(names_in(*entries)) or not all(_is_real(own, fact) for own in entries):
         raise InputError("find.complex", fact=fact.source)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Literal
+from typing import Literal, get_args
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.generators import symbol
@@ -36,17 +36,19 @@ _SIZES, _MOST_SIZINGS = (2, 3, 4, 1, 5, 6), 30
 _SMALL = tuple(map(Fraction, (0, 1, -1, 2, -2, 3)))
 _MULTIPLE = Sym("multiple")
 _PER_ATTEMPT, _IN_ALL = 120_000, 1_500_000  # units of work
+_Vectors = Literal["unit", "axis", "any"]
+_Matrices = Literal["alike", "diagonal", "any"]
 
 
 @dataclass(frozen=True, slots=True)
 class _Pattern:
     """What is tried first for the entries that linear equations leave free."""
 
-    vectors: Literal["unit", "axis", "any"]
-    matrices: Literal["alike", "diagonal", "any"]
+    vectors: _Vectors
+    matrices: _Matrices
 
 
-_PATTERNS = [_Pattern(vectors, own) for own in ("alike", "diagonal", "any") for vectors in ("unit", "axis", "any")]  # type: ignore[arg-type]
+_PATTERNS = [_Pattern(vectors, matrices) for matrices, vectors in product(get_args(_Matrices), get_args(_Vectors))]
 
 
 def example(
@@ -68,17 +70,24 @@ def example(
     return None
 
 
+def _definitions(grounds: Grounds, facts: Sequence[f.Fact]) -> dict[Sym, Term]:
+    """The abstract arrays that are formulas in others. None stands in the formula of another."""
+    definitions: dict[Sym, Term] = {}
+    for fact in facts:
+        if not isinstance(fact, f.Value) or fact.name not in grounds.setting.sizes or grounds.is_concrete(fact.name):
+            continue
+        term = put(fact.term, definitions)
+        if fact.name not in (*definitions, *names_in(term)):
+            definitions = {name: put(own, {fact.name: term}) for name, own in definitions.items()} | {fact.name: term}
+    return definitions
+
+
 class _Attempt:
     def __init__(
         self, grounds: Grounds, facts: Sequence[f.Fact], sizes: dict[str, Fraction], kept: Collection[Generator]
     ) -> None:
         self.setting, self.facts, self.kept = grounds.setting, facts, frozenset(kept)
-        self.scope, self.definitions = grounds.value.scope, dict[Sym, Term]()
-        for fact in facts:
-            if isinstance(fact, f.Value) and fact.name in self.setting.sizes and not grounds.is_concrete(fact.name):
-                if fact.name not in (*self.definitions, *names_in(term := put(fact.term, self.definitions))):
-                    others = {name: put(own, {fact.name: term}) for name, own in self.definitions.items()}
-                    self.definitions = others | {fact.name: term}
+        self.scope, self.definitions = grounds.value.scope, _definitions(grounds, facts)
         for key, size in sizes.items():
             self.scope = define(Sym.from_key(key), Num(size), self.scope)
         self.scope = self.scope.plus(names={name.key: Definition(term) for name, term in self.definitions.items()})

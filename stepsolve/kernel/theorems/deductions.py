@@ -242,7 +242,7 @@ def _(theorem: said.AllSolutions, grounds: Grounds) -> None:
     first, *others = map(grounds.translated.matrix, forms)
     require(all(map(first.equals, others)) and first.shape == grounds.setting.counts(unknown), "one value")
     solution, constants = Mat.of([entry] for entry in first), list(map(symbol, theorem.constants))
-    directions = [solution.map(lambda entry, own=constant: derivative(entry, own)) for constant in constants]  # type: ignore[misc]
+    directions = [Mat.of([derivative(entry, constant)] for entry in solution) for constant in constants]
     require(symbols(*(entry for own in directions for entry in own)).isdisjoint(constants), "linear in the constants")
     wanted = (
         *map(c.zero, matrix @ solution - right),

@@ -28,6 +28,10 @@ _Kind = TypeVar("_Kind")
 Writer = Callable[[Worksheet], object]
 
 
+def _nothing(sheet: Worksheet) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Move:
     """A step that is written only if it ``is_kept``, or if a written one rests on what it gives.
@@ -35,7 +39,7 @@ class Move:
     ``notes`` are results of working, such as a reduced matrix, which later moves may go on from.
     """
 
-    write: Writer
+    write: Writer = _nothing
     rests_on: tuple[Hashable, ...] = ()  # facts, the keys of notes, and terms whose matrices must have their entries
     conclusions: tuple[f.Fact, ...] = ()
     settles: tuple[f.Fact, ...] = ()  # facts that need no further look
@@ -107,6 +111,9 @@ class Board:
     def of_kind(self, kind: type[_Kind]) -> list[_Kind]:
         return [fact for fact in self.facts if isinstance(fact, kind)]
 
+    def relations(self) -> list[f.Equation]:
+        return [fact for fact in self.facts if isinstance(fact, f.Equation)]
+
     def has(self, subject: Term, quality: f.Quality) -> bool:
         return f.Property(subject, quality) in self.facts
 
@@ -119,9 +126,8 @@ class Board:
     def terms(self) -> list[Term]:
         """The goals, and all that the facts speak of."""
         goals = [own.subject for own in self.goal.sought]
-        for goal in (
-            own for own in goals[:] if self.abstract_in(own) and self.setting.entries.keys() & set(names_in(own))
-        ):
+        of_entries = [own for own in goals if self.setting.entries.keys() & set(names_in(own))]
+        for goal in filter(self.abstract_in, of_entries):
             with suppress(Undecided, Undefined):  # a sum of entries may be a trace
                 goals.append(self.plain.written(self.plain.scalar(goal)))
         return [*goals, *(own for fact in self.facts for own in f.terms_of(fact))]
@@ -149,10 +155,11 @@ class Board:
         letter = self.fresh(*letters)
         return [letter] if count == 1 else [b.sym(letter.name, k + 1) for k in range(count)]
 
-    def next_name(self, *letters: str) -> Sym:
+    def next_names(self, count: int, *letters: str) -> list[Sym]:
         """The next of ξ₁, ξ₂, …, with the first of the letters that the problem does not use."""
         letter = b.first_free(letters, {name.name for name in names_in(*terms_in(self.goal))}).name
-        return b.sym(letter, 1 + sum(name.name == letter for name in self.names))
+        taken = sum(name.name == letter for name in self.names)
+        return [b.sym(letter, taken + k + 1) for k in range(count)]
 
     # Matrices with entries
 
@@ -161,9 +168,9 @@ class Board:
         """The fact that gives each matrix its entries."""
         written: dict[Sym, f.Value] = {}
         for fact in self.of_kind(f.Value):
-            if is_explicit(fact.term) and not any(map(self.setting.shape, children(fact.term))):
-                if self.setting.arrays_in(fact.term) <= written.keys():
-                    written.setdefault(fact.name, fact)
+            has_entries = is_explicit(fact.term) and not any(map(self.setting.shape, children(fact.term)))
+            if has_entries and self.setting.arrays_in(fact.term) <= written.keys():
+                written.setdefault(fact.name, fact)
         return written
 
     @cached_property
@@ -240,20 +247,21 @@ class Board:
         kept: tuple[f.Fact, ...] = tuple(own for own in self.laws if own in self.goal.facts)
         for law in (own for own in self.laws if own not in kept):
             if ("follows", law) not in self.memory:
-                self.memory["follows", law] = False
-                with suppress(Undecided, Undefined):
-                    self.memory["follows", law] = isinstance(law, f.Relation) and self.using(kept).are_equal(
-                        *law.chain.terms
-                    )
+                self.memory["follows", law] = self._follows(law, kept)
             kept += () if self.memory["follows", law] else (law,)
         return self.using(kept)
+
+    def _follows(self, law: f.Fact, others: Sequence[f.Fact]) -> bool:
+        with suppress(Undecided, Undefined):
+            return isinstance(law, f.Relation) and self.using(others).are_equal(*law.chain.terms)
+        return False
 
     def needed(self, shows: Callable[[Algebra], object], laws: Iterable[f.Fact] | None = None) -> tuple[f.Fact, ...]:
         """Few of the laws that are enough."""
         return fewest(self.laws if laws is None else tuple(laws), lambda some: shows(self.using(some)))
 
-    def needed_for(self, left: Term, right: Term) -> tuple[f.Fact, ...]:
-        return self.needed(lambda algebra: algebra.are_equal(left, right))
+    def needed_for(self, left: Term, right: Term, *, laws: Iterable[f.Fact] | None = None) -> tuple[f.Fact, ...]:
+        return self.needed(lambda algebra: algebra.are_equal(left, right), laws)
 
     def array_equations(self) -> list[f.Equation]:
         """Those with an abstract array."""
@@ -264,7 +272,7 @@ class Board:
 
         Once all the given facts have entries, what was derived about the matrices that were unknown adds nothing.
         """
-        left = [
+        left: list[f.Fact] = [
             own
             for own in self.facts
             if own not in self.settled and self.has_entries(own) and not isinstance(own, f.Among)
@@ -333,7 +341,7 @@ def on(subjects: Callable[[Board], Iterable[Any]]) -> Callable[[Callable[[Board,
     return lambda moves: Tactic(subjects, moves)
 
 
-def each(kind: Any) -> Callable[[Board], list[Any]]:
+def each(kind: type) -> Callable[[Board], list[Any]]:
     return lambda board: board.of_kind(kind)
 
 

@@ -112,19 +112,13 @@ def _visible(when: list[Condition], letters: set[Sym]) -> list[Condition]:
 
 
 def _parameters(endings: Sequence[Ending]) -> set[Sym]:
-    """If the solutions differ, the problem's letters that the facts do not fix. The answer says how it turns on them."""
-    letters = names_in(*terms_in(endings[0].board.goal.facts))
-    letters = [
-        own
-        for own in letters
-        if not endings[0].board.has_arrays(own) and own not in names_in(*terms_in(endings[0].board.goal.sizes))
-    ]
-    are_different = len({own.values for own in endings}) > 1
-    return {
-        own
-        for own in letters
-        if are_different and any(ending.board.values.scalar(own) == symbol(own).value() for ending in endings)
-    }
+    """If the solutions differ, the problem's letters that the facts do not fix: the answer turns on those."""
+    if len({own.values for own in endings}) == 1:
+        return set()
+    board = endings[0].board
+    names = set(names_in(*terms_in(board.goal.facts))).difference(names_in(*terms_in(board.goal.sizes)))
+    letters = (name for name in names if not board.has_arrays(name))
+    return {name for name in letters if any(own.board.values.scalar(name) == symbol(name).value() for own in endings)}
 
 
 def _when(ending: Ending, values: Sequence[Term], parameters: set[Sym]) -> list[list[Condition]]:

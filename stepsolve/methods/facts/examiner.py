@@ -174,7 +174,7 @@ class Examiner(Reckoner):
         return counts[0] == counts[1]
 
     def inertia(self, subject: Term) -> tuple[int, int] | None:
-        """By the eigenvalues, if there are letters and those are simple; else by squares. None if it is not symmetric."""
+        """By the eigenvalues, if there are letters and those are simple; else by squares. None unless symmetric."""
         if not self._hold(self._of_kind(subject, "symmetric")):
             return None
         rows, weights = self.values.rows(subject), None
@@ -196,30 +196,23 @@ class Examiner(Reckoner):
             work = self.augmented(matrix, right)
         else:
             work = self.by_entries([equation], unknown)
-        is_solvable = self.state_ranks(work)
-        is_unique = len(work.pivots) == work.width
-        return _truth(
-            is_solvable and count in ("some", "one" if is_unique else "infinite") or not is_solvable and count == "none"
-        )
+        if not is_solvable(work):
+            return _truth(count == "none")
+        return _truth(count in ("some", "one" if len(work.pivots) == work.width else "infinite"))
 
     def augmented(self, matrix: Term, right: Term) -> Elimination:
         """The echelon form of (A | b), or of A if b is zero."""
         rows = self._matrix(matrix)
         if is_zero(right):
-            self._system = matrix, matrix
-            return self.echelon(matrix, rows)
+            return self._with_ranks(matrix, matrix, self.echelon(matrix, rows))
         other = like(self.values(right), arithmetic.identity(len(rows)))
         whole = arithmetic.beside(rows, other)
         has_names = not (is_explicit(matrix) or is_explicit(right))
-        self._system = (
-            matrix,
-            b.side_by_side(matrix, right, bar=1) if has_names else self.sheet.matrix(whole, len(rows[0])),
-        )
-        return self.echelon(self._system[1], whole, len(rows[0]))
+        name = b.side_by_side(matrix, right, bar=1) if has_names else self.sheet.matrix(whole, len(rows[0]))
+        return self._with_ranks(matrix, name, self.echelon(name, whole, len(rows[0])))
 
-    def state_ranks(self, work: Elimination) -> bool:
-        """Of the system that was last reduced. Whether they are equal."""
-        matrix, whole = self._system
+    def _with_ranks(self, matrix: Term, whole: Term, work: Elimination) -> Elimination:
+        """State the ranks of the coefficients and of the augmented matrix."""
         total = sum(map(any, work.rows))
         if is_explicit(whole):  # it has no name, and its rows have just been shown
             self.sheet.note(RanksCompared(matrix, whole, len(work.pivots), total))
@@ -227,7 +220,7 @@ class Examiner(Reckoner):
             self.sheet.note(None, chain(rank(matrix), rank(whole), total))
         else:
             self.sheet.note(None, chain(rank(matrix), len(work.pivots)), chain(rank(whole), total))
-        return total == len(work.pivots)
+        return work
 
     def by_entries(self, equations: list[Chain], unknown: Sym) -> Elimination:
         """The echelon form of the system that the entries of the unknown meet, row by row."""
@@ -239,8 +232,11 @@ class Examiner(Reckoner):
             system = relation(Mul((matrix, b.column(own for row in general.rows for own in row))), "=", column)
             self.sheet.note(say("equation.entries", unknown=unknown), iff(filled if filled[1:] else filled[0], system))
         whole = self.sheet.matrix(augmented := arithmetic.beside(rows, [[own] for own in right]), len(rows[0]))
-        self._system = matrix, whole
-        return self.echelon(whole, augmented, len(rows[0]))
+        return self._with_ranks(matrix, whole, self.echelon(whole, augmented, len(rows[0])))
+
+
+def is_solvable(work: Elimination) -> bool:
+    return sum(map(any, work.rows)) == len(work.pivots)
 
 
 def linear_system(board: Board, equations: list[Chain], unknown: Sym) -> tuple[Rows, list[Scalar], Matrix]:

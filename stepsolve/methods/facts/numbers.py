@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
+from typing import cast
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.factoring import factorise
@@ -224,7 +225,8 @@ def rank_ranges(board: Board) -> dict[Generator, Range]:
     atoms = tuple(ranges)
     linear = [own for own in constraints(board) if symbols(own.gap) and symbols(own.gap) <= set(atoms)]
     linear = [own for own in linear if has_degree(1, own.gap, atoms) and is_rational_polynomial(own.gap, atoms)]
-    while any([_tighten(ranges, own, side) for own in linear for side in (1, -1) if side not in SIGNS[own.sign]]):
+    limits = [(own, side) for own in linear for side in (1, -1) if side not in SIGNS[own.sign]]
+    while sum(_tighten(ranges, own, side) for own, side in limits):
         if any(low.number > high.number for low, high in ranges.values()):
             break
     board.memory[key] = ranges
@@ -233,7 +235,7 @@ def rank_ranges(board: Board) -> dict[Generator, Range]:
 
 def _tighten(ranges: dict[Generator, Range], constraint: Constraint, side: int) -> bool:
     """By ``side`` times the gap being at most 0, or below it."""
-    *weights, constant = (Fraction(str(side * own)) for own in affine_row(constraint.gap, tuple(ranges)))
+    *weights, constant = (side * cast(Fraction, own) for own in affine_row(constraint.gap, tuple(ranges)))
     terms = {atom: weight for atom, weight in zip(ranges, weights, strict=True) if weight}
     is_strict, is_changed = 0 not in SIGNS[constraint.sign], False
     for atom, weight in terms.items():

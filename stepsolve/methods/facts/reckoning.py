@@ -75,19 +75,17 @@ class Reckoner:
             return self.shown(self.values(term)) if isinstance(term, Sym) or is_block else t.rebuild(term, self._put_in)
         body = t.children(term)[0]
         works = {"det": self.determinant, "rank": self.rank, "adj": self._adjugate, "tr": self._trace}
-        works[term.name](body) if isinstance(term, t.Call) else self._inverse(body)
+        work = works[term.name] if isinstance(term, t.Call) else self._inverse
+        work(body)
         return self.shown(self.values(term))
 
     def _matrix(self, term: Term) -> Rows:
         """A product is multiplied out in a line of its own."""
-        if any(
-            isinstance(part, t.Pow | t.Call) or self._is_product(part)
-            for part in t.walk(term)
-            if self.board.has_arrays(part)
-        ):
-            if not self.recalled("line", term):
-                self.work_out(term)
-                self.notes["line", term] = True
+        parts = filter(self.board.has_arrays, t.walk(term))
+        needs_line = any(isinstance(part, t.Pow | t.Call) or self._is_product(part) for part in parts)
+        if needs_line and not self.recalled("line", term):
+            self.work_out(term)
+            self.notes["line", term] = True
         return self.values.rows(term)
 
     def _is_product(self, term: Term) -> bool:
@@ -100,9 +98,8 @@ class Reckoner:
 
     def determinant(self, term: Term) -> Scalar:
         if (known := self.recalled("det", term)) is None:
-            known = self.notes["det", term] = write_determinant(
-                self.sheet, term, self._matrix(term), settled=False
-            ).value
+            known = write_determinant(self.sheet, term, self._matrix(term), settled=False).value
+            self.notes["det", term] = known
         return self.now(known)
 
     def _trace(self, term: Term) -> None:
@@ -128,12 +125,13 @@ class Reckoner:
             formula = t.Mul((t.Frac(b.ONE, self.sheet.factored(value_of(rows))), self.sheet.matrix(adjugate(rows))))
             self.sheet.note("find.by-cofactors", worked(b.inverse(term), formula, self.sheet.matrix(inverse)))
         else:
-            inverse_by_elimination(self.sheet, term, rows)  # type: ignore[arg-type]
+            inverse_by_elimination(self.sheet, term, rows)
         self.notes["inverse", term] = True
 
     def echelon(self, name: Term, rows: Matrix, bar: int | None = None) -> Elimination:
         """The operations that all cases share are done once."""
-        if not (start := self.recalled("start", name)):
+        start: Start | None = self.recalled("start", name)
+        if not start:
             start = Start(name, rows, bar)
             if symbols(*entries_of(list(map(list, rows)))) and _will_split(rows, bar, self):
                 start = self.notes["start", name] = start.shared(self.sheet, self.case)
@@ -141,10 +139,10 @@ class Reckoner:
             work = Elimination(self.case.put(rows), bar, self.case)
             work.forward()
             work.widen()
-            self.sheet.note("echelon.forward", work.shown(self.sheet, bar=bar)) if work.stages else None
+            if work.stages:
+                self.sheet.note("echelon.forward", work.shown(self.sheet, bar=bar))
             return work
-        work = start.echelon(self.sheet, self.case, "echelon.forward")
-        return work
+        return start.echelon(self.sheet, self.case, "echelon.forward")
 
     def rank(self, term: Term) -> int:
         rows = self._matrix(term)
@@ -189,9 +187,8 @@ class Reckoner:
         tests = [
             own for own in _coincidences([factor for factor, _ in factors], unknown, self.sheet) if symbols(own[1])
         ]
-        if (
-            lines := [worked(shown, self.sheet.factored(value)) for shown, value in tests if shown]
-        ) and not self.recalled("tests", term):
+        lines = [worked(shown, self.sheet.factored(value)) for shown, value in tests if shown]
+        if lines and not self.recalled("tests", term):
             self.notes["tests", term] = True
             self.sheet.note("find.coincidences", *lines)
         for _, value in tests:

@@ -86,7 +86,7 @@ def _in_case(board: Board, case: Case) -> Board:
     """The values that the case gives to atoms become facts."""
     assumed = tuple(f.related(relation(*own)) for own in news_of(board, case))
     of_atoms = tuple(fact for fact in assumed if not board.is_of_letters(fact))
-    return board.after(Move(print, conclusions=of_atoms, case=board.case if of_atoms else case))
+    return board.after(Move(conclusions=of_atoms, case=board.case if of_atoms else case))
 
 
 def _offers(tactic: Tactic, board: Board, subject: object) -> Move | None:
@@ -135,14 +135,7 @@ def _dividing(tactic: Tactic, board: Board, subject: object) -> Move | None:
             case = pending.pop(0)
             try:
                 if not any(own.fails(case) for own in limits):
-                    inner = _in_case(board, case)
-                    news_of(board, case)
-                    while (
-                        (move := _offers(tactic, inner, subject))
-                        and move.notes
-                        and not (move.settles or move.conclusions or move.is_contradiction)
-                    ):
-                        inner = inner.after(move)
+                    _rehearse(tactic, _in_case(board, case), subject)
                     cases.append(case)
             except Split as split:
                 pending[:0] = case.narrowed(split)
@@ -155,6 +148,14 @@ def _dividing(tactic: Tactic, board: Board, subject: object) -> Move | None:
                 joins="previous",
             )
     return None
+
+
+def _rehearse(tactic: Tactic, board: Board, subject: object) -> None:
+    """Go through the tactic's working up to its result. That raises ``Split`` if the case is too wide."""
+    while (move := _offers(tactic, board, subject)) and move.notes:
+        if move.settles or move.conclusions or move.is_contradiction:
+            return
+        board = board.after(move)
 
 
 def _needed(branch: Branch) -> tuple[list[Move], set[Hashable]]:

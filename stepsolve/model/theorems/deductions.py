@@ -1,10 +1,10 @@
 """From facts to facts: the steps of algebra and of logic by which ``find`` goes on."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from stepsolve.model.claims import Chain, System, Theorem
-from stepsolve.model.facts import Equation, Fact, Independence, Pair, Property, Relation, Solutions, in_words, terms_of
+from stepsolve.model.facts import Fact, Independence, Pair, Property, Relation, Solutions, in_words, terms_of
 from stepsolve.model.records import terms_in
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Call, Matrix, Sym, Term, walk
@@ -90,10 +90,7 @@ class Means(Inference):
 class Follows(Inference):
     """Each sign of each conclusion follows from the premises by the algebra of matrices and of real numbers."""
 
-    wording: Literal[
-        "", "determinants", "adjugate", "columns", "transposed", "invertible", "full-rank", "inverse", "spectral",
-        "triangular", "coordinates",
-    ] = ""  # fmt: skip
+    wording: str = ""  # the message "law.<wording>", which names the chief law that is used
 
     def reason(self) -> Message | None:
         return say(f"law.{self.wording}") if self.wording else None
@@ -213,7 +210,7 @@ class AllSolutions(Inference):
 class NoSolution(Theorem):
     """The known equations are linear in the unknown, and r(A) < r(A, b)."""
 
-    equations: tuple[Equation, ...]
+    equations: tuple[Fact, ...]
     unknown: Sym
 
     def words(self) -> Message:

@@ -88,18 +88,7 @@ class StandsIn(Inference):
     """
 
     subject: Term
-    wording: Literal[
-        "",
-        "scalar-matrix",
-        "similar",
-        "similar-functions",
-        "mapped",
-        "mapped-adjugate",
-        "trace",
-        "determinant",
-        "trace-and-determinant",
-        "signs",
-    ]
+    wording: str  # the message "law.<wording>", which names what is read off
 
     def reason(self) -> Message | None:
         return say(f"law.{self.wording}") if self.wording else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from stepsolve.meaning.algebra import Algebra, atoms_in
 from stepsolve.meaning.setting import beside, is_block, is_zero, measured, rank
@@ -149,40 +150,36 @@ def _in_frame(board: Board, algebra: Algebra, frame: Frame, term: Term) -> Term 
     return None
 
 
-@on(
-    lambda board: [
-        own for own in board.of_kind(f.Equation) if not board.has_entries(own) and not board.setting.is_scalar(own)
-    ]
-)
+def _of_abstract_arrays(board: Board) -> list[f.Equation]:
+    given = (own for own in board.relations() if own in board.goal.facts)
+    return [own for own in given if not board.has_entries(own) and not board.setting.is_scalar(own)]
+
+
+@on(_of_abstract_arrays)
 def compare_coordinates(board: Board, fact: f.Equation) -> Iterator[Move]:
     """An equation between combinations of independent vectors is one between their coordinates."""
-    sign, frame_list = fact.chain.links[0].sign, [own for own in frames(board) if own.independence]
+    if ("compared", fact) not in board.notes:
+        yield from islice(filter(None, (_compared(board, fact, frame) for frame in frames(board))), 1)
+
+
+def _compared(board: Board, fact: f.Equation, frame: Frame) -> Move | None:
+    def sides(algebra: Algebra) -> list[Term | None]:
+        return [_in_frame(board, algebra, frame, side) for side in fact.chain.terms]
+
+    def heights(*terms: Term) -> set[Term]:
+        return {shape[0] for shape in map(board.setting.shape, filter(board.abstract_in, terms)) if shape}
+
+    if not frame.independence or heights(*fact.chain.terms) != heights(frame.term):
+        return None
     laws = [own for own in board.laws if own != fact and own in board.goal.facts]
-    if fact not in board.goal.facts or ("compared", fact) in board.notes:
-        return
-    for frame in frame_list:
-        sides = [_in_frame(board, board.using(laws), frame, side) for side in fact.chain.terms]
-        height = {
-            board.setting.shape(side)[0]
-            for side in fact.chain.terms
-            if board.abstract_in(side) and board.setting.shape(side)
-        }  # type: ignore[index]
-        if sides[0] and sides[1] and sides[0] != sides[1] and height == {(board.setting.shape(frame.term) or (0,))[0]}:
-            needed = board.needed(
-                lambda own, frame=frame, sides=sides: (
-                    [_in_frame(board, own, frame, x) for x in fact.chain.terms] == sides
-                ),
-                laws,
-            )  # type: ignore[misc]
-            conclusion = f.Relation(relation(sides[0], sign, sides[1]))
-            names = [
-                own
-                for own in board.of_kind(f.Value)
-                if is_block(own.term) and own.name in board.setting.arrays_of(fact)
-            ]
-            premises = (*dict.fromkeys((*names, *needed)), fact, *filter(None, [frame.independence]))
-            yield citing(Cancelled(premises, (conclusion,), beside(frame.vectors)), notes={("compared", fact): True})
-            return
+    left, right = sides(board.using(laws))
+    if not (left and right) or left == right:
+        return None
+    needed = board.needed(lambda algebra: sides(algebra) == [left, right], laws)
+    blocks = [own for own in board.of_kind(f.Value) if is_block(own.term) and own.name in board.setting.arrays_of(fact)]
+    premises: tuple[f.Fact, ...] = (*dict.fromkeys((*blocks, *needed)), fact, frame.independence)
+    conclusion = f.Relation(relation(left, fact.chain.links[0].sign, right))
+    return citing(Cancelled(premises, (conclusion,), beside(frame.vectors)), notes={("compared", fact): True})
 
 
 @on(Board.open_goals)

@@ -34,16 +34,10 @@ def _expanded(board: Board, matrix: Term) -> Term:
     """|2AB| as 8|A||B|. A matrix with entries keeps its bars."""
     order = board.setting.order(matrix)
     factors = [own for own in children(matrix) if board.setting.shape(own)]
-    if (
-        not isinstance(matrix, Mul)
-        or all(map(board.abstract_in, factors))
-        and len(board.abstract_in(matrix)) == 1
-        or not all(board.setting.order(own) or not board.setting.shape(own) for own in matrix.factors)
-    ):
-        return board.plain.written(board.plain.scalar(b.det(matrix))) if board.abstract_in(matrix) else b.det(matrix)
-    return b.mul(
-        *(_expanded(board, own) if board.setting.shape(own) else Pow(own, order or b.ONE) for own in matrix.factors)
-    )
+    is_of_one = all(map(board.abstract_in, factors)) and len(board.abstract_in(matrix)) == 1
+    if isinstance(matrix, Mul) and all(map(board.setting.order, factors)) and not is_of_one:
+        return b.mul(*(_expanded(board, own) if own in factors else Pow(own, order or b.ONE) for own in matrix.factors))
+    return board.plain.written(board.plain.scalar(b.det(matrix))) if board.abstract_in(matrix) else b.det(matrix)
 
 
 @on(Board.array_equations)
@@ -90,19 +84,14 @@ def simplify_inside(board: Board, matrix: Term) -> Iterator[Move]:
         if any(letter.form == "unit" or not board.setting.order(letter.base) for word in words for letter in word):
             continue
         simpler = b.mul(*factors_of(algebra, words))
-        if (
-            not isinstance(simpler, Add)
-            and board.abstract_in(simpler)
-            and board.plain.scalar(b.det(simpler)) != board.plain.scalar(b.det(matrix))
-        ):
-            if not any(
-                own.chain.terms[0] == b.det(matrix) and own not in board.goal.facts for own in board.of_kind(f.Relation)
-            ):
-                needed = board.needed(lambda own, simpler=simpler: own.are_equal(matrix, simpler), laws)  # type: ignore[misc]
-                wording = "adjugate" if measured([matrix], "adj") else "determinants"
-                yield citing(
-                    Follows(needed, (equal(b.det(matrix), b.det(simpler), _expanded(board, simpler)),), wording)
-                )  # type: ignore[arg-type]
+        if isinstance(simpler, Add) or not board.abstract_in(simpler):
+            continue
+        derived = (own for own in board.of_kind(f.Relation) if own not in board.goal.facts)
+        is_done = any(own.chain.terms[0] == b.det(matrix) for own in derived)
+        if not is_done and board.plain.scalar(b.det(simpler)) != board.plain.scalar(b.det(matrix)):
+            conclusion = equal(b.det(matrix), b.det(simpler), _expanded(board, simpler))
+            wording = "adjugate" if measured([matrix], "adj") else "determinants"
+            yield citing(Follows(board.needed_for(matrix, simpler, laws=laws), (conclusion,), wording))
 
 
 @on(lambda board: _wanted(board) if board.open_goals() else [])
@@ -116,7 +105,7 @@ def expand_columns(board: Board, matrix: Term) -> Iterator[Move]:
     block = beside(map(algebra.term_of, columns))
     conclusion = equal(b.det(matrix), b.det(block), board.plain.written(board.plain.scalar(b.det(block))))
     if all(columns) and not board.knows(conclusion) and conclusion.chain.terms[0] != conclusion.chain.terms[-1]:
-        needed = board.needed(lambda own: own.are_equal(matrix, block), blocks)
+        needed = board.needed_for(matrix, block, laws=blocks)
         yield citing(Follows(needed, (conclusion,), "columns" if len(conclusion.chain.links) > 1 else ""))
 
 

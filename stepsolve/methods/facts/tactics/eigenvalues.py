@@ -105,7 +105,7 @@ def name_columns(board: Board, fact: f.Equation) -> Iterator[Move]:
             columns = [[[entry] for entry in own] for own in arithmetic.transposed(board.values.rows(form.right))]
             for column in (board.pen.matrix(own) for own in columns if own not in known):
                 if w.ratio(board.algebra(Mul((matrix, column))), board.algebra(column)) is not None:
-                    yield named(board, board.next_name("ξ", "η", "ζ"), column)
+                    yield named(board, board.next_names(1, "ξ", "η", "ζ")[0], column)
 
 
 @on(primary)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ZERO, symbols
+from stepsolve.exact.numbers import ZERO, Scalar, symbols
 from stepsolve.exact.polynomials import affine_row, has_degree
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.forms import form_matrix
@@ -14,12 +14,13 @@ from stepsolve.meaning.indexed import places_among
 from stepsolve.meaning.setting import inverted, is_explicit, measured
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.facts.board import Board, Move, citing, each, equal, on
 from stepsolve.methods.facts.examiner import Examiner
 from stepsolve.methods.facts.numbers import unworked
 from stepsolve.methods.facts.values import like
 from stepsolve.methods.linear.determinant import determinant
-from stepsolve.methods.parameters.case import Split
+from stepsolve.methods.parameters.case import Case, Split
 from stepsolve.methods.worksheet import Worksheet, then
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
@@ -58,9 +59,14 @@ def working_by_cases(
         job(trial)
     except (Split, Undecided):
         if trial.notes:
-            return working(board, shared, lambda _: Move(lambda sheet: None, rests_on, is_kept=True))
+            return working(board, shared, lambda _: Move(rests_on=rests_on, is_kept=True))
         raise
     return working(board, job, move_of)
+
+
+def established(fact: f.Fact) -> Move:
+    """The move that records a fact which the working has just stated."""
+    return Move(rests_on=f.terms_of(fact)[:1], conclusions=(f.gist(fact),), settles=(f.gist(fact),))
 
 
 @on(lambda board: [form for form in board.goal.forms if form.matrix not in board.written])
@@ -97,7 +103,7 @@ def _is_worth_showing(board: Board, fact: f.Fact) -> bool:
     if not arrays <= given.keys():
         return ("chosen",) in board.notes and isinstance(fact, f.Relation) and not inverted(fact.chain.terms)
     entries = (given[name] for name in arrays if is_explicit(given[name]))
-    return any(not board.has_arrays(name) for name in names_in(*entries)) or board.case != type(board.case)()
+    return any(not board.has_arrays(name) for name in names_in(*entries)) or board.case != Case()
 
 
 def _examination(
@@ -220,7 +226,7 @@ def take_determinant(board: Board, name: Sym) -> Iterator[Move]:
         )
 
 
-def _replaced_line(board: Board, term: Term) -> list[list[Any]] | None:
+def _replaced_line(board: Board, term: Term) -> Rows | None:
     """A sum of the cofactors of one line is the determinant with the sum's coefficients in that line."""
     places = places_among([term], board.setting.sizes)
     letters = tuple(map(symbol, places))
@@ -236,11 +242,10 @@ def _replaced_line(board: Board, term: Term) -> list[list[Any]] | None:
     if constant or not is_row and len({own.column for own in places.values()}) > 1:
         return None
     rows = board.values.rows(first.matrix if is_row else b.transpose(first.matrix))
-    line = [ZERO] * len(rows)
+    line: list[Scalar] = [ZERO] * len(rows)
     for place, weight in zip(places.values(), weights, strict=True):
-        line[place.column if is_row else place.row] += weight * (-1) ** (
-            (place.row + place.column) * (place.kind == "minor")
-        )
+        sign = (-1) ** (place.row + place.column) if place.kind == "minor" else 1
+        line[place.column if is_row else place.row] += sign * weight
     rows = [line if k == (first.row if is_row else first.column) else row for k, row in enumerate(rows)]
     return board.case.put(rows if is_row else arithmetic.transposed(rows))
 
@@ -266,7 +271,4 @@ def work_out_goal(board: Board, sought: Sought) -> Iterator[Move]:
             examiner.work_out(subject)
         return equal(subject, examiner.shown(board.values(subject)))
 
-    def move_of(fact: f.Fact) -> Move:
-        return Move(lambda sheet: None, (subject,), (f.gist(fact),), settles=(f.gist(fact),))
-
-    yield working_by_cases(board, job, move_of, subject)
+    yield working_by_cases(board, job, established, subject)

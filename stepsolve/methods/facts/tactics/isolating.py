@@ -1,8 +1,9 @@
 """Bring a matrix equation to the form LXR = M before any number goes in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 from stepsolve.exact.numbers import ONE, Scalar
@@ -12,6 +13,7 @@ from stepsolve.meaning.setting import inverted, is_block, measured
 from stepsolve.meaning.shapes import Misfit
 from stepsolve.meaning.words import Letter, Sum
 from stepsolve.methods import arithmetic
+from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.facts.board import Board, Move, citing, each, equal, fewest, is_equation, on
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
@@ -137,8 +139,8 @@ def _written(board: Board, algebra: Algebra, parts: tuple[Sum, Sum, Sum]) -> Iso
         scale *= -1 if b.is_negative(first.terms[0] if isinstance(first, Add) else first) else 1
         left, right = (w.scaled(scale, left), right) if k == 0 else (left, w.scaled(scale, right))
         rest = w.scaled(scale, rest)
-    sides = (None if own == {(): ONE} else algebra.term_of(own) for own in (left, right))
-    return Isolated(*sides, algebra.term_of(rest))  # type: ignore[call-arg,arg-type]
+    before, after = (None if own == {(): ONE} else algebra.term_of(own) for own in (left, right))
+    return Isolated(before, after, algebra.term_of(rest))
 
 
 def _unknowns(board: Board, fact: f.Fact) -> list[Sym]:
@@ -189,6 +191,10 @@ def _cost(board: Board, form: Isolated) -> int:
     )
 
 
+def _gives(values: Mapping[Term, Rows | None], algebra: Algebra) -> bool:
+    return all(algebra.rows(term) == rows for term, rows in values.items())
+
+
 def _rows(board: Board, term: Term, laws: Sequence[f.Fact]) -> list[list[Scalar]] | None:
     rows = board.using(laws).rows(term) if board.setting.shape(term) else None
     return rows if rows and not atoms_in(*(entry for row in rows for entry in row)) else None
@@ -209,7 +215,7 @@ def put_in_coefficients(board: Board, fact: f.Equation) -> Iterator[Move]:
             left, right, rest = (own and matrices.get(own, own) for own in (form.left, form.right, form.rest))
             result = equal(b.mul(*filter(None, (left, unknown, right))), rest or form.rest)
             if not board.knows(result):
-                needed = board.needed(lambda algebra, own=values: all(algebra.rows(x) == own[x] for x in own), laws)  # type: ignore[misc]
+                needed = board.needed(partial(_gives, values), laws)
                 yield citing(Follows((*needed, fact), (result,)))
 
 

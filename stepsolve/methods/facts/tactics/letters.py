@@ -61,7 +61,7 @@ def narrowing(board: Board, premises: Sequence[f.Fact], case: Case, settles: Seq
 def decide(board: Board, constraint: Constraint) -> Iterator[Move]:
     """A relation that the case settles."""
     if constraint.holds(board.case):
-        yield Move(print, settles=(constraint.fact,))
+        yield Move(settles=(constraint.fact,))
     else:
         yield contradiction([constraint.fact])
 

@@ -13,7 +13,7 @@ from stepsolve.messages.errors import Undecided
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.facts.board import Board, Move, citing, equal, is_equation, on
-from stepsolve.methods.facts.examiner import Examiner, linear_system
+from stepsolve.methods.facts.examiner import Examiner, is_solvable, linear_system
 from stepsolve.methods.facts.tactics.entries import working, working_by_cases
 from stepsolve.methods.facts.tactics.isolating import Isolated, isolated
 from stepsolve.methods.facts.values import entries_of, like
@@ -89,7 +89,7 @@ def _may_tell(board: Board, fact: f.Fact) -> bool:
 
 
 def _is_worth_solving(board: Board, unknown: Sym, facts: Sequence[f.Fact], size: int) -> bool:
-    """If it is sought, or may narrow the letters down, or is all but determined. Many constants make other facts hard."""
+    """If it is sought, may narrow the letters down, or is all but determined. Many constants make other facts hard."""
     has_letters = any(_may_tell(board, own) for own in facts)
     if not (has_letters or board.open_goals()):
         return False
@@ -127,7 +127,7 @@ def solve_linear(board: Board, unknown: Sym) -> Iterator[Move]:
             work = examiner.augmented(*_stacked(board, forms, width))
         else:
             work = examiner.by_entries([_chain(fact, unknown) for fact in facts], unknown)
-        if not examiner.state_ranks(work):
+        if not is_solvable(work):
             return None
         work.backward()
         if work.stages:
@@ -139,7 +139,7 @@ def solve_linear(board: Board, unknown: Sym) -> Iterator[Move]:
 
     def move_of(work: Elimination | None) -> Move:
         if not work:
-            return citing(NoSolution(tuple(facts), unknown), rests_on=facts, is_contradiction=True)  # type: ignore[arg-type]
+            return citing(NoSolution(tuple(facts), unknown), rests_on=facts, is_contradiction=True)
         columns, constants = _general(board, work, width if is_by_rows else 1)
         rows = (
             arithmetic.transposed(columns)
@@ -153,8 +153,9 @@ def solve_linear(board: Board, unknown: Sym) -> Iterator[Move]:
 
 
 def _isolating(board: Board, unknown: Sym) -> list[f.Fact]:
-    own = [fact for fact in board.array_equations() if board.abstract_in(*fact.chain.terms) == {unknown}]
-    return [fact for fact in own if isolated(fact, unknown, board)][-1:]
+    alone = [fact for fact in board.array_equations() if board.abstract_in(*fact.chain.terms) == {unknown}]
+    solved: list[f.Fact] = [fact for fact in alone if isolated(fact, unknown, board)]
+    return solved[-1:]
 
 
 def _solution(
@@ -193,9 +194,8 @@ def _stacked(board: Board, forms: Sequence[Isolated], width: int) -> tuple[Term,
     lefts = [board.values.rows(own.left or b.ZERO) for own in forms]
     rests = (like(board.values(own.rest), [[ZERO] * width] * len(rows)) for own, rows in zip(forms, lefts, strict=True))
     right = [row for rows in rests for row in rows]
-    return board.pen.matrix(row for rows in lefts for row in rows), board.pen.matrix(right) if any(
-        entries_of(right)
-    ) else b.ZERO
+    matrix = board.pen.matrix(row for rows in lefts for row in rows)
+    return matrix, board.pen.matrix(right) if any(entries_of(right)) else b.ZERO
 
 
 def _general(board: Board, work: Elimination, count: int) -> tuple[Rows, list[Sym]]:

@@ -198,6 +198,7 @@ def settle_rank(board: Board, atom: Generator) -> Iterator[Move]:
         if not any(own.sign == "=" and symbols(own.gap) == {atom} for own in numbers.constraints(board)):
             yield citing(Follows(grounds, (equal(shown, low.number),)))
     elif not board.abstract_in(shown):
-        for bound, sign in ((low, ">="), (high, "<=")):
-            if bound.grounds:
-                yield citing(Follows(bound.grounds, _said(shown, sign, bound.number)))  # type: ignore[arg-type]
+        if low.grounds:
+            yield citing(Follows(low.grounds, _said(shown, ">=", low.number)))
+        if high.grounds:
+            yield citing(Follows(high.grounds, _said(shown, "<=", high.number)))

@@ -1,4 +1,4 @@
-"""The solutions of Ax = b when A has no entries: from its rank, and what is known of its columns or of some solutions."""
+"""The solutions of Ax = b when A has no entries: from its rank, and from its columns or some solutions."""
 
 from collections.abc import Iterator
 

@@ -13,7 +13,7 @@ from stepsolve.meaning.spectral import StandIn
 from stepsolve.methods.facts import numbers
 from stepsolve.methods.facts.board import Board, Move, citing, equal, fewest, is_equation, on
 from stepsolve.methods.facts.examiner import Examiner
-from stepsolve.methods.facts.tactics.entries import working
+from stepsolve.methods.facts.tactics.entries import established, working
 from stepsolve.methods.facts.tactics.kinds import abstract_squares
 from stepsolve.methods.linear.cofactors import multiplied
 from stepsolve.methods.parameters.case import Split
@@ -24,23 +24,19 @@ from stepsolve.model.theorems.spectra import HoldsOfStandIn, RankOfSpectrum, Sam
 
 
 def _reading(
-    board: Board, source: f.Fact, subject: Term, conclusion: f.Fact, wording: str, *also: f.Fact
-) -> Move | None:
-    """The move that reads the conclusion off the stand-in, with the facts that this takes."""
-    kinds = [
-        own
-        for own in board.of_kind(f.Property)
-        if own.subject == subject and own.quality in ("symmetric", "diagonalizable")
-    ]
+    board: Board, source: f.Fact, subject: Term, conclusion: f.Fact, wording: str = "", *also: f.Fact
+) -> Iterator[Move]:
+    """The move that reads the conclusion off the stand-in, with the facts that this takes, if it can be read there."""
+    kinds = [f.Property(subject, "symmetric"), f.Property(subject, "diagonalizable")]
     definitions = [own for own in board.of_kind(f.Value) if own.name in board.setting.definitions(board.facts)]
+    facts: tuple[f.Fact, ...] = (*definitions, *filter(board.knows, kinds))
 
     def is_enough(facts: tuple[f.Fact, ...]) -> bool:
         stand_in = StandIn.of(source, subject, facts)
         return bool(stand_in and stand_in.version_of(f.gist(conclusion), board.setting, facts))
 
-    if board.knows(conclusion) or not is_enough(facts := (*definitions, *kinds)):
-        return None
-    return citing(StandsIn((source, *fewest(facts, is_enough)), (*also, conclusion), subject, wording))  # type: ignore[arg-type]
+    if not board.knows(conclusion) and is_enough(facts):
+        yield citing(StandsIn((source, *fewest(facts, is_enough)), (*also, conclusion), subject, wording))
 
 
 def _functions_of(board: Board, subject: Term) -> list[tuple[Term, Term]]:
@@ -64,91 +60,77 @@ def measure(board: Board, spectrum: f.Spectrum) -> Iterator[Move]:
     matrix, values = spectrum.subject, list(map(board.values.scalar, spectrum.values))
     terms, pen = list(map(board.pen.term, values)), board.pen
     determinant = equal(b.det(matrix), multiplied(terms), pen.factored(product(values)))
-    yield from filter(None, [_reading(board, spectrum, matrix, determinant, "determinant")])
+    yield from _reading(board, spectrum, matrix, determinant, "determinant")
     if matrix in board.measured("tr") or board.setting.entries:
         trace = equal(b.call("tr", matrix), b.plus(*terms), pen.term(total(values)))
-        yield from filter(None, [_reading(board, spectrum, matrix, trace, "trace")])
+        yield from _reading(board, spectrum, matrix, trace, "trace")
     zeros = sum(not value for value in values)
-    if all(board.case.is_nonzero(value) for value in values if value) and (
-        zeros <= 1 or board.has(matrix, "diagonalizable")
-    ):
-        premises = (spectrum, *[f.Property(matrix, "diagonalizable")] * (zeros > 1))
-        wording = "rank-diagonalizable" if zeros > 1 else "rank-simple"
-        yield citing(RankOfSpectrum(premises, (equal(rank(matrix), len(values) - zeros),), wording))  # type: ignore[arg-type]
+    if all(board.case.is_nonzero(value) for value in values if value):
+        counted, diagonalizable = equal(rank(matrix), len(values) - zeros), f.Property(matrix, "diagonalizable")
+        if zeros <= 1:
+            yield citing(RankOfSpectrum((spectrum,), (counted,), "rank-simple"))
+        elif board.knows(diagonalizable):
+            yield citing(RankOfSpectrum((spectrum, diagonalizable), (counted,), "rank-diagonalizable"))
     is_sought = any(own.subject == matrix and own.aspect == "value" for own in board.goal.sought)
     if is_sought and len(set(values)) == 1:
-        yield from filter(
-            None, [_reading(board, spectrum, matrix, equal(matrix, b.mul(terms[0], b.IDENTITY)), "scalar-matrix")]
-        )
+        yield from _reading(board, spectrum, matrix, equal(matrix, b.mul(terms[0], b.IDENTITY)), "scalar-matrix")
     if not symbols(*values) and len(set(values)) == len(values) and not board.has(matrix, "diagonalizable"):
-        yield from filter(None, [_reading(board, spectrum, matrix, f.Property(matrix, "distinct-eigenvalues"), "")])
+        yield from _reading(board, spectrum, matrix, f.Property(matrix, "distinct-eigenvalues"))
     if board.has(matrix, "symmetric") and all(map(is_real, values)):
         signs = list(map(board.case.sign_of, values))
         inertia = f.Inertia(matrix, b.term(signs.count(1)), b.term(signs.count(-1)))
-        yield from filter(None, [_reading(board, spectrum, matrix, inertia, "signs")])
+        yield from _reading(board, spectrum, matrix, inertia, "signs")
 
 
 @on(_abstract_spectra)
 def map_eigenvalues(board: Board, spectrum: f.Spectrum) -> Iterator[Move]:
-    stand_in = StandIn.of(spectrum, spectrum.subject, ())
+    subject = spectrum.subject
+    stand_in = StandIn.of(spectrum, subject, ())
     assert stand_in
 
     def of(formula: Term) -> tuple[Term, ...]:
-        rows = board.values.rows(substitute(formula, {spectrum.subject: stand_in.matrix}))
+        rows = board.values.rows(substitute(formula, {subject: stand_in.matrix}))
         return tuple(board.pen.term(row[k]) for k, row in enumerate(rows))
 
-    for matrix, formula in _functions_of(board, spectrum.subject):
+    for matrix, formula in _functions_of(board, subject):
         if not board.spectrum(matrix):
-            adjugates = [own for own in measured([formula], "adj") if own != matrix]
-            also = (
-                [equal(b.det(spectrum.subject), board.pen.factored(board.values.scalar(b.det(stand_in.matrix))))]
-                if measured([formula], "adj")
-                else []
-            )
-            also += [f.Spectrum(own, of(own)) for own in adjugates]  # type: ignore[misc]
-            wording = "mapped-adjugate" if also else "mapped"
-            yield from filter(
-                None, [_reading(board, spectrum, spectrum.subject, f.Spectrum(matrix, of(formula)), wording, *also)]
-            )
-        for kind in (own for own in ("symmetric", "diagonalizable") if board.has(spectrum.subject, own)):  # type: ignore[arg-type]
-            yield from filter(None, [_reading(board, spectrum, spectrum.subject, f.Property(matrix, kind), "")])  # type: ignore[arg-type]
+            mapped, adjugates = f.Spectrum(matrix, of(formula)), measured([formula], "adj")
+            if adjugates:
+                determinant = equal(b.det(subject), board.pen.factored(board.values.scalar(b.det(stand_in.matrix))))
+                inner = (f.Spectrum(own, of(own)) for own in adjugates if own != matrix)
+                yield from _reading(board, spectrum, subject, mapped, "mapped-adjugate", determinant, *inner)
+            else:
+                yield from _reading(board, spectrum, subject, mapped, "mapped")
+        for kind in filter(board.knows, (f.Property(subject, "symmetric"), f.Property(subject, "diagonalizable"))):
+            yield from _reading(board, spectrum, subject, replace(kind, subject=matrix))
 
 
 @on(_abstract_spectra)
 def hold_against(board: Board, spectrum: f.Spectrum) -> Iterator[Move]:
-    """Another fact about the matrix, said of its eigenvalues. That narrows their letters down, or is a contradiction."""
-    stand_in = StandIn.of(spectrum, spectrum.subject, board.facts)
-    assert stand_in
-    for fact in (
-        own
-        for own in board.facts
-        if own != spectrum and isinstance(own, f.Property | f.Inertia | f.Spectrum | f.Eigenvalue)
-    ):
-        version = (
-            stand_in.version_of(fact, board.setting, board.facts)
-            if fact in board.goal.facts or isinstance(fact, f.Eigenvalue | f.Spectrum)
-            else None
-        )
-        if version and board.has_entries(version) and ("held", fact, spectrum) not in board.memory:
-            board.memory["held", fact, spectrum] = True
-            with suppress(Split):
-                if Examiner(board.pen.scratch(), board).conditions(version) == []:
-                    continue
-            kinds = [
-                own
-                for own in board.facts
-                if isinstance(own, f.Value)
-                and not board.has_entries(own)
-                or isinstance(own, f.Property)
-                and own.subject == spectrum.subject
-            ]
-            needed = fewest(
-                kinds,
-                lambda some, fact=fact: (
-                    (own := StandIn.of(spectrum, spectrum.subject, some)) and own.version_of(fact, board.setting, some)
-                ),
-            )  # type: ignore[misc]
-            yield citing(HoldsOfStandIn((spectrum, fact, *needed), (version,), spectrum.subject))
+    """Another fact about the matrix, said of its eigenvalues. That narrows their letters, or is a contradiction."""
+    for fact in board.facts:
+        is_given_kind = isinstance(fact, f.Property | f.Inertia) and fact in board.goal.facts
+        is_about_roots = isinstance(fact, f.Eigenvalue | f.Spectrum) and fact != spectrum
+        if (is_given_kind or is_about_roots) and ("held", fact, spectrum) not in board.memory:
+            yield from _held_against(board, spectrum, fact)
+
+
+def _held_against(board: Board, spectrum: f.Spectrum, fact: f.Fact) -> Iterator[Move]:
+    def version_by(facts: tuple[f.Fact, ...]) -> f.Fact | None:
+        stand_in = StandIn.of(spectrum, spectrum.subject, facts)
+        return stand_in.version_of(fact, board.setting, facts) if stand_in else None
+
+    version = version_by(board.facts)
+    if not (version and board.has_entries(version)):
+        return
+    board.memory["held", fact, spectrum] = True
+    with suppress(Split):
+        if Examiner(board.pen.scratch(), board).conditions(version) == []:
+            return
+    definitions = [own for own in board.of_kind(f.Value) if not board.has_entries(own)]
+    kinds = [own for own in board.of_kind(f.Property) if own.subject == spectrum.subject]
+    needed = fewest([*definitions, *kinds], version_by)
+    yield citing(HoldsOfStandIn((spectrum, fact, *needed), (version,), spectrum.subject))
 
 
 def _similar_pairs(board: Board) -> list[tuple[f.Pair, Term, Term]]:
@@ -160,45 +142,26 @@ def _similar_pairs(board: Board) -> list[tuple[f.Pair, Term, Term]]:
 @on(_similar_pairs)
 def read_off_similar(board: Board, sides: tuple[f.Pair, Term, Term]) -> Iterator[Move]:
     pair, subject, other = sides
-    for call in measured(board.terms, "det", "tr", "rank"):
-        formula = put(call, board.setting.definitions(board.facts, kept=[subject]))
-        if (
-            not board.abstract_in(other)
-            and board.abstract_in(call)
-            and is_function_of(formula, subject, board.setting, True)
-            and call in measured(board.problem_terms(), call.name)
-        ):
-            yield from filter(
-                None,
-                [
-                    _reading(
-                        board,
-                        pair,
-                        subject,
-                        equal(call, substitute(formula, {subject: other})),
-                        "similar" if call.args[0] == subject else "similar-functions",
-                    )
-                ],
-            )
+    definitions = board.setting.definitions(board.facts, kept=[subject])
+    for call in () if board.abstract_in(other) else measured(board.problem_terms(), "det", "tr", "rank"):
+        formula = put(call, definitions)
+        if board.abstract_in(call) and is_function_of(formula, subject, board.setting, True):
+            wording = "similar" if call.args[0] == subject else "similar-functions"
+            yield from _reading(board, pair, subject, equal(call, substitute(formula, {subject: other})), wording)
     if board.spectrum(subject):
         return
     if known := board.spectrum(other):
         yield citing(StandsIn((pair, known), (f.Spectrum(subject, known.values),), subject, "similar"))
     elif not board.abstract_in(other):
-        yield working(
-            board,
-            lambda examiner: examiner.state_eigenvalues(other),
-            lambda own: Move(lambda sheet: None, (other,), (own,), (own,)),
-        )
+        yield working(board, lambda examiner: examiner.state_eigenvalues(other), established)
 
 
-@on(
-    lambda board: [
-        own
-        for own in board.facts
-        if isinstance(own, f.Pair | f.Spectrum) and own not in board.settled and board.has_entries(own)
-    ]
-)
+def _unsettled_spectra(board: Board) -> list[f.Fact]:
+    spectral = (own for own in board.facts if isinstance(own, f.Pair | f.Spectrum))
+    return [own for own in spectral if own not in board.settled and board.has_entries(own)]
+
+
+@on(_unsettled_spectra)
 def equate_invariants(board: Board, fact: f.Pair | f.Spectrum) -> Iterator[Move]:
     """The trace and the determinant, and if those leave letters free, |kE − A| for small k."""
     subject = f.terms_of(fact)[0]
@@ -218,13 +181,9 @@ def equate_invariants(board: Board, fact: f.Pair | f.Spectrum) -> Iterator[Move]
                 equal(call, other if isinstance(fact, f.Pair) else board.pen.term(board.values.scalar(other)))
             )
     if conclusions:
-        of_spectrum = (
-            "trace"
-            if conclusions == [equal(b.call("tr", subject), *f.terms_of(conclusions[0])[1:])]
-            else "trace-and-determinant"
-        )
-        wording = "similar" if isinstance(fact, f.Pair) else of_spectrum
-        yield citing(StandsIn((fact,), tuple(conclusions), subject, wording), notes={("equated", fact): True})  # type: ignore[arg-type]
+        is_trace_alone = [f.terms_of(own)[0] for own in conclusions] == [b.call("tr", subject)]
+        wording = "similar" if isinstance(fact, f.Pair) else "trace" if is_trace_alone else "trace-and-determinant"
+        yield citing(StandsIn((fact,), tuple(conclusions), subject, wording), notes={("equated", fact): True})
 
 
 def conjugations(board: Board, fact: f.Fact) -> Iterator[tuple[Term, Term, Term | None, bool]]:
@@ -259,19 +218,22 @@ def recognise_transforms(board: Board, fact: f.Equation) -> Iterator[Move]:
                 )
 
 
-@on(
-    lambda board: [
+def _congruent_pairs(board: Board) -> list[f.Pair]:
+    return [
         own for own in board.of_kind(f.Pair) if own.holds and own.kind == "congruent" and not board.has_entries(own)
     ]
-)
+
+
+@on(_congruent_pairs)
 def share_inertia(board: Board, pair: f.Pair) -> Iterator[Move]:
     for subject, other in ((pair.left, pair.right), (pair.right, pair.left)):
         if known := [own for own in board.of_kind(f.Inertia) if own.subject == other]:
             yield citing(SameInertia((pair, known[0]), (replace(known[0], subject=subject),)))
-        elif not board.abstract_in(other) and (counts := Examiner(board.pen.scratch(), board).inertia(other)):
-            own = f.Inertia(other, *map(b.term, counts))
-            yield working(
-                board,
-                lambda examiner, other=other: examiner.inertia(other),
-                lambda _, own=own, other=other: Move(lambda sheet: None, (other,), (own,), (own,)),
-            )  # type: ignore[misc]
+        elif not board.abstract_in(other):
+            yield from _counting_squares(board, other)
+
+
+def _counting_squares(board: Board, matrix: Term) -> Iterator[Move]:
+    if counts := Examiner(board.pen.scratch(), board).inertia(matrix):
+        inertia = f.Inertia(matrix, *map(b.term, counts))
+        yield working(board, lambda examiner: examiner.inertia(matrix), lambda _: established(inertia))

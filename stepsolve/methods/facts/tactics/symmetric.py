@@ -78,8 +78,7 @@ def orthogonal_null_basis(examiner: Examiner, matrix: Term, rows: Matrix, is_ort
 
 
 def naming(board: Board, vectors: Rows, *letters: str) -> Move:
-    first = board.next_name(*letters)
-    names = [b.sym(first.name, int(board.values.scalar(first.sub[0])) + k) for k in range(len(vectors))]  # type: ignore[arg-type]
+    names = board.next_names(len(vectors), *letters)
     conclusions = tuple(equal(name, board.pen.column(own)) for name, own in zip(names, vectors, strict=True))
     sizes = dict.fromkeys(names, (b.term(len(vectors[0])), b.ONE))
     return citing(Named((), conclusions), sizes=sizes, settles=tuple(map(f.gist, conclusions)))
@@ -108,7 +107,7 @@ def complete_eigenvectors(board: Board, matrix: Sym) -> Iterator[Move]:
         )
         return
     conclusions = tuple(equal(Mul((matrix, name)), b.mul(board.pen.term(left[0]), name)) for name in names)
-    premises = (f.Property(matrix, "symmetric"), spectrum, *(own.equation for own in pairs))
+    premises: tuple[f.Fact, ...] = (f.Property(matrix, "symmetric"), spectrum, *(own.equation for own in pairs))
     yield citing(Complement(premises, conclusions, tuple((own.vector, board.pen.term(own.value)) for own in pairs)))
 
 
