@@ -50,6 +50,9 @@ def _negated(polynomial: Polynomial) -> Polynomial:
 
 
 def _imaginary(size: Scalar, names: Names) -> Term:
+    """2i and (1 + a)i, but 2i sin t."""
+    if isinstance(size, Exact) and len(size.top) == 1 and any(isinstance(each, Opaque) for each in size.generators):
+        return written(size * IMAGINARY.value(), names)
     return b.mul(written(size, names), Const("i"))
 
 
@@ -89,6 +92,9 @@ def _monomial(monomial: Monomial, coefficient: Fraction, names: Names) -> Term:
     rest = sorted((pair for pair in monomial if pair[0] not in merged), key=lambda pair: reading_order(pair[0]))
     factors = [b.sqrt(prod(merged.values(), start=Fraction(1)))] if merged else []
     factors += [_raised(each, e, names) for each, e in rest if e > 0]
+    match factors:
+        case [*front, t.Call("sin" | "cos") as wave, Const("i") as unit]:
+            factors = [*front, unit, wave]
     below = [_generator(each, names) for each, e in rest if e < 0]
     if len(rest) == 1 and not below and factors[-1] == Const("i") and coefficient.denominator > 1:
         return b.mul(_monomial(tuple((each, 1) for each in merged), coefficient, names), Const("i"))

@@ -3,18 +3,43 @@
 import itertools
 
 from stepsolve.exact.decide import approximate
-from stepsolve.exact.numbers import ONE, ZERO, Scalar
-from stepsolve.grading.marking import Paper, judges, need
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols
+from stepsolve.grading.marking import Paper, Wrong, judges, need
 from stepsolve.grading.near import Entry, Near
 from stepsolve.kernel.algebra import matrices, values
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.core.citing import Place
+from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.evaluation.scope import Scope
-from stepsolve.messages.errors import InputError
+from stepsolve.kernel.theorems.spectral import has_rank_at_least
+from stepsolve.messages.errors import InputError, Undecided
+from stepsolve.model.claims import System
 
 
 def _spectrum(matrix: Near) -> list[Scalar]:
     return [value for value, count in values.eigenvalues(matrix.value) for _ in range(count)]
+
+
+def _eigenvalues(paper: Paper, matrix: Near) -> list[Scalar]:
+    """Those that are formulas in parameters are taken from our checked answer."""
+    if not symbols(*matrix.value):
+        return _spectrum(matrix)
+    if "eigenspaces" not in paper.ours:
+        return paper.our("D").value.diagonal
+    return [space["value"].rows[0][0] for space in paper.ours["eigenspaces"] for _ in range(space["multiplicity"])]
+
+
+def _place(paper: Paper) -> Place:
+    """Where the problem's entries are defined."""
+    return Place(paper.goal, Scope(assumptions=tuple(relations(System(tuple(paper.goal.domain()))))))
+
+
+def _need_for_all_values(paper: Paper, vectors: Near, name: str) -> None:
+    """Columns with parameters in them must have values, and be independent, whatever the parameters are."""
+    if symbols(*(columns := vectors.value)):
+        at = _place(paper)
+        is_sound = all(map(at.known.is_defined, columns)) and has_rank_at_least(columns, columns.shape[1], at)
+        need(is_sound, "grade.special-values", name=name)
 
 
 def _named_values(paper: Paper, theirs: Near, truth: list[Scalar], name: str) -> list[list[Scalar]]:
@@ -60,7 +85,7 @@ def eigen(paper: Paper) -> None:
     if paper.goal.of:
         value = Place(paper.goal, Scope()).value.binding({paper.goal.matrix.name.key: matrix.value})
         matrix = Near.exact(values.as_matrix(value(paper.goal.of)))
-    named = truth = _spectrum(matrix)
+    named = truth = _eigenvalues(paper, matrix)
     size = len(truth)
     for name in ("values", "value"):
         if theirs := paper.either(name, *((k, 1) for k in range(size, 0, -1))):
@@ -74,6 +99,7 @@ def eigen(paper: Paper) -> None:
             for number, column in enumerate(map(Near.column, vectors.T.rows), 1)
         ]
         _need_independent(vectors, owners, "basis")
+        _need_for_all_values(paper, vectors, "basis")
         spaces = (space for space in paper.ours["eigenspaces"] if space["value"].rows[0][0] in named)
         count = sum(len(space["basis"]) for space in spaces)
         need(len(owners) == count, "grade.count", found=len(owners), wanted=count)
@@ -82,7 +108,7 @@ def eigen(paper: Paper) -> None:
 @judges("diagonalize", "P", "D")
 def diagonalize(paper: Paper) -> None:
     matrix, shape = paper.matrix, paper.our("P").shape
-    p, d, truth = paper.either("P", shape), paper.diagonal("D", shape[0]), _spectrum(matrix)
+    p, d, truth = paper.either("P", shape), paper.diagonal("D", shape[0]), _eigenvalues(paper, matrix)
     order = [truth] * shape[0]
     if d:
         paper.need_zero_where(d, "D", "grade.not-diagonal")
@@ -93,6 +119,7 @@ def diagonalize(paper: Paper) -> None:
             _need_eigenvector(paper, matrix, column, truth, "grade.not-an-eigenvector", name="P", number=j + 1)
             owners.append(_need_eigenvector(paper, matrix, column, order[j], "grade.order", number=j + 1))
         _need_independent(p, owners, "P")
+        _need_for_all_values(paper, p, "P")
         if paper.goal.orthogonal:
             paper.need_orthonormal(p, "P")
 
@@ -152,6 +179,14 @@ def svd(paper: Paper) -> None:
         paper.need_zero(image - scaled, "grade.signs" if image.matches(-scaled) else "grade.unmatched", number=k + 1)
 
 
+def _sign(paper: Paper, weight: Scalar) -> float:
+    """A coefficient with parameters must have one sign, since the inertia does not depend on them."""
+    try:
+        return _place(paper).known.sign_of(weight) if symbols(weight) else approximate(weight).real
+    except Undecided:
+        raise Wrong("grade.inertia") from None
+
+
 @judges("quadratic", "C", "D")
 def quadratic(paper: Paper) -> None:
     matrix = paper.our("A")
@@ -159,10 +194,11 @@ def quadratic(paper: Paper) -> None:
     form = d or c.T @ matrix @ c if c else d
     assert form
     paper.need_zero_where(form, "D" if d else "CᵀAC", "grade.not-diagonal")
-    signs = [approximate(entry.value).real for entry in form.diagonal if not entry.may_be_zero]
+    signs = [_sign(paper, entry.value) for entry in form.diagonal if not entry.may_be_zero]
     inertia = sum(each > 0 for each in signs), sum(each < 0 for each in signs)
     if c:
         need(c.has_independent_columns, "grade.dependent", name="C")
+        _need_for_all_values(paper, c, "C")
         paper.need_equal(c.T @ matrix @ c, form, "CᵀAC", "D")
     need(inertia == (paper.ours["positive"], paper.ours["negative"]), "grade.inertia")
     if paper.goal.orthogonal and c:

@@ -1,13 +1,14 @@
 """A quadratic form as its symmetric matrix."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 from stepsolve.exact.calculus import derivative
 from stepsolve.exact.decide import is_real
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import symbols, total
+from stepsolve.exact.numbers import Scalar, symbols, total
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import written
 from stepsolve.inputs.files import file_named
@@ -37,12 +38,62 @@ def form_matrix(form: Term, names: Sequence[Sym]) -> Given:
     return Given(build.matrix(map(written, row) for row in rows), rows, (note,))
 
 
+def collected_form(rows: Sequence[Sequence[Scalar]], names: Sequence[Sym], write: Callable[[Scalar], Term]) -> Term:
+    """The form of a symmetric matrix, with one term for each square and product."""
+    return build.add(
+        *(
+            build.mul(write(rows[i][i]), build.power(names[i], 2))
+            if i == j
+            else build.mul(write(2 * rows[i][j]), names[i], names[j])
+            for i, j in combinations_with_replacement(range(len(names)), 2)
+        )
+    )
+
+
+def is_matrix(source: Any) -> bool:
+    """Whether an input is plainly a matrix, and no formula."""
+    if not isinstance(source, str):
+        return not hasattr(source, "as_coeff_Add") or hasattr(source, "shape")
+    return bool(file_named(source) or re.search(r"[;；\n&\[]|diag|^[^(]*[,，]", source))
+
+
 def read_matrix_or_form(source: Any, named: Any) -> Given:
     """One expression in several letters is a form. Its variables are the letters with subscripts, if it has any."""
-    if not isinstance(source, str) or file_named(source) or re.search(r"[;；\n&\[]|diag|^[^(]*[,，]", source):
+    if not isinstance(source, str) or is_matrix(source):
         return read_square(source, "spectral")
     if not named and len(set(re.findall(r"[A-Za-z]_?\{?\d*", source))) < 2:
         return read_square(source, "spectral")
     form = read_expression(source)
-    indexed = [each for each in names_in(form) if each.sub]
-    return form_matrix(form, read_unknowns(named or declared_unknowns(source), indexed or [form]))
+    return form_matrix(form, read_unknowns(named or declared_unknowns(source), _indexed(form) or [form]))
+
+
+def _indexed(form: Term) -> list[Sym]:
+    return [each for each in names_in(form) if each.sub]
+
+
+def read_form(source: Any, named: Any) -> tuple[Term, list[Sym], Given]:
+    """The form, its variables and its matrix. Unless it is a form in all its letters, some are parameters."""
+    form, named = read_expression(source), named or declared_unknowns(source)
+    names = read_unknowns(named, [form])
+    try:
+        return form, names, form_matrix(form, names)
+    except InputError:
+        if named or not _indexed(form):
+            raise
+    return form, _indexed(form), form_matrix(form, _indexed(form))
+
+
+def read_form_matrix(source: Any, named: Any) -> tuple[Term, list[Sym], Given]:
+    """The same, from the matrix, which must be real and symmetric."""
+    given = read_square(source, "spectral")
+    size, letters = len(given.rows), names_in(given.term)
+    if not all(map(is_real, given.entries)):
+        raise InputError("quadratic.not-real")
+    for i, j in combinations(range(size), 2):
+        if given.rows[i][j] - given.rows[j][i]:
+            raise InputError("quadratic.not-symmetric", row=i + 1, column=j + 1)
+    letter = build.first_free("xuv", {name.name for name in letters}).name
+    names = read_unknowns(named, ()) or [build.sym(letter, k + 1) for k in range(size)]
+    if len(names) != size or set(names) & set(letters):
+        raise InputError("quadratic.variables", count=size)
+    return collected_form(given.rows, names, written), names, given

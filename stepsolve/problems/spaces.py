@@ -82,7 +82,14 @@ def lu(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     return Posed(goal, lu.lu(sheet, goal))
 
 
-@problem('"x^2+2y^2+5z^2+2x*y+2x*z+6y*z"', '"2x*y+2x*z-6y*z" --method squares', '"x1^2+4x1x2+x2^2" --method orthogonal')
+@problem(
+    '"x^2+2y^2+5z^2+2x*y+2x*z+6y*z"',
+    '"2x*y+2x*z-6y*z" --method squares',
+    '"x1^2+4x1x2+x2^2" --method orthogonal',
+    '"1 2 0; 2 1 0; 0 0 1"',
+    '"(x1-x2+x3)^2+(x2+x3)^2+(x1+a*x3)^2"',
+    '"a*x1^2+a*x2^2+2x1x2" --method orthogonal',
+)
 def quadratic(
     form: FormulaInput,
     *,
@@ -90,21 +97,21 @@ def quadratic(
     vars: TextInput = None,
     **options: Unpack[Options],
 ) -> "Posed":
-    """The standard form of a quadratic form.
+    """The standard form and the normal form of a quadratic form, which may be given by its symmetric matrix.
 
     The answer has ``A``, ``C`` and ``D`` with CᵀAC = D, the counts ``rank``, ``positive`` and ``negative``, and
-    ``variables``.
+    ``variables``; or ``cases``, if they depend on a parameter.
     """
-    from stepsolve.inputs.forms import form_matrix
-    from stepsolve.inputs.formulas import declared_unknowns, read_expression, read_unknowns
-    from stepsolve.inputs.matrices import without_symbols
+    from stepsolve.inputs.forms import is_matrix, read_form, read_form_matrix
     from stepsolve.methods.spaces import quadratic
     from stepsolve.questions import spaces as asked
     from stepsolve.questions.goal import Posed
 
-    sheet, term = worksheet(options), read_expression(form)
-    unknowns = tuple(read_unknowns(vars or declared_unknowns(form), [term]))
-    rows = without_symbols(form_matrix(term, unknowns), "quadratic").rows
+    sheet, by_matrix = worksheet(options), is_matrix(form)
+    term, unknowns, given = (read_form_matrix if by_matrix else read_form)(form, vars)
     sheet.reserve(term, *unknowns)
-    goal = asked.QuadraticForm(sheet.claim("f"), term, unknowns, method == "orthogonal")
-    return Posed(goal, quadratic.quadratic(sheet, goal, rows))
+    matrix = sheet.introduce(given, "A") if by_matrix else None
+    sheet.reserve(*([matrix.name] if matrix else []))
+    sheet.inputs.append(term)
+    goal = asked.QuadraticForm(sheet.claim("f"), term, tuple(unknowns), method == "orthogonal", matrix)
+    return Posed(goal, quadratic.quadratic(sheet, goal, given.rows))

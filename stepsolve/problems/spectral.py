@@ -46,16 +46,21 @@ def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     '"1 -2; 1 3"',
     '"1 2 2; 2 1 2; 2 2 1"',
     '"1 2 0 1; 0 1 3 -1; 2 0 1 1; 1 1 0 -2"',
+    '"1 b b; b 1 b; b b 1"',
+    '"cos(t) -sin(t); sin(t) cos(t)"',
+    '"0 1; a 0"',
 )
 def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> "Posed":
     """Eigenvalues and eigenvectors of A, or with ``of`` those of a polynomial in A, A^-1 and A^*.
 
-    The answer has ``eigenspaces`` (each with ``value``, ``multiplicity`` and ``basis``) and ``diagonalizable``.
+    The answer has ``eigenspaces`` (each with ``value``, ``multiplicity`` and ``basis``) and ``diagonalizable``;
+    or ``cases``, if they depend on a parameter.
     """
+    from stepsolve.inputs.matrices import read_square
     from stepsolve.questions import spectral as asked
     from stepsolve.questions.goal import Posed
 
-    sheet, given = worksheet(options), _numbers(matrix, "eigen")
+    sheet, given = worksheet(options), read_square(matrix, "spectral") if of is None else _numbers(matrix, "eigen --of")
     if of is None:
         from stepsolve.methods.spectral import eigen
 
@@ -77,15 +82,19 @@ def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Opt
     '"2 1 1; 1 2 1; 1 1 2" --orthogonal',
     '"1 1 0; 1 2 1; 0 1 4" --orthogonal',
     '"-1 1 0; -4 3 0; 1 0 2"',
+    '"3 1 2; 0 2 a; 0 0 3"',
+    '"1 rho; rho 1"',
+    '"a 1 -1; 1 a -1; -1 -1 a" --orthogonal',
 )
 def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unpack[Options]) -> "Posed":
-    """A = PDP⁻¹, or why there is none. The answer has ``diagonalizable``, ``P`` and ``D``."""
+    """A = PDP⁻¹, or why there is none. The answer has ``diagonalizable``, ``P`` and ``D``; or ``cases``."""
+    from stepsolve.inputs.matrices import read_square
     from stepsolve.methods.spectral import diagonalize
     from stepsolve.questions import spectral as asked
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
-    goal = asked.Diagonalization(sheet.introduce(_numbers(matrix, "diagonalize"), "A"), orthogonal)
+    goal = asked.Diagonalization(sheet.introduce(read_square(matrix, "spectral"), "A"), orthogonal)
     return Posed(goal, diagonalize.diagonalize(sheet, goal))
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeGuard, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeGuard, TypeVar
 
 from stepsolve.model.build import is_negative
 from stepsolve.model.claims import Chain, Claim, Define, define, relation
@@ -58,6 +58,8 @@ class Pen(Protocol):
 
 
 class Goal(ABC, Generic[Answer]):
+    lists_a_lone_case: ClassVar[bool] = True  # whether the keys have ``cases`` even if every case ends alike
+
     @abstractmethod
     def statement(self) -> Iterable[Step]:
         """The Problem. It defines the names of the inputs, and makes the assumptions that the user made."""

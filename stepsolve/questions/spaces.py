@@ -1,11 +1,10 @@
 """Angles, kinds of matrix, LU, QR, the pseudoinverse and quadratic forms."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 
 from stepsolve.model import build as b
-from stepsolve.model.claims import Define, chain, define
-from stepsolve.model.records import UNPRINTED
+from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.steps import Message, Step, say
 from stepsolve.model.terms import Matrix, Mul, Sym, Term
 from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line, remarks
@@ -120,44 +119,104 @@ class Pseudoinverse(Goal[Matrix]):
         return {"pinv": answer}
 
 
+Scaling = tuple[tuple[Term, int], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class StandardForm:
-    """x = Cy turns xᵀAx into yᵀDy, which is the ``form`` in the ``new`` variables."""
+    """x = Cy turns xᵀAx into yᵀDy, the sum of squares with these ``weights``. C and D may be defined here.
+
+    ``new`` is the letter of y, and ``last`` that of the variables of the normal form. Each of those is a multiple of
+    some yₖ, as the ``scaling`` says; the outcome of a case leaves that out.
+    """
 
     A: Sym
-    C: Define
-    D: Define
-    new: tuple[Sym, ...]
-    form: Term
+    C: Define | Term
+    D: Define | Term
+    weights: tuple[Term, ...]
+    new: str
+    last: str
     positive: int
     negative: int
+    scaling: Scaling = ()
+
+    @property
+    def matrices(self) -> list[Term]:
+        """C and D."""
+        return [part.name if isinstance(part, Define) else part for part in (self.C, self.D)]
+
+    @property
+    def standard(self) -> Term:
+        return sum_of_squares(self.weights, numbered_names(self.new, len(self.weights)))
+
+    @property
+    def normal(self) -> Term:
+        weights = [1] * self.positive + [-1] * self.negative
+        return sum_of_squares(weights, numbered_names(self.last, len(weights)))
+
+
+def numbered_names(letter: str, count: int) -> list[Sym]:
+    return [b.sym(letter, k + 1) for k in range(count)]
+
+
+def sum_of_squares(weights: Iterable[b.Like], names: Sequence[Sym]) -> Term:
+    return b.add(*(b.mul(weight, b.power(name, 2)) for weight, name in zip(weights, names, strict=True)))
 
 
 @dataclass(frozen=True)
 class QuadraticForm(Goal[StandardForm]):
+    """The ``matrix`` is there if the form was given by it."""
+
     name: Sym
     form: Term
     unknowns: tuple[Sym, ...]
     orthogonal: bool
-    notes: tuple[Message, ...] = field(default=(), metadata=UNPRINTED)
+    matrix: Input | None = None
+    lists_a_lone_case = False
 
     @property
     def method(self) -> str:
         return "orthogonal" if self.orthogonal else "squares"
 
+    @property
+    def column(self) -> Term:
+        return b.transpose(b.side_by_side(*self.unknowns)) if self.unknowns[1:] else self.unknowns[0]
+
+    def in_new(self, diagonal: Term, new: Sequence[Sym], standard: Term) -> Chain:
+        """Only completing the squares defines the new variables by the old."""
+        as_product = Mul((b.matrix([new]), diagonal, b.column(new)))
+        return chain(*([] if self.orthogonal else [self.name]), as_product, standard)
+
     def statement(self) -> Iterator[Step]:
-        yield line(f"quadratic.problem-{self.method}", define(self.name, self.form))
-        yield from remarks(self.notes)
+        words = f"quadratic.problem-{self.method}"
+        if not self.matrix:
+            yield line(words, define(self.name, self.form))
+            return
+        as_product = Mul((b.matrix([self.unknowns]), self.matrix.name, b.column(self.unknowns)))
+        yield line(words, self.matrix.definition, define(self.name, as_product, self.form))
+        yield from remarks(self.matrix.notes)
 
     def answer_steps(self, answer: StandardForm, pen: Pen) -> Iterator[Step]:
-        old = b.transpose(b.side_by_side(*self.unknowns)) if self.unknowns[1:] else self.unknowns[0]
-        yield line(say(f"quadratic.answer-{self.method}", old=old, matrix=answer.C.name), answer.C, answer.D)
-        in_new = Mul((b.matrix([answer.new]), answer.D.name, b.column(answer.new)))
-        yield line("quadratic.standard", chain(*([] if self.orthogonal else [self.name]), in_new, answer.form))
+        new, last = (numbered_names(letter, len(self.unknowns)) for letter in (answer.new, answer.last))
+        if isinstance(answer.C, Define) and isinstance(answer.D, Define):
+            words = say(f"quadratic.answer-{self.method}", old=self.column, matrix=answer.C.name)
+            yield line(words, answer.C, answer.D)
+            yield line("quadratic.standard", self.in_new(answer.D.name, new, answer.standard))
         yield line(say("quadratic.inertia", **_inertia(answer)))
+        if answer.scaling == tuple((b.ONE, k) for k in range(len(new))):
+            yield line(say("quadratic.normal-already", form=answer.standard))
+            return
+        scaled = (define(name, b.mul(scale, new[k])) for name, (scale, k) in zip(last, answer.scaling, strict=True))
+        yield line("quadratic.scaling", *scaled)
+        yield line("quadratic.normal", chain(*([] if self.orthogonal else [self.name]), answer.standard, answer.normal))
+
+    def summary(self, answer: StandardForm, pen: Pen) -> Message:
+        forms = {"standard": answer.standard, "normal": answer.normal}
+        return say(f"quadratic.summary-{self.method}", matrix=answer.matrices[0], **forms, **_inertia(answer))
 
     def keys(self, answer: StandardForm) -> Keys:
-        return {"A": answer.A, "C": answer.C.name, "D": answer.D.name, **_inertia(answer)}
+        change, diagonal = answer.matrices
+        return {"A": answer.A, "C": change, "D": diagonal, **_inertia(answer)}
 
     def shared_keys(self) -> Keys:
         return {"variables": [name.spelling for name in self.unknowns]}

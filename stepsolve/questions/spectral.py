@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, System, chain, define, relation
@@ -43,7 +44,7 @@ class Characteristic(Goal[Polynomial]):
 
 @dataclass(frozen=True, slots=True)
 class Eigenspace:
-    """The value and the vectors are given by the names that the working gave them."""
+    """The value and the vectors are given by the names that the working gave them, or written out after a case."""
 
     value: Term
     multiplicity: int
@@ -61,6 +62,7 @@ class Eigenspaces(Goal[tuple[Eigenspace, ...]]):
     matrix: Input
     of: Term | None = None
     notes: tuple[Message, ...] = field(default=(), metadata=UNPRINTED)
+    lists_a_lone_case = False
 
     def statement(self) -> Iterator[Step]:
         yield from about(say("eigen.of-problem", matrix=self.of) if self.of else "eigen.problem", self.matrix)
@@ -77,6 +79,13 @@ class Eigenspaces(Goal[tuple[Eigenspace, ...]]):
             is_distinct = all(space.multiplicity == 1 for space in answer)
             yield line(say("eigen.distinct" if is_distinct else "eigen.full", matrix=name))
 
+    def summary(self, answer: tuple[Eigenspace, ...], pen: Pen) -> Message:
+        is_full = all(space.is_full for space in answer)
+        words = say("eigen.summary-full" if is_full else "eigen.summary-short", matrix=self.matrix.name)
+        for space in reversed(answer):
+            words = say("eigen.summary", **_eigenvectors(space, pen), value=space.value, rest=words)
+        return words
+
     def keys(self, answer: tuple[Eigenspace, ...]) -> Keys:
         spaces = [
             {"value": space.value, "multiplicity": space.multiplicity, "basis": list(map(Vector, space.basis))}
@@ -85,17 +94,20 @@ class Eigenspaces(Goal[tuple[Eigenspace, ...]]):
         return {"eigenspaces": spaces, "diagonalizable": all(space.is_full for space in answer)}
 
 
-def _family(space: Eigenspace, pen: Pen) -> Step:
-    """One eigenvalue, with all of its eigenvectors."""
+def _eigenvectors(space: Eigenspace, pen: Pen) -> dict[str, Any]:
+    """The parts of a sentence that gives every eigenvector of one eigenvalue."""
     weights = weights_for(len(space.basis), pen, "kc" if pen.lang == "zh" else "ck")
     counts = say("eigen.multiplicities", algebraic=space.multiplicity, geometric=len(space.basis))
-    words = say(
-        "eigen.family-many" if weights[1:] else "eigen.family-one",
-        value=pen.with_decimal(pen.stated(space.value)),
-        counts=counts if space.multiplicity > 1 else "",
-        vectors=b.add(*map(Mul, zip(weights, space.basis, strict=True))),
-        weights=weights if weights[1:] else System((relation(weights[0], "!=", 0),)),
-    )
+    nonzero = System((relation(weights[0], "!=", 0),))
+    return {
+        "counts": counts if space.multiplicity > 1 else "",
+        "vectors": b.add(*map(Mul, zip(weights, space.basis, strict=True))),
+        "weights": say("eigen.not-all-zero", weights=weights) if weights[1:] else nonzero,
+    }
+
+
+def _family(space: Eigenspace, pen: Pen) -> Step:
+    words = say("eigen.family", value=pen.with_decimal(pen.stated(space.value)), **_eigenvectors(space, pen))
     return line(words, *map(pen.stated, space.basis))
 
 
@@ -106,24 +118,51 @@ class Similarity:
     P: Define
     form: Define
 
+    @property
+    def terms(self) -> tuple[Term, Term]:
+        return self.P.name, self.form.name
+
+    @property
+    def written_out(self) -> "WrittenSimilarity":
+        return WrittenSimilarity((self.P.chain.exact_end, self.form.chain.exact_end))
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenSimilarity:
+    """P and the form entry by entry, as the outcome of a case: the names of the case end with it."""
+
+    terms: tuple[Term, Term]
+
+
+Diagonalized = Similarity | WrittenSimilarity | Defective | None  # None: defective, for whichever eigenvalue
+
 
 @dataclass(frozen=True)
-class Diagonalization(Goal[Similarity | Defective]):
+class Diagonalization(Goal[Diagonalized]):
     matrix: Input
     orthogonal: bool
+    lists_a_lone_case = False
 
     def statement(self) -> Iterable[Step]:
         return about("diagonalize.problem-orthogonal" if self.orthogonal else "diagonalize.problem", self.matrix)
 
-    def answer_steps(self, answer: Similarity | Defective, pen: Pen) -> Iterator[Step]:
-        yield (
-            line(answer.words()) if isinstance(answer, Defective) else line("diagonalize.answer", answer.P, answer.form)
-        )
+    def answer_steps(self, answer: Diagonalized, pen: Pen) -> Iterator[Step]:
+        if isinstance(answer, Similarity):
+            product = Mul((b.inverse(answer.P.name), self.matrix.name, answer.P.name))
+            yield line(say("diagonalize.answer", P=answer.P.name, product=product), answer.P, answer.form)
+        else:
+            yield line(answer.words() if isinstance(answer, Defective) else self.summary(answer, pen))
 
-    def keys(self, answer: Similarity | Defective) -> Keys:
-        if isinstance(answer, Defective):
+    def summary(self, answer: Diagonalized, pen: Pen) -> Message:
+        if answer is None or isinstance(answer, Defective):
+            return say("eigen.summary-short", matrix=self.matrix.name)
+        key = "diagonalize.summary-orthogonal" if self.orthogonal else "diagonalize.summary"
+        return say(key, matrix=self.matrix.name, P=answer.terms[0], form=answer.terms[1])
+
+    def keys(self, answer: Diagonalized) -> Keys:
+        if answer is None or isinstance(answer, Defective):
             return {"diagonalizable": False, "P": None, "D": None}
-        return {"diagonalizable": True, "P": answer.P.name, "D": answer.form.name}
+        return {"diagonalizable": True, "P": answer.terms[0], "D": answer.terms[1]}
 
 
 @dataclass(frozen=True, slots=True)

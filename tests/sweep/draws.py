@@ -33,6 +33,7 @@ PARAMETERS = {
     "with complex": ["A", "A", "A+1", "I", "I*A", "A+I"],
     "functions": ["A", "sqrt(A)", "exp(A)", "cos(A)", "sin(A)", "ln(A)", "abs(A)"],
 }
+REAL_PARAMETERS = {kind: entries for kind, entries in PARAMETERS.items() if kind != "with complex"}
 ANY = NUMBERS | PARAMETERS
 NAMES = ["a", "b", "t", "k", "x", "λ", "n", "c", "x1", "k1", "A", "P", "S", "r", "μ"]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.sweep.draws import ANY, NUMBERS, PARAMETERS, RATIONAL, REAL, Typed
+from tests.sweep.draws import ANY, NUMBERS, RATIONAL, REAL, REAL_PARAMETERS, Typed
 from tests.sweep.trials import Trial, near, rank
 
 EXPRESSIONS = {
@@ -148,16 +148,16 @@ def lu(draw):
 
 
 def quadratic(draw):
-    matrix = draw.square(draw.choice([RATIONAL, RATIONAL, REAL, PARAMETERS]), symmetric=True)
+    matrix = draw.square(draw.choice([RATIONAL, REAL, REAL_PARAMETERS, REAL_PARAMETERS]), symmetric=True)
     names = draw.choice([["u", "v", "w", "z"], ["y1", "y2", "y3", "y4"]])[: len(matrix.rows)]
     terms = [f"({entry})*{names[i]}*{names[j]}" for i, row in enumerate(matrix.rows) for j, entry in enumerate(row)]
 
     def agrees(answer, a):
         assert near(answer["C"].T @ a @ answer["C"], answer["D"]) and answer["rank"] == rank(a)
-        assert answer["positive"] == sum(np.linalg.eigvalsh(a) > 1e-10)
+        assert answer["positive"] == sum(np.linalg.eigvalsh(a) > 1e-10) and rank(answer["C"]) == len(a)
 
     options = {"method": draw.maybe("squares", "orthogonal"), "vars": ",".join(names)}
-    return Trial(["+".join(terms)], options, agrees, [matrix])
+    return Trial([matrix if len(names) > 1 and draw.random() < 0.3 else "+".join(terms)], options, agrees, [matrix])
 
 
 GENERATORS = {

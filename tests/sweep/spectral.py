@@ -5,12 +5,39 @@ import numpy as np
 from tests.sweep.draws import ANY, NUMBERS, PARAMETERS, RATIONAL, REAL, Typed
 from tests.sweep.trials import Trial, near, rank
 
+ANGLES = {"angle": ["cos(A)", "cos(A)", "sin(A)", "-sin(A)", "-cos(A)"]}
 KINDS = {(1,): "positive", (-1,): "negative", (0, 1): "positive-semi", (-1, 0): "negative-semi", (0,): "zero"}
 FUNCTIONS = {"A^2+3A+E": lambda a: a @ a + 3 * a + np.eye(len(a)), "A^3-A": lambda a: a @ a @ a - a}
 
 
 def _is_orthonormal(columns):
     return near(columns.conj().T @ columns, np.eye(columns.shape[1]))
+
+
+def _eigenvector_count(a):
+    """Equal eigenvalues of a defective matrix come out of floating point far apart, so their means are used."""
+    values = np.linalg.eigvals(a)
+    groups = {tuple(np.flatnonzero(abs(values - value) < 2e-3)) for value in values}
+    sizes = (np.linalg.svd(a - values[list(group)].mean() * np.eye(len(a)), compute_uv=False) for group in groups)
+    return sum(int(sum(own < 1e-7)) for own in sizes)
+
+
+def _are_independent(vectors):
+    return rank(np.array([vector / np.abs(vector).max() for vector in vectors])) == len(vectors)
+
+
+def spectral_matrix(draw, symmetric=False):
+    """Numbers, or parameters. Most matrices of order 3 with those have an irreducible cubic, so some are in blocks."""
+    if draw.random() < 0.4:
+        return draw.square(NUMBERS, symmetric)
+    matrix = draw.square(draw.choice([PARAMETERS, PARAMETERS, PARAMETERS, ANGLES]), symmetric)
+    if len(matrix.rows) < 3 or draw.random() < 0.3:
+        return matrix
+
+    def is_kept(i, j):
+        return (i < 2) == (j < 2) or i > j and not symmetric
+
+    return Typed([[x if is_kept(i, j) else "0" for j, x in enumerate(row)] for i, row in enumerate(matrix.rows)])
 
 
 def charpoly(draw):
@@ -21,7 +48,8 @@ def charpoly(draw):
 
 
 def eigen(draw):
-    of = draw.choice([None, None, None, *FUNCTIONS, "A^-1+E", "A^*"])
+    matrix = spectral_matrix(draw)
+    of = None if matrix.symbols else draw.choice([None, None, None, *FUNCTIONS, "A^-1+E", "A^*"])
 
     def agrees(answer, a):
         a, spaces = FUNCTIONS[of](a) if of else a, answer["eigenspaces"]
@@ -30,21 +58,28 @@ def eigen(draw):
         for space in spaces:
             vectors = [vector / np.abs(vector).max() / size for vector in space["basis"]]
             assert vectors and all(near(a @ vector, space["value"] * vector) for vector in vectors)
+        if matrix.symbols:
+            vectors = [vector for space in spaces for vector in space["basis"]]
+            assert _are_independent(vectors) and len(vectors) == _eigenvector_count(a)
+            assert len({np.round(space["value"], 6) for space in spaces}) == len(spaces)
 
     has_oracle = of is None or of in FUNCTIONS
-    return Trial([draw.square(NUMBERS)], {"of": of}, agrees if has_oracle else None, defined=has_oracle)
+    return Trial([matrix], {"of": of}, agrees if has_oracle else None, defined=has_oracle)
 
 
 def diagonalize(draw):
     orthogonal = draw.maybe(True)
+    matrix = spectral_matrix(draw, symmetric=bool(orthogonal))
 
     def agrees(answer, a):
         if answer["diagonalizable"]:
             assert near(a @ answer["P"], answer["P"] @ answer["D"]) and (not orthogonal or _is_orthonormal(answer["P"]))
         else:
             assert orthogonal or not near(a, a.conj().T)
+        if matrix.symbols:
+            assert _are_independent(answer["P"].T) if answer["diagonalizable"] else _eigenvector_count(a) < len(a)
 
-    return Trial([draw.square(NUMBERS, symmetric=bool(orthogonal))], {"orthogonal": orthogonal}, agrees)
+    return Trial([matrix], {"orthogonal": orthogonal}, agrees)
 
 
 def jordan(draw):

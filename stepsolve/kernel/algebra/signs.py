@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from math import prod
 
 from stepsolve.exact.calculus import beyond, derivative, substitute
 from stepsolve.exact.decide import ascending, conjugate, discs, evident_sign, is_real, sign
 from stepsolve.exact.domains import as_power
 from stepsolve.exact.generators import IMAGINARY, Opaque, Symbol
-from stepsolve.exact.numbers import ZERO, Generator, Scalar, denominator, generators, numerator, symbols
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, denominator, generators, numerator, symbols, total
+from stepsolve.exact.pieces import dividing_roots, over_root, real_and_imaginary, squares, varying_roots
 from stepsolve.exact.radicals import roots_of
 from stepsolve.exact.scalars import constant, scalar_of
+from stepsolve.exact.trigonometry import angles
 from stepsolve.exact.written import written
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import terms as t
@@ -48,13 +51,94 @@ class Known:
         return replace(self, facts=(*self.facts, *facts))
 
     def is_nonzero(self, value: Scalar) -> bool:
-        return 0 not in self.signs(numerator(value)) if symbols(value) else bool(value)
+        if not symbols(value):
+            return bool(value)
+        top = numerator(value) * dividing_roots(value)
+        with suppress(Undecided):
+            if 0 not in self.signs(numerator(value)):
+                return True
+        return self._is_nonzero_by_pieces(top)
+
+    def are_never_all_zero(self, values: Iterable[Scalar]) -> bool:
+        """One of them is not zero, or the sum of the squares of their sizes is not."""
+        seen = []
+        for value in values:
+            if self.is_nonzero(value):
+                return True
+            seen += [] if varying_roots(value) else [numerator(value)]
+        with suppress(Undecided):
+            return self.is_nonzero(total(value * conjugate(value) for value in seen))
+        return False
+
+    def _is_nonzero_by_pieces(self, value: Scalar) -> bool:
+        """For a polynomial in symbols, their square roots, sines and cosines, and i."""
+        from stepsolve.exact.factoring import factorise
+
+        if not symbols(value):
+            return bool(value)
+        factors = factorise(value)[1]
+        if [count for _, count in factors] != [1]:
+            return all(self.is_nonzero(factor) for factor, _ in factors)
+        if split := over_root(value):
+            return self.is_nonzero(split.norm)
+        for angle in angles(value)[:1]:
+            places = (
+                (self._with(partial(substitute, values=chart)), substitute(value, chart)) for chart in angle.charts
+            )
+            return all(known._is_void or known.is_nonzero(there) for known, there in places)
+        if not all(own.always_real or own is IMAGINARY for own in generators(value)):
+            return False
+        if not is_real(value):
+            return any(map(self.is_nonzero, real_and_imaginary(value)))
+        if not (completed := squares(value)):
+            return False
+        is_excluded = self._with(completed.where_zero)._is_void
+        return completed.has_constant or is_excluded or any(map(self.is_nonzero, completed.bases.values()))
+
+    def _with(self, change: Callable[[Scalar], Scalar]) -> Known:
+        """The facts at other values of the symbols."""
+        facts: list[Fact] = []
+        for fact, allowed in self.facts:
+            with suppress(Undefined):
+                facts.append((change(fact), allowed))
+        return replace(self, facts=tuple(facts))
+
+    @property
+    def _is_void(self) -> bool:
+        """Whether a fact about a number is false."""
+        return any(not self.signs(fact) & allowed for fact, allowed in self.facts if not symbols(fact))
+
+    def sign_of(self, value: Scalar) -> int:
+        """The one sign of a value that is real everywhere. That of u + v√q follows from the sign of u² − v²q."""
+        from stepsolve.exact.factoring import factorise
+
+        if not all(own.always_real for own in generators(value)) and not is_real(value):
+            raise Undecided("value.not-real")
+        signs = self.signs(value) - ({0} if self.is_nonzero(value) else set())
+        if len(signs) == 1:
+            return min(signs)
+        number, factors = factorise(value)
+        if [count for _, count in factors] != [1]:
+            sides = (self._sign_of_power(factor, count) for factor, count in factors)
+            return sign(number) * prod(sides)
+        if (completed := squares(value)) and self.is_nonzero(value):
+            return completed.side
+        if not (split := over_root(value)) or not split.root.always_real:
+            raise Undecided("kernel.needs-trials")
+        if (larger := self.sign_of(split.norm)) < 0:
+            return self.sign_of(split.weight)
+        side = self.sign_of(split.rest)
+        return side if larger or not side or side == self.sign_of(split.weight) else 0
+
+    def _sign_of_power(self, base: Scalar, exponent: int) -> int:
+        is_even_power = exponent % 2 == 0 and is_real(base) and self.is_nonzero(base)
+        return 1 if is_even_power else self.sign_of(base) ** abs(exponent)
 
     def is_zero(self, value: Scalar) -> bool:
         return not value or self.signs(value) == {0}
 
     def is_defined(self, value: Scalar) -> bool:
-        return self.is_nonzero(denominator(value))
+        return self.is_nonzero(denominator(value) * dividing_roots(value))
 
     def signs(self, value: Scalar) -> Signs:
         """A superset of the signs that the value takes where it is defined; exact for one symbol."""

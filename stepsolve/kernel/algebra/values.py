@@ -9,6 +9,7 @@ from stepsolve.exact.numbers import ONE, ZERO, Scalar, horner, reciprocal, symbo
 from stepsolve.exact.radicals import absolute, roots_of, sqrt
 from stepsolve.exact.scalars import function
 from stepsolve.exact.scalars import power as scalar_power
+from stepsolve.exact.trigonometry import shortest
 from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.limits import within
@@ -126,7 +127,7 @@ def norm(value: Value, order: Scalar | str | None) -> Scalar:
     """``order`` is a number, "inf" or "F". With none it is the Euclidean or Frobenius norm."""
     matrix = as_matrix(value)
     if order in (None, "F") or order == 2 and min(matrix.shape) == 1:
-        return sqrt(dot(matrix, matrix))
+        return sqrt(shortest(dot(matrix, matrix)))
     sizes = matrix.map(absolute)
     if min(matrix.shape) == 1:
         if order == "inf":

@@ -2,15 +2,16 @@
 
 from fractions import Fraction
 
-from stepsolve.exact.decide import sign
-from stepsolve.exact.numbers import ONE, ZERO
+from stepsolve.exact.numbers import ONE, ZERO, Scalar
 from stepsolve.exact.scalars import constant, function
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import adjoint, dot, norm
 from stepsolve.kernel.answers.spectral import require_diagonalization
 from stepsolve.kernel.core.citing import Place, checks, require
+from stepsolve.kernel.theorems.linear import require_defined, require_invertible
 from stepsolve.kernel.theorems.spaces import require_form_matrix
-from stepsolve.model.terms import Matrix
+from stepsolve.model import build as b
+from stepsolve.model.terms import Matrix, names_in
 from stepsolve.questions import spaces as asked
 
 
@@ -65,12 +66,28 @@ def _(goal: asked.Pseudoinverse, answer: Matrix, at: Place) -> None:
 @checks(asked.QuadraticForm)
 def _(goal: asked.QuadraticForm, answer: asked.StandardForm, at: Place) -> None:
     """By Sylvester's law, any invertible C with CᵀAC diagonal shows the inertia."""
-    A, C, D = map(at.matrix, (answer.A, answer.C.name, answer.D.name))
+    A, C, D = map(at.matrix, (answer.A, *answer.matrices))
     require_form_matrix(A, goal, at)
     if goal.orthogonal:
         require_diagonalization(A, C, D, True, at)
     else:
-        require(D.is_diagonal and at.rank(C) == A.order, "an invertible change")
-        require((C.T @ A @ C).equals(D), "CᵀAC = D")
-    signs = list(map(sign, D.diagonal))
+        require_defined(C, at)
+        require_invertible(C, at)
+        require(D.is_diagonal and (C.T @ A @ C).equals(D), "CᵀAC = D")
+    letters = {name.name for name in names_in(goal.form, *goal.unknowns)}
+    require(answer.new != answer.last and letters.isdisjoint((answer.new, answer.last)), "new variables")
+    require(at.matrix(b.column(answer.weights)).equals(Mat.of([D.diagonal]).T), "the standard form")
+    signs = list(map(at.known.sign_of, D.diagonal))
     require((answer.positive, answer.negative) == (signs.count(1), signs.count(-1)), "the inertia")
+    if answer.scaling:
+        _require_normal(answer.scaling, D.diagonal, signs, at)
+
+
+def _require_normal(scaling: asked.Scaling, weights: list[Scalar], signs: list[int], at: Place) -> None:
+    """Each variable is scaled by a square root of the size of its coefficient; the positive ones come first."""
+    require(sorted(place for _, place in scaling) == list(range(len(weights))), "each variable once")
+    order = [signs[place] for _, place in scaling]
+    require(order == sorted(order, key=(1, -1, 0).index), "the order of the squares")
+    for scale, place in scaling:
+        size = weights[place] * signs[place] if signs[place] else ONE
+        require(not at.scalar(scale) ** 2 - size, "the scale")

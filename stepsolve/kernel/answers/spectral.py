@@ -10,16 +10,25 @@ from fractions import Fraction
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import is_real, sign
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, parts, product, total
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, parts, product, symbols, total
 from stepsolve.exact.projected import Projected
 from stepsolve.exact.radicals import sqrt
 from stepsolve.kernel.algebra import matrices, values
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import adjoint
 from stepsolve.kernel.core.citing import Place, checks, require
-from stepsolve.kernel.theorems.linear import require_null_basis
+from stepsolve.kernel.theorems.linear import require_defined, require_invertible
 from stepsolve.kernel.theorems.samples import covariance_of, mean_of, shown_rows
-from stepsolve.kernel.theorems.spectral import multiplicity, require_defective, require_kind, shifted, symmetric_part
+from stepsolve.kernel.theorems.spectral import (
+    at_matrix,
+    require_defective,
+    require_eigenspace,
+    require_kind,
+    require_multiplicity,
+    shifted,
+    square_free_part,
+    symmetric_part,
+)
 from stepsolve.model import build as b
 from stepsolve.model.terms import Num, Table
 from stepsolve.model.theorems.spectral import Defective, Definiteness
@@ -65,11 +74,19 @@ def require_jordan_form(matrix: Mat, P: Mat, J: Mat, at: Place) -> None:
 
 
 def require_diagonalization(matrix: Mat, P: Mat, D: Mat, orthogonal: bool, at: Place) -> None:
+    """With parameters, eigenvalues that differ in general may meet, so the columns are compared all together."""
     require(D.is_diagonal, "D is diagonal")
-    require_jordan_form(matrix, P, D, at)
+    has_parameters = bool(symbols(*matrix, *P))
+    if has_parameters:
+        require(P.shape == D.shape == matrix.shape and (matrix @ P).equals(P @ D), "AP = PD")
+        require_defined(Mat.beside((P, D)), at)
+    else:
+        require_jordan_form(matrix, P, D, at)
     if orthogonal:
         require(adjoint(matrix).equals(matrix), "symmetry")
-        _require_orthonormal(P.columns, D.diagonal)
+        _require_orthonormal(P.columns, [ZERO] * P.order if has_parameters else D.diagonal)
+    elif has_parameters:
+        require_invertible(P, at)
 
 
 @checks(asked.Characteristic)
@@ -86,28 +103,33 @@ def _(goal: asked.Eigenspaces, answer: tuple[asked.Eigenspace, ...], at: Place) 
     require(len(_groups(eigenvalues)) == len(answer), "distinct eigenvalues")
     require(sum(space.multiplicity for space in answer) == matrix.order, "every eigenvalue")
     for value, space in zip(eigenvalues, answer, strict=True):
-        require(0 < space.multiplicity == multiplicity(value, polynomial), "the multiplicity")
+        require_multiplicity(value, space.multiplicity, polynomial, at)
         basis = list(map(at.matrix, space.basis))
-        if space.multiplicity == 1:
+        if space.multiplicity == 1 and not symbols(*matrix, *(entry for vector in basis for entry in vector)):
             require(len(basis) == 1 and not basis[0].is_zero, "one eigenvector")
             require((matrix @ basis[0]).equals(basis[0].scaled(value)), "Av = λv")
         else:
-            require_null_basis(shifted(matrix, value), basis, at)
+            require_eigenspace(shifted(matrix, value), basis, at)
 
 
 @checks(asked.Diagonalization)
-def _(goal: asked.Diagonalization, answer: asked.Similarity | Defective, at: Place) -> None:
+def _(goal: asked.Diagonalization, answer: asked.Diagonalized, at: Place) -> None:
+    """A diagonalizable matrix is annulled by any polynomial that has every eigenvalue as a root."""
+    if answer is None:
+        matrix = at.matrix(goal.matrix.term)
+        require(at.known.are_never_all_zero(at_matrix(square_free_part(matrix), matrix)), "too few eigenvectors")
+        return
     if isinstance(answer, Defective):
         require(answer.matrix == goal.matrix.name, "the matrix")
         require_defective(answer, at)
         return
-    matrix, P, D = map(at.matrix, (goal.matrix.term, answer.P.name, answer.form.name))
+    matrix, P, D = map(at.matrix, (goal.matrix.term, *answer.terms))
     require_diagonalization(matrix, P, D, goal.orthogonal, at)
 
 
 @checks(asked.JordanForm)
 def _(goal: asked.JordanForm, answer: asked.JordanBasis, at: Place) -> None:
-    matrix, P, J = map(at.matrix, (goal.matrix.term, answer.similarity.P.name, answer.similarity.form.name))
+    matrix, P, J = map(at.matrix, (goal.matrix.term, *answer.similarity.terms))
     require_jordan_form(matrix, P, J, at)
     require(J.is_diagonal == answer.is_diagonal, "whether every block has size 1")
 

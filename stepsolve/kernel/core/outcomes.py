@@ -8,11 +8,14 @@ from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.decide.cases import is_implied, is_partition
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model.claims import System
+from stepsolve.model.records import terms_in
 from stepsolve.model.steps import ByCases, Message, Step, say
+from stepsolve.model.terms import names_in
 from stepsolve.model.verdicts import Verdict, weakest
 from stepsolve.questions.goal import Goal, Pen
 
 _NOT_A_PARTITION = Verdict("wrong", say("kernel.cases"), "rule")
+_LOCAL_NAME = Verdict("wrong", say("kernel.local-name"), "rule")
 
 
 def judge_outcomes(answer: ByCases, worked: Sequence[tuple[System, Scope]], at: Place) -> Verdict:
@@ -21,7 +24,10 @@ def judge_outcomes(answer: ByCases, worked: Sequence[tuple[System, Scope]], at: 
     if not all(is_partition([relations(when) for when, _ in cases], at.scope) for cases in (worked, alternatives)):
         return _NOT_A_PARTITION
     verdicts, used = [], set[int]()
-    for _, scope in worked:
+    mentioned = {name.key for name in names_in(*terms_in(answer))} - set(at.scope.names)
+    for heading, scope in worked:
+        if mentioned & set(scope.names) - {name.key for name in names_in(*terms_in(heading))}:
+            return _LOCAL_NAME
         covering = (k for k, (when, _) in enumerate(alternatives) if is_implied(relations(when), scope))
         if (k := next(covering, None)) is None:
             return _NOT_A_PARTITION

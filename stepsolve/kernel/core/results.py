@@ -64,6 +64,8 @@ class ScopePen:
 
 def exported(goal: Goal[Any], answer: Any, scope: Scope) -> dict[str, Any]:
     """The keys of the answer, each term with its exact value."""
+    if isinstance(answer, ByCases) and len(answer.outcomes) == 1 and not goal.lists_a_lone_case:
+        answer = answer.outcomes[0].answer
     if not isinstance(answer, ByCases):
         return {**_valued(goal.keys(answer), scope), **goal.shared_keys()}
     cases = [

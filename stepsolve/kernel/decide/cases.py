@@ -3,7 +3,9 @@
 import itertools
 from typing import cast
 
+from stepsolve.exact.calculus import substitute
 from stepsolve.exact.numbers import Scalar, denominator, numerator
+from stepsolve.exact.trigonometry import angles
 from stepsolve.kernel.algebra.signs import ALLOWED, ANY, Fact
 from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.decide.equations import is_contradictory, is_proved
@@ -49,6 +51,9 @@ def _written(conditions: list[Fact], scope: Scope) -> list[Relation]:
 
 
 def _cannot_hold(conditions: list[Fact], scope: Scope) -> bool:
+    for angle in angles(*(value for value, _ in conditions))[:1]:
+        places = ([(substitute(value, chart), signs) for value, signs in conditions] for chart in angle.charts)
+        return all(_cannot_hold(there, scope) for there in places)
     merged: dict[Scalar, frozenset[int]] = {}
     for value, signs in conditions:
         side = -1 if -value in merged else 1

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
 from stepsolve.exact.decide import is_real
-from stepsolve.exact.numbers import ONE, ZERO, Exact, reciprocal
+from stepsolve.exact.generators import Symbol
+from stepsolve.exact.numbers import ONE, ZERO, Exact, reciprocal, symbols
 from stepsolve.exact.scalars import constant
 from stepsolve.kernel.algebra import values
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Multiple, Value, as_matrix
 from stepsolve.kernel.evaluation import calculus
-from stepsolve.kernel.evaluation.names import Names
+from stepsolve.kernel.evaluation.names import Names, symbolic
 from stepsolve.limits import spend
-from stepsolve.messages.errors import Undecided
+from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term
 
@@ -72,7 +75,21 @@ class Evaluator(Names):
             return Fraction(self.rank(as_matrix(self(term.args[0]))))
         if term.name in ("pm", "set", "reals", "interval", "differential") or term.name[:3] == "arg":
             raise Undecided("value.unknown-function", name=term.name)
-        return values.operate(term.name, list(map(self, term.args)))
+        value = values.operate(term.name, list(map(self, term.args)))
+        return self._as_assumed(value) if term.name in ("sin", "cos") and isinstance(value, Exact) else value
+
+    def _as_assumed(self, wave: Exact) -> Value:
+        """In a case such as sin t = 0, a sine or a cosine has its value, unless the angle is being varied."""
+        is_varied = any(isinstance(name, Symbol) and name.name.key in self.bound for name in symbols(wave))
+        if is_varied or self.choose is not symbolic:
+            return wave
+        for left, sign, right in self.scope.assumptions:
+            if sign == "=" and isinstance(left, t.Call) and left.name in ("sin", "cos") and not t.names_in(right):
+                bare = Evaluator(replace(self.scope, assumptions=()))
+                with suppress(Undecided, Undefined):
+                    if not symbols(ratio := wave / bare.scalar(left)):
+                        return ratio * bare.scalar(right)
+        return wave
 
     def _matrix(self, term: t.Matrix) -> Mat:
         cells = [[each.value if type(each) is t.Num else self(each) for each in row] for row in term.rows]

@@ -5,6 +5,7 @@ from itertools import combinations
 from stepsolve.exact.calculus import derivative
 from stepsolve.exact.generators import symbol
 from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED
 from stepsolve.kernel.algebra.values import adjoint, as_matrix, dot
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.model import build as b
@@ -51,6 +52,12 @@ def _(theorem: said.NoSquare, at: Place) -> None:
     require(not any(derivative(derivative(rest, x), x) for x in unknowns), "no square")
     first, second = map(symbol, theorem.names)
     require(derivative(derivative(rest, first), second), "the product")
+
+
+@checks(said.CoefficientSigns)
+def _(theorem: said.CoefficientSigns, at: Place) -> None:
+    for left, link, right in (own for line in theorem.lines for own in line.relations()):
+        require(at.known.sign_of(at.scalar(left) - at.scalar(right)) in ALLOWED[link.sign], "the sign")
 
 
 @checks(said.NotOrthogonal)

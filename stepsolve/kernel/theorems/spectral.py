@@ -13,16 +13,74 @@ from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.signs import Signs
 from stepsolve.kernel.algebra.values import adjoint, eigenvalues
 from stepsolve.kernel.core.citing import Place, checks, require
+from stepsolve.kernel.theorems.linear import require_defined, require_invertible, require_null_basis
+from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
 from stepsolve.model.theorems import spectral as said
 
 Minor = tuple[tuple[int, ...], Signs]  # its rows, and the signs that it may have
 
 
-def multiplicity(value: Scalar, polynomial: Sequence[Scalar]) -> int:
-    """The coefficients go from the lowest power up."""
-    rest, remainder = divide(list(polynomial), [-value, ONE])
-    return 0 if remainder else 1 + multiplicity(value, rest)
+def require_multiplicity(value: Scalar, count: int, polynomial: Sequence[Scalar], at: Place) -> None:
+    """The value is a root just so many times, for every value of the parameters. The constant comes first."""
+    rest = list(polynomial)
+    for _ in range(count):
+        rest, remainder = divide(rest, [-value, ONE])
+        require(not remainder, "the multiplicity")
+    require(count > 0 and at.known.is_defined(value) and at.known.is_nonzero(horner(rest, value)), "the multiplicity")
+
+
+def has_rank_at_least(matrix: Mat, rank: int, at: Place) -> bool:
+    """For every value of the parameters, some minor of this order is not zero."""
+    rows, columns = (list(itertools.combinations(range(size), rank)) for size in matrix.shape)
+    minors = (matrices.determinant(matrix.part(*chosen)) for chosen in itertools.product(rows, columns))
+    return rank == 0 or at.known.are_never_all_zero(minors)
+
+
+def has_rank(matrix: Mat, rank: int, at: Place) -> bool:
+    """For every value of the parameters, even if no one pivot serves them all."""
+    try:
+        return at.rank(matrix) == rank
+    except Undecided:
+        return len(matrices.reduce(matrix)[1]) == rank and has_rank_at_least(matrix, rank, at)
+
+
+def require_solutions(matrix: Mat, vectors: Mat, at: Place) -> None:
+    require((matrix @ vectors).is_zero, "Aξ = 0")
+    require_defined(vectors, at)
+
+
+def require_eigenspace(matrix: Mat, basis: Sequence[Mat], at: Place) -> None:
+    """A basis of the null space of a square matrix, which cannot have more dimensions than 0 has multiplicity."""
+    if not symbols(*matrix, *(entry for vector in basis for entry in vector)):
+        require_null_basis(matrix, basis, at)
+        return
+    require(0 < len(basis) <= matrix.order, "the number of basis vectors")
+    require_solutions(matrix, together := Mat.beside(basis), at)
+    require(has_rank_at_least(together, len(basis), at), "independence")
+    rank = matrix.order - len(basis)
+    is_full = at.known.is_nonzero(matrices.characteristic(matrix)[rank])
+    require(is_full or has_rank(matrix, rank, at), "the number of basis vectors")
+
+
+def square_free_part(matrix: Mat) -> list[Scalar]:
+    """Of the characteristic polynomial, constant first. Special values of parameters may still repeat its roots."""
+    polynomial = matrices.characteristic(matrix)[::-1]
+    common, rest = polynomial, _derivative(polynomial)
+    while rest:
+        common, rest = rest, divide(common, rest)[1]
+    return divide(polynomial, [own / common[-1] for own in common])[0]
+
+
+def _derivative(polynomial: Sequence[Scalar]) -> list[Scalar]:
+    return [k * own for k, own in enumerate(polynomial)][1:]
+
+
+def at_matrix(polynomial: Sequence[Scalar], matrix: Mat) -> Mat:
+    result = Mat.identity(matrix.order, ZERO)
+    for coefficient in reversed(polynomial):
+        result = result @ matrix + Mat.identity(matrix.order, coefficient)
+    return result
 
 
 def shifted(matrix: Mat, value: Scalar) -> Mat:
@@ -121,22 +179,36 @@ def _(theorem: said.EigenvectorFormula, at: Place) -> None:
 @checks(said.Diagonalizable)
 def _(theorem: said.Diagonalizable, at: Place) -> None:
     matrix = at.matrix(theorem.matrix)
-    polynomial = matrices.characteristic(matrix)[::-1]
-    common, rest = polynomial, [k * own for k, own in enumerate(polynomial)][1:]
-    while rest:
-        common, rest = rest, divide(common, rest)[1]
-    require(theorem.distinct == (len(common) == 1), "whether an eigenvalue is repeated")
-    result = Mat.identity(matrix.order, ZERO)
-    for coefficient in () if theorem.distinct else reversed(divide(polynomial, common)[0]):
-        result = result @ matrix + Mat.identity(matrix.order, coefficient)
-    require(result.is_zero, "that the square-free part annuls the matrix")
+    radical = square_free_part(matrix)
+    require(theorem.distinct == (len(radical) > matrix.order), "whether an eigenvalue is repeated")
+    require(theorem.distinct or at_matrix(radical, matrix).is_zero, "that the square-free part annuls the matrix")
+    if symbols(*matrix):  # its derivative is invertible at the matrix just where its roots stay apart
+        require_invertible(at_matrix(_derivative(radical), matrix), at)
+
+
+@checks(said.EvidentSolutions)
+def _(theorem: said.EvidentSolutions, at: Place) -> None:
+    matrix, vectors = at.matrix(theorem.matrix), list(map(at.matrix, theorem.vectors))
+    require_solutions(matrix, Mat.beside(vectors), at)
+    if theorem.rank is not None:
+        require(theorem.rank + len(vectors) == matrix.order, "the rank")
+        require_eigenspace(matrix, vectors, at)
+
+
+@checks(said.Eigenbasis)
+def _(theorem: said.Eigenbasis, at: Place) -> None:
+    matrix, P, D = map(at.matrix, (theorem.matrix, theorem.P, theorem.D))
+    require(D.is_diagonal and (matrix @ P).equals(P @ D), "AP = PD")
+    require_defined(P, at)
+    require_invertible(P, at)
 
 
 @checks(said.Defective)
 def require_defective(theorem: said.Defective, at: Place) -> None:
     matrix, value = at.matrix(theorem.matrix), at.scalar(theorem.value)
-    require(theorem.algebraic == multiplicity(value, matrices.characteristic(matrix)[::-1]), "the multiplicity")
-    require(theorem.algebraic > theorem.geometric == matrix.order - at.rank(shifted(matrix, value)), "the eigenspace")
+    require_multiplicity(value, theorem.algebraic, matrices.characteristic(matrix)[::-1], at)
+    require(theorem.algebraic > theorem.geometric, "too few eigenvectors")
+    require(has_rank(shifted(matrix, value), matrix.order - theorem.geometric, at), "the eigenspace")
 
 
 @checks(said.BlockSizes)

@@ -26,6 +26,18 @@ MESSAGES = {
     "spectral.vectors": ("求属于各特征值的特征向量。", "Find the eigenvectors of each eigenvalue."),
     "spectral.for-value": ("对 {value}，解以 {matrix} 为系数矩阵的齐次方程组。", "For {value}, find the null space of {matrix}."),
     "spectral.equivalent": ("同解方程组为", "The equations are now"),
+    "spectral.put-in": ("代入得", "Put this in:"),
+    "spectral.repeated": ("能否对角化，取决于重特征值有几个线性无关的特征向量。", "It turns on how many independent eigenvectors a repeated eigenvalue has."),
+    "spectral.imaginary-root": ("根号内为负数时，根式表示虚数，以下各式仍然成立。", "Where what is under the root is negative, the root is imaginary, and what follows still holds."),
+    "spectral.half-angle": ("用半角公式改写：", "Use the half-angle formulas:"),
+    "spectral.long-factor": ("特征多项式的因式 {factor} 高于二次且不能再分解，含参数时写不出它的根；请给参数代入具体的数。", "The characteristic polynomial has the factor {factor}, of degree three or more, whose roots cannot be written when there are parameters; put in numbers."),
+    "spectral.special-values": ("需要单独讨论的参数值是三次或更高次方程的根，无法在这些值处求特征值；请给参数代入具体的数。", "A special value of a parameter is the root of a cubic or a longer polynomial, and the eigenvalues cannot be found there; put in numbers."),
+    "spectral.two-roots": ("特征值中有两个含参数、且根号内可能为负的根式，无法判断它们何时相等；请给部分参数代入具体的数。", "The eigenvalues have two square roots of parameters that may be negative, so it cannot be told where they meet; put in numbers for some of the parameters."),
+    "cases.sign-beyond": ("需要讨论 {factor} 的正负，但它不是参数的多项式，无法分情形。", "The cases turn on the sign of {factor}, and it is not a polynomial in the parameters, so they cannot be stated."),
+    "cases.mixed-angle": ("角 {angle} 中的参数还出现在它的正弦、余弦之外，无法分情形；请把各元素都用同一个角的正弦和余弦表示。", "A parameter of the angle {angle} also stands outside its sine and cosine, so the cases cannot be stated; write the entries with the sine and cosine of one angle."),
+    "grade.special-values": ("不对：{name} 中的向量应对参数的一切取值都有意义且线性无关，而这里不能保证。", "wrong: the vectors of {name} must be defined and independent for every value of the parameters, and these are not shown to be."),
+    "kernel.local-name": ("答案用到了只在某个情形内有定义的记号", "the answer uses a name that only one of its cases defines"),
+    "limit.parametric-spectral": ("求特征值时，含参数的矩阵的阶数", "The order of a matrix with parameters, for eigenvalues,"),
     "charpoly.problem": ("求下面矩阵的特征多项式：", "Find the characteristic polynomial of"),
     "charpoly.title": ("特征多项式", "Characteristic polynomial"),
     "charpoly.check": ("次高次项的系数等于迹的相反数。", "The second coefficient is minus the trace."),
@@ -147,13 +159,40 @@ ASSERTIONS = {
         "代入其中任何一个根，右端为零而 {vector} 不为零，所以它就是对应的特征向量。",
         "At any of these roots the right side is zero and {vector} is not, so it is the eigenvector.",
     ),
-    "eigen.family-one": (
+    "spectral.case-roots": (
+        "这时特征方程和特征值为",
+        "The characteristic equation and the eigenvalues are then",
+    ),
+    "spectral.evident": (
+        "不必再化简。对所讨论的一切参数值，都可以取解",
+        "There is no need to reduce it further. For all these values of the parameters, it has the solutions",
+    ),
+    "spectral.evident-basis": (
+        "对所讨论的一切参数值，它的秩都是 {rank}，基础解系都可以取为 {vectors}：",
+        "For all these values of the parameters its rank is {rank}, and its null space has the basis {vectors}:",
+    ),
+    "eigen.family": (
         "对 {value}{counts}，全部特征向量为 {vectors}（{weights}），其中",
         "The eigenvectors for {value}{counts} are {vectors} with {weights}, where",
     ),
-    "eigen.family-many": (
-        "对 {value}{counts}，全部特征向量为 {vectors}（{weights} 不全为零），其中",
-        "The eigenvectors for {value}{counts} are {vectors} with {weights} not all zero, where",
+    "eigen.not-all-zero": ("{weights} 不全为零", "{weights} not all zero"),
+    "eigen.summary": (
+        "属于特征值 {value}{counts} 的全部特征向量为 {vectors}（{weights}）；{rest}",
+        "the eigenvectors for {value}{counts} are {vectors} with {weights}; {rest}",
+    ),
+    "eigen.summary-full": ("{matrix} 可以对角化", "{matrix} is diagonalizable"),
+    "eigen.summary-short": ("{matrix} 不能对角化", "{matrix} is not diagonalizable"),
+    "diagonalize.summary": (
+        "{matrix} 可以对角化，相似变换矩阵可取 {P}，相应的对角矩阵为 {form}",
+        "{matrix} is diagonalizable: the change of basis {P} takes it to {form}",
+    ),
+    "diagonalize.summary-orthogonal": (
+        "正交矩阵 {P} 把 {matrix} 化为对角矩阵 {form}",
+        "the orthogonal matrix {P} takes {matrix} to {form}",
+    ),
+    "diagonalize.independent": (
+        "以这些特征向量为列作矩阵 {P}。它的行列式不为零，各列线性无关，所以 {matrix} 可以对角化。",
+        "Take these eigenvectors as the columns of {P}. Its determinant is not zero, so they are independent, and {matrix} is diagonalizable.",
     ),
     "eigen.multiplicities": (
         "（代数重数 {algebraic}，几何重数 {geometric}）",
@@ -168,8 +207,8 @@ ASSERTIONS = {
         "Each eigenvalue has as many independent eigenvectors as its multiplicity, so {matrix} is diagonalizable.",
     ),
     "eigen.defective": (
-        "{value} 的代数重数是 {algebraic}，几何重数却只有 {geometric}，所以 {matrix} 是亏损矩阵，不能对角化；用 jordan 可求它的若尔当标准形。",
-        "{value} has algebraic multiplicity {algebraic} but geometric multiplicity only {geometric}, so {matrix} is defective and cannot be diagonalized; the jordan command gives its Jordan form.",
+        "{value} 的代数重数是 {algebraic}，几何重数却只有 {geometric}，所以 {matrix} 是亏损矩阵，不能对角化。",
+        "{value} has algebraic multiplicity {algebraic} but geometric multiplicity only {geometric}, so {matrix} is defective and cannot be diagonalized.",
     ),
     "eigen.of-defective": ("{matrix} 不可对角化，", "{matrix} is defective,"),
     "eigen.of-full": ("{matrix} 可以对角化。", "{matrix} is diagonalizable."),
@@ -183,8 +222,8 @@ ASSERTIONS = {
         "Eigenvectors of a symmetric matrix for different eigenvalues are orthogonal already, so work within each eigenspace.",
     ),
     "diagonalize.answer": (
-        "以特征向量为列作矩阵 $P$，则 $P^{-1}AP$ 就是由对应的特征值排成的对角矩阵：",
-        "With the eigenvectors as the columns of $P$, $P^{-1}AP$ is the diagonal matrix of their eigenvalues:",
+        "以特征向量为列作矩阵 {P}，则 {product} 就是由对应的特征值排成的对角矩阵：",
+        "With the eigenvectors as the columns of {P}, {product} is the diagonal matrix of their eigenvalues:",
     ),
     "jordan.powers": (
         "{value} 的代数重数是 {algebraic}，几何重数只有 {geometric}，需要广义特征向量。求下面矩阵的幂，直到秩不再下降。",

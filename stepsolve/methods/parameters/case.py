@@ -48,12 +48,16 @@ class Case:
         found = (each for each, _ in _factors(numerator(value))[1] if each not in known and -each not in known)
         return [each for each in found if self._can_vanish(each)]
 
+    def obstacles(self, value: Scalar) -> list[Scalar]:
+        """What would have to be known not to be zero, for the value to be known so."""
+        return self.doubtful(value)
+
     def is_nonzero(self, value: Scalar) -> bool:
-        return bool(value) and not self.doubtful(value)
+        return bool(value) and not self.obstacles(value)
 
     def decide(self, value: Scalar, final: bool = False) -> bool:
         """Whether the value is nonzero throughout the case. If it is only in part, the case is split."""
-        doubtful = self.doubtful(value) if value else []
+        doubtful = self.obstacles(value) if value else []
         if doubtful and not set(doubtful) & set(self.zero):
             raise Split(value, final=final)
         return bool(value) and not doubtful
@@ -119,7 +123,12 @@ class Case:
             return [*sides, *case._where_zero(factor)]
         root, (low, high) = self.roots(factor)[0], self.intervals.get(name, (None, None))
         below, above = (replace(case, intervals=self.intervals | {name: each}) for each in ((low, root), (root, high)))
-        return [below, *case.with_value(name, root), above]
+        return [part for part in (below, *case.with_value(name, root), above) if not part._is_empty]
+
+    @property
+    def _is_empty(self) -> bool:
+        """Whether the intervals plainly contradict an earlier condition, as a < 0 and b < 0 do ab < −2."""
+        return any(self._evident_sign(value) == -1 for value in self.positive)
 
     def _where_zero(self, factor: Scalar) -> list["Case"]:
         names = in_order(symbols(factor))
@@ -128,8 +137,8 @@ class Case:
         linear = [(name, by_powers(factor, name)[1]) for name in names if max(by_powers(factor, name)) == 1]
         if not linear:
             raise NoAnswer("cases.beyond", factor=repr(factor))
-        name, slope = min(linear, key=lambda each: (len(self.doubtful(each[1])), each[0] in self.intervals))
-        if self.doubtful(slope):
+        name, slope = min(linear, key=lambda each: (len(self.obstacles(each[1])), each[0] in self.intervals))
+        if self.obstacles(slope):
             raise Split(slope)
         return self.with_value(name, name.value() - factor / slope)
 
@@ -140,7 +149,8 @@ class Case:
         if not all(nonzero):
             return []
         values = {other: substitute(each, change) for other, each in self.values.items()} | change
-        case = Case(values, {other: each for other, each in self.intervals.items() if other is not name}, met=self.met)
+        intervals = {other: each for other, each in self.intervals.items() if other is not name}
+        case = type(self)(values, intervals, met=self.met)
         for each in nonzero:
             found = case.doubtful(each)
             case = replace(case, nonzero=(*case.nonzero, *found), met=(*case.met, *found))

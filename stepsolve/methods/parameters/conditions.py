@@ -2,7 +2,9 @@
 
 import itertools
 
-from stepsolve.exact.numbers import by_powers, symbols
+from stepsolve.exact.generators import Symbol
+from stepsolve.exact.numbers import Scalar, by_powers, generators, symbols
+from stepsolve.exact.trigonometry import angles
 from stepsolve.methods.parameters.case import Case, in_order
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model.claims import Chain, Sign, System, relation
@@ -23,6 +25,8 @@ _SIGNS: dict[Sign, frozenset[str]] = {
 def conditions(sheet: Worksheet, case: Case) -> list[Condition]:
     """a ≠ 1 rather than a − 1 ≠ 0, wherever the polynomial can be solved."""
     found: list[Condition] = [(x.name, "=", sheet.entry(case.values[x])) for x in in_order(frozenset(case.values))]
+    waves = (wave for wave in case.values if not isinstance(wave, Symbol))
+    found += [(sheet.term(wave.value()), "=", sheet.term(case.values[wave])) for wave in waves]
     for name in in_order(frozenset(case.intervals)):
         low, high = case.intervals[name]
         found += [] if low is None else [(name.name, ">", sheet.term(low))]
@@ -30,7 +34,9 @@ def conditions(sheet: Worksheet, case: Case) -> list[Condition]:
     for factor in sorted(case.nonzero, key=lambda each: [name.name.order for name in in_order(symbols(each))]):
         name, *others = in_order(symbols(factor))
         powers = by_powers(factor, name)
-        if not others:
+        if angles(factor):
+            found.append(_on_circle(sheet, factor))
+        elif not others:
             found += [(name.name, "!=", sheet.term(each)) for each in case.roots(factor)]
         elif max(powers) == 1 and not symbols(powers[1]):
             found.append((name.name, "!=", sheet.term(name.value() - factor / powers[1])))
@@ -39,6 +45,15 @@ def conditions(sheet: Worksheet, case: Case) -> list[Condition]:
     found += [(sheet.term(each), "=", sheet.term(0 * each)) for each in case.zero]
     found += [(sheet.term(each), ">", sheet.term(0 * each)) for each in case.positive]
     return list(dict.fromkeys(found))
+
+
+def _on_circle(sheet: Worksheet, factor: Scalar) -> Condition:
+    """cos t ≠ 1 rather than cos t − 1 ≠ 0."""
+    wave, *others = (own for own in generators(factor) if own.symbols)
+    powers = by_powers(factor, wave)
+    if others or max(powers) > 1:
+        return sheet.term(factor), "!=", sheet.term(0 * factor)
+    return sheet.term(wave.value()), "!=", sheet.term(wave.value() - factor / powers[1])
 
 
 def as_system(given: list[Condition]) -> System:

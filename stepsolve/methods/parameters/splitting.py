@@ -13,6 +13,7 @@ from stepsolve.exact.domains import domain_of
 from stepsolve.exact.generators import Root
 from stepsolve.exact.numbers import Scalar, denominator, generators, symbols
 from stepsolve.exact.scalars import scalar_of
+from stepsolve.exact.trigonometry import angles
 from stepsolve.messages.errors import NoAnswer, Undefined
 from stepsolve.methods.arithmetic import Matrix
 from stepsolve.methods.parameters.case import Case, Split, in_order
@@ -84,7 +85,7 @@ def _find_cases(sheet: Worksheet, start: Case, solve: Solver) -> list[Case]:
 
 def _name_roots(sheet: Worksheet, factors: Iterable[Scalar]) -> None:
     """Name the special values that square roots do not give."""
-    for factor in (each for each in factors if len(symbols(each)) == 1):
+    for factor in (each for each in factors if len(symbols(each)) == 1 and not angles(each)):
         roots = [each for root in Case().roots(factor) for each in generators(root) if isinstance(each, Root)]
         if any(each not in sheet.names for each in roots):
             first = 1 + sum(isinstance(each, Root) for each in sheet.names)
@@ -106,5 +107,5 @@ def _ends_alike(general: Any, special: Any, case: Case) -> bool:
             value = substitute(scalar_of(general), case.values)
         except Undefined:
             return False
-        return case.is_nonzero(denominator(value)) and value == scalar_of(special)
+        return case.is_nonzero(denominator(value)) and value == substitute(scalar_of(special), case.values)
     return bool(general == special)

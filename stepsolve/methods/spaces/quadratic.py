@@ -1,41 +1,151 @@
-"""The standard form of a quadratic form, and its inertia."""
+"""The standard form of a quadratic form, its inertia and its normal form."""
 
-from stepsolve.exact.decide import sign
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from stepsolve.exact.numbers import ONE, Scalar, symbols
 from stepsolve.methods.arithmetic import Matrix
-from stepsolve.methods.spaces.squares import write_squares
+from stepsolve.methods.parameters.case import Case, Split
+from stepsolve.methods.parameters.splitting import by_cases
+from stepsolve.methods.roots import either_root
+from stepsolve.methods.spaces.squares import quadratic_form, write_squares
 from stepsolve.methods.spectral.characteristic import write_eigenvalues
-from stepsolve.methods.spectral.diagonalize import diagonal_matrix, stated, values_of, write_orthogonal_basis
+from stepsolve.methods.spectral.diagonalize import (
+    diagonal_matrix,
+    stated,
+    values_of,
+    write_case_units,
+    write_orthogonal_basis,
+)
 from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
 from stepsolve.methods.spectral.orthonormal import assembled
+from stepsolve.methods.spectral.parametric import wide_domain, write_general_spectrum
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import chain, define
-from stepsolve.model.steps import Work
-from stepsolve.model.terms import Mul
-from stepsolve.model.theorems.spaces import FormMatrix
-from stepsolve.questions.spaces import QuadraticForm, StandardForm
+from stepsolve.model.claims import Chain, Define, Sign, chain, define, relation
+from stepsolve.model.steps import Work, say
+from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.theorems.spaces import CoefficientSigns, FormMatrix
+from stepsolve.questions.spaces import QuadraticForm, Scaling, StandardForm, numbered_names, sum_of_squares
+
+_SIGNS: dict[int, Sign] = {-1: "<", 0: "=", 1: ">"}
+Change = tuple[Define, list[Scalar]]  # C, and the coefficients of the squares
+
+
+@dataclass(frozen=True, slots=True)
+class Letters:
+    """Of the three matrices, and of the variables of the standard form and of the normal form."""
+
+    A: Sym
+    C: Sym
+    D: Sym
+    new: str
+    last: str
 
 
 def quadratic(sheet: Worksheet, goal: QuadraticForm, rows: Matrix) -> Work:
-    """``rows`` are those of the form's matrix."""
-    f, names, method = goal.name, goal.unknowns, goal.method
-    a, c, d = map(sheet.claim, "ACD")
-    new = tuple(b.sym(sheet.fresh("y", "u", "t").name, k + 1) for k in range(len(names)))
-    sheet.step(FormMatrix(a), define(a, sheet.matrix(rows)), chain(f, Mul((b.matrix([names]), a, b.column(names)))))
-    if method == "squares":
-        change, weights = write_squares(sheet, f, rows, names, new)
-        definition = define(c, b.inverse(sheet.fresh("B", "T")), sheet.matrix(change))
-    else:
-        spectrum = write_eigenvalues(sheet, a, rows)
+    """``rows`` are those of the form's matrix. A change of variables that serves every case is worked only once."""
+    a = goal.matrix.name if goal.matrix else sheet.claim("A")
+    letters = Letters(a, sheet.claim("C"), sheet.claim("D"), sheet.claim(*"yut").name, sheet.claim(*"zwv").name)
+    whole = wide_domain(sheet, rows)
+    if not goal.matrix:
+        as_product = Mul((b.matrix([goal.unknowns]), a, b.column(goal.unknowns)))
+        sheet.step(FormMatrix(a), define(a, sheet.matrix(rows)), chain(goal.name, as_product))
+    write_change = _method(sheet, goal, rows, letters)
+    shared = write_change(sheet, whole) if not whole.parametric or _gets_through(write_change, sheet, whole) else None
+    is_stated = shared is not None and not _gets_through(lambda _, case: _signs(shared[1], case), sheet, whole)
+    if shared and is_stated:
+        _write_standard(sheet, goal, letters, shared)
+
+    def solve(sheet: Worksheet, case: Case) -> StandardForm:
+        change, general = shared or write_change(sheet, case)
+        (weights,), signs = case.put([general]), _signs(general, case)
+        _write_signs(sheet, weights, signs)
+        terms, diagonal = tuple(map(sheet.factored, weights)), _diagonal(sheet, letters.D, weights)
+        answer = StandardForm(a, change, diagonal, terms, letters.new, letters.last, signs.count(1), signs.count(-1))
+        if is_stated:
+            answer = replace(answer, C=letters.C, D=letters.D)
+        sheet.answer(replace(answer, scaling=_scaling(sheet, weights, signs)))
+        if is_stated:
+            return replace(answer, weights=tuple(map(sheet.factored, general)))
+        sheet.check(None, _congruence(letters))
+        return replace(answer, C=change.chain.exact_end, D=diagonal.chain.exact_end)
+
+    by_cases(sheet, whole, solve)
+    return sheet.work("quadratic.title", goal.method)
+
+
+def _method(
+    sheet: Worksheet, goal: QuadraticForm, rows: Matrix, letters: Letters
+) -> Callable[[Worksheet, Case], Change]:
+    """What writes the change of variables in a case. The work before any case is written here."""
+
+    def by_squares(sheet: Worksheet, case: Case) -> Change:
+        own, new = case.put(rows), numbered_names(letters.new, len(rows))
+        if case.values:
+            sheet.note("spectral.put-in", chain(goal.name, quadratic_form(sheet, own, goal.unknowns)))
+        change, weights = write_squares(sheet, goal.name, own, goal.unknowns, new, case)
+        return define(letters.C, b.inverse(sheet.fresh("B", "T")), sheet.matrix(change)), weights
+
+    def by_numbers(sheet: Worksheet, case: Case) -> Change:
+        spectrum = write_eigenvalues(sheet, letters.A, rows)
         with sheet.inside("spectral.vectors"):
             spaces = write_eigenspaces(sheet, spectrum)
-        weights, definition = (
-            values_of(spaces),
-            assembled(sheet, c, write_orthogonal_basis(sheet, a, spaces, sheet.fresh("q").name)),
-        )
-    standard = b.add(*(b.mul(sheet.term(weight), b.power(name, 2)) for weight, name in zip(weights, new, strict=True)))
-    signs = list(map(sign, weights))
-    diagonal = stated(sheet, d, diagonal_matrix(weights))
-    sheet.answer(StandardForm(a, definition, diagonal, new, standard, signs.count(1), signs.count(-1)))
-    sheet.check(None, chain(Mul((b.transpose(c), a, c)), d))
-    return sheet.work("quadratic.title", method)
+        units = write_orthogonal_basis(sheet, letters.A, spaces, sheet.fresh("q").name)
+        return assembled(sheet, letters.C, units), values_of(spaces)
+
+    def by_family(sheet: Worksheet, case: Case) -> Change:
+        units, weights = write_case_units(sheet, general, case)
+        return assembled(sheet, letters.C, units), weights
+
+    if not goal.orthogonal:
+        return by_squares
+    if not symbols(*(entry for row in rows for entry in row)):
+        return by_numbers
+    general = write_general_spectrum(sheet, letters.A, rows)
+    return by_family
+
+
+def _gets_through(write: Callable[[Worksheet, Case], object], sheet: Worksheet, case: Case) -> bool:
+    try:
+        write(sheet.scratch(), case)
+    except Split:
+        return False
+    return True
+
+
+def _signs(weights: Sequence[Scalar], case: Case) -> list[int]:
+    return list(map(case.sign_of, case.put([weights])[0]))
+
+
+def _diagonal(sheet: Worksheet, name: Sym, weights: Sequence[Scalar]) -> Define:
+    """With parameters the entries are factored, since their signs are what the cases turn on."""
+    rows = diagonal_matrix(weights)
+    if not symbols(*weights):
+        return stated(sheet, name, rows)
+    return define(name, b.matrix(map(sheet.factored, row) for row in rows))
+
+
+def _congruence(letters: Letters) -> Chain:
+    return chain(Mul((b.transpose(letters.C), letters.A, letters.C)), letters.D)
+
+
+def _write_standard(sheet: Worksheet, goal: QuadraticForm, letters: Letters, change: Change) -> None:
+    definition, weights = change
+    new = numbered_names(letters.new, len(weights))
+    words = say("quadratic.change", old=goal.column, matrix=letters.C)
+    sheet.step(words, definition, _diagonal(sheet, letters.D, weights), _congruence(letters))
+    sheet.note("quadratic.shared", goal.in_new(letters.D, new, sum_of_squares(map(sheet.factored, weights), new)))
+
+
+def _write_signs(sheet: Worksheet, weights: Sequence[Scalar], signs: Sequence[int]) -> None:
+    varying = {weight: side for weight, side in zip(weights, signs, strict=True) if symbols(weight)}
+    if varying:
+        lines = (relation(sheet.factored(weight), _SIGNS[side], 0) for weight, side in varying.items())
+        sheet.note(CoefficientSigns(tuple(lines)))
+
+
+def _scaling(sheet: Worksheet, weights: Sequence[Scalar], signs: Sequence[int]) -> Scaling:
+    places = [place for side in (1, -1, 0) for place, own in enumerate(signs) if own == side]
+    scales = (either_root(weights[place] * signs[place]) if signs[place] else ONE for place in places)
+    return tuple(zip(map(sheet.factored, scales), places, strict=True))

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Sequence
 
-from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, denominator, symbols
+from stepsolve.inputs.forms import collected_form
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
-from stepsolve.methods.linear.inverse import write_inverse
+from stepsolve.methods.linear.gauss_jordan import inverse_by_elimination
+from stepsolve.methods.parameters.case import Case, Split
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import define
@@ -17,45 +18,65 @@ from stepsolve.model.theorems.spaces import NoSquare
 
 
 def linear_form(sheet: Worksheet, row: Sequence[Scalar], names: Sequence[Sym]) -> Term:
-    return b.add(*(b.mul(sheet.term(each), name) for each, name in zip(row, names, strict=True)))
+    return b.add(*(b.mul(sheet.factored(each), name) for each, name in zip(row, names, strict=True)))
 
 
 def quadratic_form(sheet: Worksheet, rows: Matrix, names: Sequence[Sym]) -> Term:
-    x = [symbol(each).value() for each in names]
-    return sheet.term(arithmetic.dot(x, arithmetic.applied(rows, x)))
+    return collected_form(rows, names, sheet.factored)
 
 
 def _less_square(rows: Matrix, weight: Scalar, form: Sequence[Scalar]) -> Rows:
     return arithmetic.added(rows, [[a * c for c in form] for a in form], -weight)
 
 
+def _pivot(rest: Matrix, case: Case) -> tuple[int, int]:
+    """The place of the next square, or of a product whose second variable has no square.
+
+    Its coefficient may be zero in the case only if it divides its whole row.
+    """
+    squared = [k for k, row in enumerate(rest) if row[k]]
+    for k in sorted(squared, key=lambda k: bool(symbols(rest[k][k]))):
+        if all(case.is_nonzero(denominator(entry / rest[k][k])) for entry in rest[k]):
+            return k, k
+    products = [(k, j) for k, j in itertools.permutations(range(len(rest)), 2) if rest[k][j] and j not in squared]
+    for k, j in products:
+        if all(case.is_nonzero(denominator(entry / rest[k][j])) for entry in (*rest[k], *rest[j])):
+            return k, j
+    k, j = (squared[0], squared[0]) if squared else products[0]
+    raise Split(rest[k][j])
+
+
 def write_squares(
-    sheet: Worksheet, name: Term, matrix: Matrix, names: Sequence[Sym], new: Sequence[Sym]
+    sheet: Worksheet, name: Term, matrix: Matrix, names: Sequence[Sym], new: Sequence[Sym], case: Case | None = None
 ) -> tuple[Rows, list[Scalar]]:
-    """Returns C, with x = Cy, and the coefficients of the squares of y."""
+    """Returns C, with x = Cy, and the coefficients of the squares of y. It may split the ``case``."""
     rest, size = [list(row) for row in matrix], len(names)
     squares: list[tuple[Scalar, list[Scalar]]] = []
     used: list[int] = []
     words: Message | NoSquare
 
     def so_far(*middle: Term) -> Term:
-        done = (b.mul(sheet.term(weight), Pow(linear_form(sheet, form, names), b.term(2))) for weight, form in squares)
+        done = (
+            b.mul(sheet.factored(weight), Pow(linear_form(sheet, form, names), b.term(2))) for weight, form in squares
+        )
         return b.add(*done, *middle, quadratic_form(sheet, rest, names))
 
     with sheet.inside("squares.complete"):
         while any(each for row in rest for each in row):
-            if (k := next((k for k in range(size) if rest[k][k]), None)) is not None:
+            k, j = _pivot(rest, case or Case())
+            if k == j:
                 found, words = (
                     [(rest[k][k], [each / rest[k][k] for each in rest[k]])],
                     say("squares.one", name=names[k]),
                 )
                 used.append(k)
             else:  # 2a·uv = (a/2)(u + v)² − (a/2)(u − v)²
-                i, j = next((i, j) for i, j in itertools.combinations(range(size), 2) if rest[i][j])
-                size_of, (u, v) = rest[i][j], arithmetic.scaled(1 / rest[i][j], [rest[j], rest[i]])
+                size_of, (u, v) = rest[k][j], arithmetic.scaled(1 / rest[k][j], [rest[j], rest[k]])
+                (v,) = arithmetic.added([v], [u], -rest[k][k] / (2 * size_of))
                 found = [(side * size_of / 2, arithmetic.added([u], [v], side)[0]) for side in (ONE, -ONE)]
-                words = NoSquare(quadratic_form(sheet, rest, names), (names[i], names[j]))
-                used += [i, j]
+                words = NoSquare(quadratic_form(sheet, rest, names), (names[k], names[j]))
+                words = say("squares.product", names=words.names) if any(rest[i][i] for i in range(size)) else words
+                used += [k, j]
             before = so_far()
             for weight, form in found:
                 rest = _less_square(rest, weight, form)
@@ -78,5 +99,5 @@ def write_squares(
     )
     sheet.step(words, define(change, sheet.matrix(forms)), renamed)
     with sheet.inside(say("squares.invert", matrix=change)), sheet.continuing():
-        inverse = write_inverse(sheet, change, forms, "gauss-jordan") or []
+        inverse = inverse_by_elimination(sheet, change, forms, case) or []
     return inverse, [*(weight for weight, _ in squares), *[ZERO] * (size - len(squares))]

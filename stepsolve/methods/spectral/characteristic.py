@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import starmap
 from math import floor
 
 from stepsolve.exact.decide import rounded
@@ -9,6 +10,7 @@ from stepsolve.exact.factoring import factorise
 from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, horner, numerator, parts, symbols, total
 from stepsolve.exact.radicals import roots_of
+from stepsolve.exact.trigonometry import angles, forms
 from stepsolve.messages.errors import Undecided
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
@@ -68,16 +70,20 @@ def _by_traces(rows: Matrix) -> tuple[list[Scalar], list[Scalar]]:
     return traces, found
 
 
+def polynomial_of(rows: Matrix, unknown: Symbol) -> Scalar:
+    return horner(reversed(_by_traces(rows)[1]), unknown.value())
+
+
 def monic_factors(polynomial: Scalar, unknown: Symbol) -> list[tuple[Scalar, int]]:
     """Over Q if the coefficients are rational; otherwise a linear factor for each root, if those can be found."""
-    if symbols(polynomial) == {unknown} and not all(
-        isinstance(each, Fraction) for each in coefficients(polynomial, unknown)
-    ):
+    is_rational = all(isinstance(each, Fraction) for each in coefficients(polynomial, unknown))
+    if symbols(polynomial) == {unknown} and not is_rational and not angles(polynomial, fixed=True):
         try:
             return [(unknown.value() - root, count) for root, count in roots_of(polynomial, unknown)]
         except Undecided:
             return [(polynomial / coefficients(polynomial, unknown)[-1], 1)]
-    found = [(each, count) for each, count in factorise(polynomial)[1] if unknown in symbols(each)]
+    ways = ([pair for pair in factorise(form)[1] if unknown in symbols(pair[0])] for form in forms(polynomial))
+    found = max(ways, key=lambda factors: sum(count for _, count in factors))
     monic = [(each / coefficients(each, unknown)[-1], count) for each, count in found]
 
     def order(pair: tuple[Scalar, int]) -> tuple[int, Fraction]:
@@ -90,7 +96,13 @@ def monic_factors(polynomial: Scalar, unknown: Symbol) -> list[tuple[Scalar, int
 def in_powers(sheet: Worksheet, polynomial: Scalar, unknown: Symbol) -> Term:
     """Collected by powers of the unknown, highest first."""
     terms = list(enumerate(coefficients(polynomial, unknown)))[::-1]
-    return b.add(*(b.mul(sheet.term(each), b.power(unknown.name, k)) if k else sheet.term(each) for k, each in terms))
+
+    def power(k: int, weight: Scalar) -> Term:
+        if not k or len(parts(weight)[0]) == 1 and angles(weight, fixed=True):  # 2λ cos t, with the cosine last
+            return sheet.term(weight * unknown.value() ** k)
+        return b.mul(sheet.term(weight), b.power(unknown.name, k))
+
+    return b.add(*starmap(power, terms))
 
 
 def factored(sheet: Worksheet, polynomial: Scalar, unknown: Symbol) -> Term:

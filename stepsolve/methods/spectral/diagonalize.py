@@ -2,20 +2,35 @@
 
 from collections.abc import Sequence
 
-from stepsolve.exact.numbers import ZERO, Scalar
+from stepsolve.exact.numbers import ZERO, Scalar, denominator
 from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
+from stepsolve.methods.linear.cofactors import value_of
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.parameters.splitting import by_cases
+from stepsolve.methods.parameters.wide import WideCase
+from stepsolve.methods.spectral.characteristic import Spectrum
 from stepsolve.methods.spectral.eigen import defect_of, write_spaces
 from stepsolve.methods.spectral.eigenspaces import Named, Space, numbered
+from stepsolve.methods.spectral.null_vectors import minors
 from stepsolve.methods.spectral.orthonormal import Unit, assembled, flipped, has_named_roots, write_orthonormal
+from stepsolve.methods.spectral.parametric import (
+    is_family,
+    is_short,
+    need_apart,
+    wide_domain,
+    write_case_spaces,
+    write_case_spectrum,
+    write_general_spectrum,
+)
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, chain
+from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.steps import Work
 from stepsolve.model.terms import Mul, Sym, Term
-from stepsolve.model.theorems.spectral import Diagonalizable, Symmetric
-from stepsolve.questions.spectral import Diagonalization, Similarity
+from stepsolve.model.theorems.spectral import Diagonalizable, Eigenbasis, Symmetric
+from stepsolve.questions.spectral import Diagonalization, Similarity, WrittenSimilarity
 
 LARGEST_PRINTED_PRODUCT = 4  # with named roots, a larger PᵀP is checked by the kernel's rule alone
 
@@ -61,20 +76,23 @@ def orthogonality_check(name: Term, units: Sequence[Unit]) -> list[Chain]:
 
 
 def diagonalize(sheet: Worksheet, goal: Diagonalization) -> Work:
-    name, rows = goal.matrix.name, goal.matrix.rows
     if goal.orthogonal:
-        _need_symmetry(rows)
-    _, spaces = write_spaces(sheet, name, rows)
-    if defect := defect_of(name, spaces):
-        sheet.answer(defect)
-    else:
-        sheet.note(Diagonalizable(name, distinct=len(spaces) == len(rows)))
-        _write_factors(sheet, goal, spaces)
+        _need_symmetry(goal.matrix.rows)
+    (_write_cases if is_family(goal.matrix.rows) else _write_for_numbers)(sheet, goal)
     return sheet.work("diagonalize.title-orthogonal" if goal.orthogonal else "diagonalize.title")
 
 
-def _write_factors(sheet: Worksheet, goal: Diagonalization, spaces: Sequence[Space]) -> None:
-    name, p, d = goal.matrix.name, Sym("P"), Sym("Λ" if sheet.lang == "zh" else "D")
+def _factor_names(sheet: Worksheet) -> tuple[Sym, Sym]:
+    return sheet.fresh("P", "Q"), sheet.fresh("Λ" if sheet.lang == "zh" else "D", "Λ", "D")
+
+
+def _write_for_numbers(sheet: Worksheet, goal: Diagonalization) -> None:
+    name, rows, (p, d) = goal.matrix.name, goal.matrix.rows, _factor_names(sheet)
+    _, spaces = write_spaces(sheet, name, rows)
+    if defect := defect_of(name, spaces):
+        sheet.answer(defect)
+        return
+    sheet.note(Diagonalizable(name, distinct=len(spaces) == len(rows)))
     form = stated(sheet, d, diagonal_matrix(values_of(spaces)))
     if goal.orthogonal:
         units = write_orthogonal_basis(sheet, name, spaces, "q")
@@ -83,7 +101,52 @@ def _write_factors(sheet: Worksheet, goal: Diagonalization, spaces: Sequence[Spa
     else:
         vectors = [vector for space in spaces for vector in space.basis]
         sheet.answer(Similarity(from_columns(sheet, p, vectors), form))
-        sheet.check(None, similarity_check(sheet, (name, p, d), goal.matrix.rows, vectors))
+        sheet.check(None, similarity_check(sheet, (name, p, d), rows, vectors))
+
+
+def write_case_units(sheet: Worksheet, general: Spectrum, case: Case) -> tuple[list[Unit], list[Scalar]]:
+    """Orthonormal eigenvectors of a symmetric matrix, and their eigenvalues. These may meet within the case."""
+    spectrum = write_case_spectrum(sheet, general, case)
+    spaces = write_case_spaces(sheet, spectrum, case, spectrum.roots, whole=False)
+    for space in spaces:
+        WideCase.of(case).need_some_nonzero(minors([vector.entries for vector in space.basis], len(space.basis)))
+    units = write_orthogonal_basis(sheet, general.matrix, spaces, sheet.fresh("q", "e").name)
+    for unit in units:
+        for divisor in (unit.length, *map(denominator, unit.direction)):
+            case.decide(divisor)
+    return units, values_of(spaces)
+
+
+def _write_cases(sheet: Worksheet, goal: Diagonalization) -> None:
+    """A case ends only where P stops being invertible, so eigenvalues may meet within one."""
+    name, whole, (p, d) = goal.matrix.name, wide_domain(sheet, goal.matrix.rows), _factor_names(sheet)
+    general = write_general_spectrum(sheet, name, goal.matrix.rows)
+
+    def orthogonally(sheet: Worksheet, case: Case) -> WrittenSimilarity:
+        units, values = write_case_units(sheet, general, case)
+        answer = Similarity(assembled(sheet, p, units), stated(sheet, d, diagonal_matrix(values)))
+        sheet.answer(answer)
+        sheet.check(None, chain(Mul((name, p)), Mul((p, d))), *orthogonality_check(p, units))
+        return answer.written_out
+
+    def by_any_basis(sheet: Worksheet, case: Case) -> WrittenSimilarity | None:
+        spectrum = write_case_spectrum(sheet, general, case)
+        if short := next((root for root in spectrum.roots if is_short(spectrum, root)), None):
+            need_apart(spectrum, short, case)
+            sheet.answer(defect_of(name, write_case_spaces(sheet, spectrum, case, [short], whole=True)))
+            return None
+        spaces = write_case_spaces(sheet, spectrum, case, spectrum.roots, whole=False)
+        vectors = [vector for space in spaces for vector in space.basis]
+        case.decide(determinant := value_of([vector.entries for vector in vectors]))
+        columns, form = from_columns(sheet, p, vectors), stated(sheet, d, diagonal_matrix(values_of(spaces)))
+        is_regular = chain(b.det(p), sheet.factored(determinant)).then("!=", 0)
+        sheet.step(Eigenbasis(name, p, form.chain.exact_end), columns, is_regular)
+        if case == whole:
+            sheet.answer(Similarity(define(p, columns.chain.exact_end), form))
+            sheet.check(None, similarity_check(sheet, (name, p, d), spectrum.rows, vectors))
+        return Similarity(columns, form).written_out
+
+    by_cases(sheet, whole, orthogonally if goal.orthogonal else by_any_basis)
 
 
 def _need_symmetry(rows: Matrix) -> None:

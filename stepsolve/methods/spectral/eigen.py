@@ -5,8 +5,18 @@ from fractions import Fraction
 
 from stepsolve.exact.numbers import total
 from stepsolve.methods.arithmetic import Matrix
+from stepsolve.methods.parameters.case import Case
+from stepsolve.methods.parameters.splitting import by_cases
 from stepsolve.methods.spectral.characteristic import Spectrum, write_eigenvalues
 from stepsolve.methods.spectral.eigenspaces import Named, Space, write_eigenspaces
+from stepsolve.methods.spectral.parametric import (
+    is_family,
+    need_apart,
+    wide_domain,
+    write_case_spaces,
+    write_case_spectrum,
+    write_general_spectrum,
+)
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain
@@ -46,8 +56,36 @@ def eigenspace(value: Term, multiplicity: int, basis: Sequence[Named]) -> Eigens
 
 
 def eigen(sheet: Worksheet, goal: Eigenspaces) -> Work:
-    spectrum, spaces = write_spaces(sheet, goal.matrix.name, goal.matrix.rows)
+    if is_family(goal.matrix.rows):
+        _write_cases(sheet, goal.matrix.name, goal.matrix.rows)
+    else:
+        _write_answer(sheet, *write_spaces(sheet, goal.matrix.name, goal.matrix.rows))
+    return sheet.work("eigen.title")
+
+
+def _write_cases(sheet: Worksheet, name: Term, rows: Matrix) -> None:
+    """A case ends where two eigenvalues meet, or where an eigenspace changes."""
+    whole = wide_domain(sheet, rows)
+    general = write_general_spectrum(sheet, name, rows)
+
+    def solve(sheet: Worksheet, case: Case) -> tuple[Eigenspace, ...]:
+        spectrum = write_case_spectrum(sheet, general, case)
+        for root in spectrum.roots:
+            need_apart(spectrum, root, case)
+        spaces = write_case_spaces(sheet, spectrum, case, spectrum.roots, whole=True)
+        if case == whole:
+            _write_answer(sheet, spectrum, spaces)
+        return tuple(_written_out(sheet, space) for space in spaces)
+
+    by_cases(sheet, whole, solve)
+
+
+def _written_out(sheet: Worksheet, space: Space) -> Eigenspace:
+    basis = tuple(sheet.column(vector.entries) for vector in space.basis)
+    return Eigenspace(sheet.term(space.root.value), len(space.root.names), basis)
+
+
+def _write_answer(sheet: Worksheet, spectrum: Spectrum, spaces: Sequence[Space]) -> None:
     sheet.answer(tuple(eigenspace(space.root.name, len(space.root.names), space.basis) for space in spaces))
     if len(spectrum.rows) > 1:
         write_trace_and_determinant(sheet, spectrum)
-    return sheet.work("eigen.title")

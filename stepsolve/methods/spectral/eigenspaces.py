@@ -11,8 +11,10 @@ from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.cofactors import bars
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.linear.systems import Equations, equivalent_system, whole_basis
+from stepsolve.methods.parameters.case import Case
 from stepsolve.methods.roots import Listed
 from stepsolve.methods.spectral.characteristic import Spectrum, shifted, shifted_term
+from stepsolve.methods.spectral.null_vectors import without_poles
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Claim, chain, define
@@ -51,9 +53,11 @@ def value_term(sheet: Worksheet, root: Listed) -> Term:
     return sheet.term(root.value) if isinstance(root.value, Fraction) else root.name
 
 
-def write_null_space(sheet: Worksheet, matrix: Term, rows: Matrix, names: Iterator[Sym]) -> list[Named]:
+def write_null_space(
+    sheet: Worksheet, matrix: Term, rows: Matrix, names: Iterator[Term], case: Case | None = None
+) -> list[Named]:
     """Reduce the matrix, and give a basis of the solutions with the property that defines it."""
-    work = Elimination(rows)
+    work = Elimination(rows, case=case)
     work.reduce()
     sheet.note(None, work.shown(sheet, matrix))
     letter = sheet.fresh("x", "z").name
@@ -62,15 +66,17 @@ def write_null_space(sheet: Worksheet, matrix: Term, rows: Matrix, names: Iterat
         sheet.note(
             "spectral.equivalent", equivalent_system(sheet, Equations(matrix, None, unknowns), work), detail="normal"
         )
-    basis, scales = whole_basis(work.null_basis())
+    basis = list(map(without_poles, work.null_basis())) if case else whole_basis(work.null_basis())[0]
+    scales = [vector[j] for vector, j in zip(basis, work.free, strict=True)]
     found = [Named(next(names), each) for each in basis]
     free, values = tuple(unknowns[j] for j in work.free), tuple(map(sheet.entry, scales))
     chosen = BasisByFreeUnknowns(matrix, tuple(vector.name for vector in found), tuple(unknowns), free, values)
-    sheet.note(chosen, *_stated(sheet, matrix, found))
+    sheet.note(chosen, *solving(sheet, matrix, found))
     return found
 
 
-def _stated(sheet: Worksheet, matrix: Term, basis: list[Named]) -> list[Claim]:
+def solving(sheet: Worksheet, matrix: Term, basis: list[Named]) -> list[Claim]:
+    """Each vector, and that the matrix sends it to zero."""
     claims: list[Claim] = []
     for each in basis:
         claims += [define(each.name, sheet.column(each.entries)), chain(Mul((matrix, each.name)), 0)]
@@ -98,7 +104,7 @@ def write_eigenspaces(
         elif twin and rational:
             basis = [Named(next(names), [replace(x, twin[1]) for x in each.entries]) for each in twin[0].basis]
             conjugates = Conjugates(root.name, twin[0].root.name, named=bool(root.root))
-            sheet.note(conjugates, *_stated(sheet, matrix, basis), NullBasis(matrix, tuple(own.name for own in basis)))
+            sheet.note(conjugates, *solving(sheet, matrix, basis), NullBasis(matrix, tuple(own.name for own in basis)))
             space = Space(root, basis)
         else:
             stated = root.name if root.root else chain(root.name, sheet.term(root.value))

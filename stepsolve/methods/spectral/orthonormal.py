@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from stepsolve.exact.decide import conjugate
 from stepsolve.exact.generators import Root
-from stepsolve.exact.numbers import Scalar, generators
+from stepsolve.exact.numbers import Scalar, generators, symbols
 from stepsolve.exact.radicals import sqrt
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix
@@ -93,7 +93,9 @@ def assembled(sheet: Worksheet, name: Sym, units: Sequence[Unit]) -> Define:
     line = chain(name, b.side_by_side(*(each.name for each in units)) if len(units) > 1 else units[0].name)
     if not any(each.is_named for each in units):
         line = line.then("=", matrix_of(sheet, units))
-    if any(not all(map(is_plain, each.direction)) and not all(map(is_plain, each.entries)) for each in units):
+    are_numbers = not symbols(*(entry for each in units for entry in each.direction))
+    are_plain = all(all(map(is_plain, each.direction)) or all(map(is_plain, each.entries)) for each in units)
+    if are_numbers and not are_plain:
         line = line.then("approx", sheet.decimals(arithmetic.transposed([each.entries for each in units])))
     return Define(line)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from stepsolve.model.claims import Theorem
+from stepsolve.model.claims import Chain, System, Theorem
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term
 
@@ -71,6 +71,16 @@ class NoSquare(Theorem):
 
     def words(self) -> Message:
         return say("squares.pair", names=self.names)
+
+
+@dataclass(frozen=True)
+class CoefficientSigns(Theorem):
+    """Each line compares a value with zero, rightly for every value of the parameters in the case."""
+
+    lines: tuple[Chain, ...]
+
+    def words(self) -> Message:
+        return say("quadratic.signs", lines=System(self.lines))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ class Eigenvalues(Theorem):
     matrix: Term
     unknown: Sym
     polynomial: Term
-    wording: Literal["spectral.roots", "spectral.named-roots"]
+    wording: Literal["spectral.roots", "spectral.case-roots", "spectral.named-roots"]
 
     def words(self) -> Message:
         return say(self.wording)
@@ -103,6 +103,32 @@ class Diagonalizable(Theorem):
 
     def words(self) -> Message:
         return say("eigen.distinct" if self.distinct else "eigen.full", matrix=self.matrix)
+
+
+@dataclass(frozen=True)
+class EvidentSolutions(Theorem):
+    """The vectors solve Mx = 0 for every value of the parameters. With the ``rank`` of M, they are a basis."""
+
+    matrix: Term
+    vectors: tuple[Term, ...]
+    rank: int | None
+
+    def words(self) -> Message:
+        if self.rank is None:
+            return say("spectral.evident")
+        return say("spectral.evident-basis", rank=self.rank, vectors=self.vectors)
+
+
+@dataclass(frozen=True)
+class Eigenbasis(Theorem):
+    """If AP = PD with D diagonal and P invertible, then A is diagonalizable."""
+
+    matrix: Term
+    P: Term
+    D: Term
+
+    def words(self) -> Message:
+        return say("diagonalize.independent", matrix=self.matrix, P=self.P)
 
 
 @dataclass(frozen=True)

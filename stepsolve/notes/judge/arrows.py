@@ -67,8 +67,10 @@ def judge_arrow(before: Stage, arrow: Arrow, after: Stage, cues: Cues, context: 
 
 def _roots(premises: list[Relation], complete: bool, after: Stage, context: Context) -> Judgement | None:
     free = context.names(*sides(premises)).free
-    if len(premises) != 1 or premises[0][1] != "=" or len(free) != 1:
+    if len(premises) != 1 or premises[0][1] != "=":
         return None
+    if len(free) != 1:
+        return roots.with_parameters(premises[0], free, after.chains, context)
     (unknown,) = free
     listed = roots.listed_roots(after.chains, unknown)
     if (

@@ -1,5 +1,7 @@
 """An equation in one unknown, and the list of its roots after an arrow."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from stepsolve.exact.decide import is_real, sign
@@ -10,7 +12,7 @@ from stepsolve.kernel.decide.compare import is_rounding, places_of, term_of
 from stepsolve.kernel.decide.roots import decide_roots
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Relation
-from stepsolve.messages.errors import Undecided
+from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.claims import Chain, Link, Roots
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym
@@ -102,6 +104,19 @@ def judge_roots(equation: Relation, unknown: Sym, roots: list[Chain], complete: 
     if len(listed) == sum(actual.values()) and any(listed.count(each) != count for each, count in actual.items()):
         return judged("wrong", "multiplicity", truth)
     return judged("holds", "roots")
+
+
+def with_parameters(
+    equation: Relation, letters: Iterable[Sym], chains: list[Chain], context: Context
+) -> Judgement | None:
+    """Numbered roots that are formulas in other letters. Only a list that multiplies out rightly is judged here."""
+    for unknown in letters:
+        listed = listed_roots(chains, unknown)
+        if listed and all(chain.terms[0] != unknown for chain in listed):
+            with suppress(Undecided, Undefined):
+                judge_roots(equation, unknown, listed, True, context.copy())
+                return judge_roots(equation, unknown, listed, True, context)
+    return None
 
 
 def _is_a_chance(value: Scalar) -> bool:
