@@ -21,7 +21,10 @@ _NONE: Names = {}
 
 
 def written(value: Scalar, names: Names = _NONE) -> Term:
-    """The value expanded. ``names`` says what to call each named root, and any square root that has a name."""
+    """The value expanded. ``names`` says what to call each named root, and any square root that has a name.
+
+    A symbol among the ``names`` leads each sum, as λ does in λ − a − 1.
+    """
     if isinstance(value, Fraction):
         within("result-digits", max(value.numerator.bit_length(), value.denominator.bit_length()) * 3 // 10)
         return Num(value)
@@ -34,7 +37,7 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
             powers = by_powers(value, IMAGINARY)
             return b.add(written(powers.get(0, Fraction(0)), names), _imaginary(powers[1], names))
         if divisor == 1 or len(top) > 1 and any(isinstance(each, Symbol | Opaque) for each in value.generators):
-            return b.add(*(_monomial(m, Fraction(top[m], divisor), names) for m in _in_order(top)))
+            return b.add(*(_monomial(m, Fraction(top[m], divisor), names) for m in _in_order(top, names)))
     above, bottom = _polynomial(top, names), _polynomial(under, names)
     negative = False
     if b.is_negative(bottom.terms[0] if isinstance(bottom, Add) else bottom):
@@ -57,16 +60,17 @@ def _imaginary(size: Scalar, names: Names) -> Term:
 
 
 def _polynomial(polynomial: Polynomial, names: Names) -> Term:
-    return b.add(*(_monomial(m, Fraction(polynomial[m]), names) for m in _in_order(polynomial)))
+    return b.add(*(_monomial(m, Fraction(polynomial[m]), names) for m in _in_order(polynomial, names)))
 
 
-def _in_order(polynomial: Polynomial) -> list[Monomial]:
+def _in_order(polynomial: Polynomial, names: Names) -> list[Monomial]:
     """Highest degree first, then the plain number, then square roots; but 1−x rather than −x+1."""
 
     def key(monomial: Monomial) -> tuple[Any, ...]:
         ranked = sorted((reading_order(each), -e) for each, e in monomial)
         unknowns = [pair for pair in ranked if pair[0][0] in (2, 3, 5)]
-        return sum(e for _, e in unknowns), unknowns, ranked[::-1]
+        lead = sum(e for each, e in monomial if isinstance(each, Symbol) and each in names)
+        return -lead, sum(e for _, e in unknowns), unknowns, ranked[::-1]
 
     order = sorted(polynomial, key=key)
     if len(order) == 2 and polynomial[order[0]] < 0 < polynomial[order[1]] and IMAGINARY not in dict(order[1]):
@@ -113,6 +117,8 @@ def _raised(generator: Generator, exponent: int, names: Names) -> Term:
 def factored(value: Scalar, names: Names = _NONE) -> Term:
     """The value as a product of its factors over Q."""
     if not isinstance(value, Exact) or not any(each.symbols for each in value.generators):
+        return written(value, names)
+    if IMAGINARY in value.generators and len(value.top) == len(value.bottom) == 1:  # one term, with i in its place
         return written(value, names)
     constant, factors = factorise(value)
     shown: list[tuple[Term, int, int]] = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import combinations, combinations_with_replacement
-from typing import Any
+from typing import Any, NamedTuple
 
 from stepsolve.exact.calculus import derivative
 from stepsolve.exact.decide import is_real
@@ -50,16 +50,15 @@ def collected_form(rows: Sequence[Sequence[Scalar]], names: Sequence[Sym], write
     )
 
 
-def is_matrix(source: Any) -> bool:
-    """Whether an input is plainly a matrix, and no formula."""
+def _may_be_matrix(source: Any) -> bool:
     if not isinstance(source, str):
-        return not hasattr(source, "as_coeff_Add") or hasattr(source, "shape")
+        return not hasattr(source, "as_coeff_Add") or hasattr(source, "shape")  # a SymPy scalar is none
     return bool(file_named(source) or re.search(r"[;；\n&\[]|diag|^[^(]*[,，]", source))
 
 
 def read_matrix_or_form(source: Any, named: Any) -> Given:
     """One expression in several letters is a form. Its variables are the letters with subscripts, if it has any."""
-    if not isinstance(source, str) or is_matrix(source):
+    if not isinstance(source, str) or _may_be_matrix(source):
         return read_square(source, "spectral")
     if not named and len(set(re.findall(r"[A-Za-z]_?\{?\d*", source))) < 2:
         return read_square(source, "spectral")
@@ -71,20 +70,36 @@ def _indexed(form: Term) -> list[Sym]:
     return [each for each in names_in(form) if each.sub]
 
 
-def read_form(source: Any, named: Any) -> tuple[Term, list[Sym], Given]:
-    """The form, its variables and its matrix. Unless it is a form in all its letters, some are parameters."""
+class Quadratic(NamedTuple):
+    form: Term
+    names: list[Sym]
+    matrix: Given
+    is_typed_as_matrix: bool = False
+
+
+def read_quadratic(source: Any, named: Any) -> Quadratic:
+    """A form, which may have square brackets in it; failing that, its matrix."""
+    try:
+        return _read_form(source, named)
+    except InputError:
+        if not _may_be_matrix(source):
+            raise
+    return _read_form_matrix(source, named)
+
+
+def _read_form(source: Any, named: Any) -> Quadratic:
+    """Unless it is a form in all its letters, those with no subscript are parameters."""
     form, named = read_expression(source), named or declared_unknowns(source)
     names = read_unknowns(named, [form])
     try:
-        return form, names, form_matrix(form, names)
+        return Quadratic(form, names, form_matrix(form, names))
     except InputError:
         if named or not _indexed(form):
             raise
-    return form, _indexed(form), form_matrix(form, _indexed(form))
+    return Quadratic(form, _indexed(form), form_matrix(form, _indexed(form)))
 
 
-def read_form_matrix(source: Any, named: Any) -> tuple[Term, list[Sym], Given]:
-    """The same, from the matrix, which must be real and symmetric."""
+def _read_form_matrix(source: Any, named: Any) -> Quadratic:
     given = read_square(source, "spectral")
     size, letters = len(given.rows), names_in(given.term)
     if not all(map(is_real, given.entries)):
@@ -96,4 +111,4 @@ def read_form_matrix(source: Any, named: Any) -> tuple[Term, list[Sym], Given]:
     names = read_unknowns(named, ()) or [build.sym(letter, k + 1) for k in range(size)]
     if len(names) != size or set(names) & set(letters):
         raise InputError("quadratic.variables", count=size)
-    return collected_form(given.rows, names, written), names, given
+    return Quadratic(collected_form(given.rows, names, written), names, given, is_typed_as_matrix=True)

@@ -102,13 +102,12 @@ def quadratic(
     The answer has ``A``, ``C`` and ``D`` with CᵀAC = D, the counts ``rank``, ``positive`` and ``negative``, and
     ``variables``; or ``cases``, if they depend on a parameter.
     """
-    from stepsolve.inputs.forms import is_matrix, read_form, read_form_matrix
+    from stepsolve.inputs.forms import read_quadratic
     from stepsolve.methods.spaces import quadratic
     from stepsolve.questions import spaces as asked
     from stepsolve.questions.goal import Posed
 
-    sheet, by_matrix = worksheet(options), is_matrix(form)
-    term, unknowns, given = (read_form_matrix if by_matrix else read_form)(form, vars)
+    sheet, (term, unknowns, given, by_matrix) = worksheet(options), read_quadratic(form, vars)
     sheet.reserve(term, *unknowns)
     matrix = sheet.introduce(given, "A") if by_matrix else None
     sheet.reserve(*([matrix.name] if matrix else []))

@@ -1,14 +1,14 @@
 """Eigenvalues, and the decompositions that rest on them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, System, chain, define, relation
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Message, Projection, Step, Vector, say
-from stepsolve.model.terms import Matrix, Mul, Num, Pow, Sym, Table, Term
+from stepsolve.model.terms import Matrix, Mul, Num, Pow, Sym, Table, Term, children
 from stepsolve.model.theorems.spectral import Defective, Definiteness
 from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line, remarks
 from stepsolve.questions.systems import weights_for
@@ -83,7 +83,8 @@ class Eigenspaces(Goal[tuple[Eigenspace, ...]]):
         is_full = all(space.is_full for space in answer)
         words = say("eigen.summary-full" if is_full else "eigen.summary-short", matrix=self.matrix.name)
         for space in reversed(answer):
-            words = say("eigen.summary", **_eigenvectors(space, pen), value=space.value, rest=words)
+            in_line = replace(space, basis=tuple(map(_as_transposed_row, space.basis)))
+            words = say("eigen.summary", **_eigenvectors(in_line, pen), value=space.value, rest=words)
         return words
 
     def keys(self, answer: tuple[Eigenspace, ...]) -> Keys:
@@ -92,6 +93,11 @@ class Eigenspaces(Goal[tuple[Eigenspace, ...]]):
             for space in answer
         ]
         return {"eigenspaces": spaces, "diagonalizable": all(space.is_full for space in answer)}
+
+
+def _as_transposed_row(vector: Term) -> Term:
+    is_tall = isinstance(vector, Matrix) and len(vector.rows) > 1
+    return b.transpose(b.side_by_side(*children(vector))) if is_tall else vector
 
 
 def _eigenvectors(space: Eigenspace, pen: Pen) -> dict[str, Any]:
@@ -150,8 +156,10 @@ class Diagonalization(Goal[Diagonalized]):
         if isinstance(answer, Similarity):
             product = Mul((b.inverse(answer.P.name), self.matrix.name, answer.P.name))
             yield line(say("diagonalize.answer", P=answer.P.name, product=product), answer.P, answer.form)
+        elif isinstance(answer, Defective):
+            yield line(answer.words())
         else:
-            yield line(answer.words() if isinstance(answer, Defective) else self.summary(answer, pen))
+            raise TypeError("the outcome of a case has only a summary")
 
     def summary(self, answer: Diagonalized, pen: Pen) -> Message:
         if answer is None or isinstance(answer, Defective):

@@ -14,7 +14,7 @@ def _is_orthonormal(columns):
     return near(columns.conj().T @ columns, np.eye(columns.shape[1]))
 
 
-def _eigenvector_count(a):
+def eigenvector_count(a):
     """Equal eigenvalues of a defective matrix come out of floating point far apart, so their means are used."""
     values = np.linalg.eigvals(a)
     groups = {tuple(np.flatnonzero(abs(values - value) < 2e-3)) for value in values}
@@ -22,7 +22,7 @@ def _eigenvector_count(a):
     return sum(int(sum(own < 1e-7)) for own in sizes)
 
 
-def _are_independent(vectors):
+def are_independent(vectors):
     return rank(np.array([vector / np.abs(vector).max() for vector in vectors])) == len(vectors)
 
 
@@ -60,7 +60,7 @@ def eigen(draw):
             assert vectors and all(near(a @ vector, space["value"] * vector) for vector in vectors)
         if matrix.symbols:
             vectors = [vector for space in spaces for vector in space["basis"]]
-            assert _are_independent(vectors) and len(vectors) == _eigenvector_count(a)
+            assert are_independent(vectors) and len(vectors) == eigenvector_count(a)
             assert len({np.round(space["value"], 6) for space in spaces}) == len(spaces)
 
     has_oracle = of is None or of in FUNCTIONS
@@ -77,7 +77,7 @@ def diagonalize(draw):
         else:
             assert orthogonal or not near(a, a.conj().T)
         if matrix.symbols:
-            assert _are_independent(answer["P"].T) if answer["diagonalizable"] else _eigenvector_count(a) < len(a)
+            assert are_independent(answer["P"].T) if answer["diagonalizable"] else eigenvector_count(a) < len(a)
 
     return Trial([matrix], {"orthogonal": orthogonal}, agrees)
 

@@ -73,19 +73,19 @@ def outcome_of(problem, trial, time_limit):
 
 def _compare(trial, answer):
     typed = trial.matrices or [item for item in trial.inputs if isinstance(item, Typed)]
-    cases = [(_parsed(case["when"]), case["answer"]) for case in answer.get("cases", [])] or [(sp.true, answer)]
+    cases = [(parsed(case["when"]), case["answer"]) for case in answer.get("cases", [])] or [(sp.true, answer)]
     for point in _points({name for matrix in typed for name in matrix.symbols}, [when for when, _ in cases]):
         matrices = [matrix.at(point) for matrix in typed]
         if all(np.isfinite(matrix).all() for matrix in matrices):
             holding = [own for when, own in cases if when.subs(point) == sp.true]
             assert len(holding) == 1, f"{len(holding)} cases hold at {point}"
             try:
-                trial.agrees(_numeric(holding[0], point), *matrices)
+                trial.agrees(numeric(holding[0], point), *matrices)
             except AssertionError as error:
                 raise AssertionError(f"a wrong answer at {point}").with_traceback(error.__traceback__) from None
 
 
-def _parsed(text):
+def parsed(text):
     """x1 may come back as x_1."""
     return sp.sympify(sp.sympify(re.sub(r"(?<=[a-z])_(?=\d)", "", text)))
 
@@ -102,13 +102,13 @@ def _points(names, conditions):
     return points
 
 
-def _numeric(item, point):
+def numeric(item, point):
     if isinstance(item, list):
-        return [_numeric(part, point) for part in item]
+        return [numeric(part, point) for part in item]
     if not isinstance(item, dict):
         return item
     if "latex" not in item:
-        return {key: _numeric(part, point) for key, part in item.items()}
+        return {key: numeric(part, point) for key, part in item.items()}
     if item.get("approx") is not None:
         return array(item)
     return _evaluated(item["exact"], point) if item.get("exact") else None
@@ -118,7 +118,7 @@ def _evaluated(exact, point):
     """NaN where letters remain."""
     if isinstance(exact, list):
         return np.array([_evaluated(part, point) for part in exact])
-    value = _parsed(exact).subs(point)
+    value = parsed(exact).subs(point)
     return complex(value) if value.is_number and not value.has(sp.zoo) else np.nan
 
 

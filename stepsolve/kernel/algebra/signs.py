@@ -88,6 +88,11 @@ class Known:
             return all(known._is_void or known.is_nonzero(there) for known, there in places)
         if not all(own.always_real or own is IMAGINARY for own in generators(value)):
             return False
+        with suppress(Undecided):
+            if len(symbols(value)) == 1:
+                (name,) = symbols(value)
+                zeros = (root for root, _ in roots_of(value, name) if is_real(root))
+                return all(self._with(partial(substitute, values={name: zero}))._is_void for zero in zeros)
         if not is_real(value):
             return any(map(self.is_nonzero, real_and_imaginary(value)))
         if not (completed := squares(value)):

@@ -30,7 +30,7 @@ from stepsolve.kernel.theorems.spectral import (
     symmetric_part,
 )
 from stepsolve.model import build as b
-from stepsolve.model.terms import Num, Table
+from stepsolve.model.terms import Matrix, Num, Sym, Table, Term
 from stepsolve.model.theorems.spectral import Defective, Definiteness
 from stepsolve.questions import spectral as asked
 
@@ -58,6 +58,14 @@ def _require_orthonormal(columns: Sequence[Mat], eigenvalues: Sequence[Scalar]) 
 def _inverted_surds(column: Mat) -> set[Scalar]:
     """The positive square roots that stand in the denominators of a column."""
     return {root.value() for entry in column for monomial in parts(entry)[0] for root, power in monomial if power < 0}
+
+
+def _require_worked(term: Term, at: Place) -> None:
+    """A matrix that is written out, as the outcome of a case, is one that the working of the case has named."""
+    if isinstance(term, Matrix):
+        named = (at.value(Sym.from_key(key)) for key in reversed(list(at.scope.names)))
+        value = at.matrix(term)
+        require(any(values.as_matrix(own).equals(value) for own in named), "the result of the working")
 
 
 def require_jordan_form(matrix: Mat, P: Mat, J: Mat, at: Place) -> None:
@@ -105,6 +113,8 @@ def _(goal: asked.Eigenspaces, answer: tuple[asked.Eigenspace, ...], at: Place) 
     for value, space in zip(eigenvalues, answer, strict=True):
         require_multiplicity(value, space.multiplicity, polynomial, at)
         basis = list(map(at.matrix, space.basis))
+        for vector in space.basis:
+            _require_worked(vector, at)
         if space.multiplicity == 1 and not symbols(*matrix, *(entry for vector in basis for entry in vector)):
             require(len(basis) == 1 and not basis[0].is_zero, "one eigenvector")
             require((matrix @ basis[0]).equals(basis[0].scaled(value)), "Av = λv")
@@ -125,6 +135,7 @@ def _(goal: asked.Diagonalization, answer: asked.Diagonalized, at: Place) -> Non
         return
     matrix, P, D = map(at.matrix, (goal.matrix.term, *answer.terms))
     require_diagonalization(matrix, P, D, goal.orthogonal, at)
+    _require_worked(answer.terms[0], at)
 
 
 @checks(asked.JordanForm)

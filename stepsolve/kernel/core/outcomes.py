@@ -24,7 +24,8 @@ def judge_outcomes(answer: ByCases, worked: Sequence[tuple[System, Scope]], at: 
     if not all(is_partition([relations(when) for when, _ in cases], at.scope) for cases in (worked, alternatives)):
         return _NOT_A_PARTITION
     verdicts, used = [], set[int]()
-    mentioned = {name.key for name in names_in(*terms_in(answer))} - set(at.scope.names)
+    exported = terms_in([at.goal.keys(outcome.answer) for outcome in answer.outcomes])
+    mentioned = {name.key for name in names_in(*exported)} - set(at.scope.names)
     for heading, scope in worked:
         if mentioned & set(scope.names) - {name.key for name in names_in(*terms_in(heading))}:
             return _LOCAL_NAME

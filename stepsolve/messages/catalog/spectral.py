@@ -33,6 +33,9 @@ MESSAGES = {
     "spectral.long-factor": ("特征多项式的因式 {factor} 高于二次且不能再分解，含参数时写不出它的根；请给参数代入具体的数。", "The characteristic polynomial has the factor {factor}, of degree three or more, whose roots cannot be written when there are parameters; put in numbers."),
     "spectral.special-values": ("需要单独讨论的参数值是三次或更高次方程的根，无法在这些值处求特征值；请给参数代入具体的数。", "A special value of a parameter is the root of a cubic or a longer polynomial, and the eigenvalues cannot be found there; put in numbers."),
     "spectral.two-roots": ("特征值中有两个含参数、且根号内可能为负的根式，无法判断它们何时相等；请给部分参数代入具体的数。", "The eigenvalues have two square roots of parameters that may be negative, so it cannot be told where they meet; put in numbers for some of the parameters."),
+    "spectral.root-beyond": ("特征值含有 {inside} 的平方根，而它不是参数（或其正弦、余弦）的实多项式，无法分情形；请给参数代入具体的数。", "The eigenvalues have the square root of {inside}, which is no real polynomial in the parameters or their sines and cosines, so the cases cannot be stated; put in numbers."),
+    "spectral.root-sign": ("特征值含有 {inside} 的平方根，配方不能说明它恒非负，无法把特征向量单位化；请给参数代入具体的数。", "The eigenvalues have the square root of {inside}. Completing squares does not show that it is never negative, so the eigenvectors cannot be scaled to length one; put in numbers."),
+    "cases.angles-beyond": ("需要讨论 {factor} 是否为零，但写不出使它为零的角，无法分情形。", "The cases turn on whether {factor} is zero, and the angles at which it is cannot be written, so they cannot be stated."),
     "cases.sign-beyond": ("需要讨论 {factor} 的正负，但它不是参数的多项式，无法分情形。", "The cases turn on the sign of {factor}, and it is not a polynomial in the parameters, so they cannot be stated."),
     "cases.mixed-angle": ("角 {angle} 中的参数还出现在它的正弦、余弦之外，无法分情形；请把各元素都用同一个角的正弦和余弦表示。", "A parameter of the angle {angle} also stands outside its sine and cosine, so the cases cannot be stated; write the entries with the sine and cosine of one angle."),
     "grade.special-values": ("不对：{name} 中的向量应对参数的一切取值都有意义且线性无关，而这里不能保证。", "wrong: the vectors of {name} must be defined and independent for every value of the parameters, and these are not shown to be."),
@@ -164,8 +167,8 @@ ASSERTIONS = {
         "The characteristic equation and the eigenvalues are then",
     ),
     "spectral.evident": (
-        "不必再化简。对所讨论的一切参数值，都可以取解",
-        "There is no need to reduce it further. For all these values of the parameters, it has the solutions",
+        "对所讨论的一切参数值，下面的向量都是它的解：",
+        "For all these values of the parameters, its null space contains",
     ),
     "spectral.evident-basis": (
         "对所讨论的一切参数值，它的秩都是 {rank}，基础解系都可以取为 {vectors}：",

@@ -103,7 +103,7 @@ class WideCase(Case):
             return [replace(self, values=self.values | {free: side * size}) for side in (1, -1)]
         points = self._points(factor, angle)
         if any(isinstance(own, Root) for point in points for own in generators(point[angle.sine])):
-            raise NoAnswer("cases.not-polynomial", factor=repr(factor))
+            raise NoAnswer("cases.angles-beyond", factor=repr(factor))
         others = tuple(known for known in self.nonzero if angle not in angles(known))
         if len(points) == 2 and others == self.nonzero:  # sin t = 0 says more briefly that cos t is 1 or −1
             points = [dict(shared) for shared in [points[0].items() & points[1].items()] if shared] or points

@@ -67,7 +67,7 @@ def quadratic(sheet: Worksheet, goal: QuadraticForm, rows: Matrix) -> Work:
             answer = replace(answer, C=letters.C, D=letters.D)
         sheet.answer(replace(answer, scaling=_scaling(sheet, weights, signs)))
         if is_stated:
-            return replace(answer, weights=tuple(map(sheet.factored, general)))
+            return answer
         sheet.check(None, _congruence(letters))
         return replace(answer, C=change.chain.exact_end, D=diagonal.chain.exact_end)
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from stepsolve.exact.numbers import ZERO, Scalar, denominator
-from stepsolve.messages.errors import InputError
+from stepsolve.exact.pieces import varying_roots
+from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.cofactors import value_of
@@ -107,6 +108,9 @@ def _write_for_numbers(sheet: Worksheet, goal: Diagonalization) -> None:
 def write_case_units(sheet: Worksheet, general: Spectrum, case: Case) -> tuple[list[Unit], list[Scalar]]:
     """Orthonormal eigenvectors of a symmetric matrix, and their eigenvalues. These may meet within the case."""
     spectrum = write_case_spectrum(sheet, general, case)
+    for surd in varying_roots(*(root.value for root in spectrum.roots)):
+        if not surd.always_real:
+            raise NoAnswer("spectral.root-sign", inside=repr(surd.radicand))
     spaces = write_case_spaces(sheet, spectrum, case, spectrum.roots, whole=False)
     for space in spaces:
         WideCase.of(case).need_some_nonzero(minors([vector.entries for vector in space.basis], len(space.basis)))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from stepsolve.exact.decide import is_real
 from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import Scalar, denominator, generators, product, symbols
 from stepsolve.exact.pieces import varying_roots
@@ -55,6 +56,7 @@ def write_general_spectrum(sheet: Worksheet, name: Term, rows: Matrix) -> Spectr
     """The characteristic polynomial and its roots, which are worked once for all values of the parameters."""
     within("parametric-spectral", len(rows))
     unknown = symbol(sheet.fresh("λ", "μ", "ν"))
+    sheet.names[unknown] = unknown.name
     _roots(polynomial_of(rows, unknown), unknown)  # refuse before the long work
     write_polynomial(sheet, name, rows, unknown)
     return _write_roots(sheet, name, rows, unknown, "spectral.roots")
@@ -90,8 +92,13 @@ def _write_roots(
 def _roots(polynomial: Scalar, unknown: Symbol) -> list[tuple[Scalar, int]]:
     """Of two square roots that may both be imaginary, nothing here can tell where they cancel."""
     roots = roots_in_parameters(monic_factors(polynomial, unknown), unknown)
-    if sum(not root.always_real for root in varying_roots(*(value for value, _ in roots))) > 1:
+    surds = varying_roots(*(value for value, _ in roots))
+    if sum(not surd.always_real for surd in surds) > 1:
         raise NoAnswer("spectral.two-roots")
+    for inside in (surd.radicand for surd in surds):
+        waves = {wave for angle in angles(inside) for wave in (angle.sine, angle.cosine)}
+        if not is_real(inside) or {own for own in generators(inside) if own.symbols} - waves - symbols(inside):
+            raise NoAnswer("spectral.root-beyond", inside=repr(inside))
     return roots
 
 
