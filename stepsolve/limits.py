@@ -17,7 +17,6 @@ LIMITS = {
     "spectral": 12,
     "symbolic": 8,  # order of a matrix with symbols
     "parametric-definite": 4,
-    "parametric-spectral": 6,
     "vector": 1_000,
     "data-rows": 200_000,
     "data-columns": 30,

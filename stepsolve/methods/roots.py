@@ -79,8 +79,8 @@ def roots_in_parameters(factors: Sequence[tuple[Scalar, int]], unknown: Symbol) 
             case [constant, linear, _]:
                 gap = either_root(linear**2 - 4 * constant)
                 values = [(gap - linear) / 2, (-gap - linear) / 2]
-            case _:
-                raise NoAnswer("spectral.long-factor", factor=repr(factor))
+            case longer:
+                raise NoAnswer("spectral.long-factor", degree=len(longer) - 1)
         for value in values:
             same = next((known for known in roots if not known - value), value)
             roots[same] = roots.get(same, 0) + count

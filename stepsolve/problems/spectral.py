@@ -47,7 +47,6 @@ def charpoly(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     '"1 2 2; 2 1 2; 2 2 1"',
     '"1 2 0 1; 0 1 3 -1; 2 0 1 1; 1 1 0 -2"',
     '"1 b b; b 1 b; b b 1"',
-    '"cos(t) -sin(t) 0; sin(t) cos(t) 0; 0 0 1"',
     '"0 1; a 0"',
 )
 def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Options]) -> "Posed":
@@ -84,6 +83,7 @@ def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Opt
     '"-1 1 0; -4 3 0; 1 0 2"',
     '"3 1 2; 0 2 a; 0 0 3"',
     '"1 rho; rho 1"',
+    '"cos(t) -sin(t); sin(t) cos(t)"',
     '"cos(t) sin(t); sin(t) -cos(t)"',
     '"a 1 -1; 1 a -1; -1 -1 a" --orthogonal',
 )

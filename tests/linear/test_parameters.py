@@ -108,7 +108,7 @@ def test_past_linear_factors_there_is_no_answer_rather_than_a_generic_one():
         stepsolve.rank("a b; b a+1")
 
 
-@pytest.mark.parametrize("problem", ["eigen", "svd", "lu", "qr", "pinv", "norm", "classify", "jordan", "diagonalize"])
+@pytest.mark.parametrize("problem", ["svd", "lu", "qr", "pinv", "norm", "classify", "jordan"])
 def test_a_problem_that_cannot_state_cases_refuses_a_parameter(problem):
     with pytest.raises(stepsolve.InputError, match="may depend on a"):
         getattr(stepsolve, problem)("a 1; 1 2")

@@ -147,7 +147,7 @@ def test_the_polynomial_is_worked_once():
 @pytest.mark.parametrize(
     ("problem", "typed", "cause"),
     [
-        ("eigen", "0 1 0; 0 0 1; a 0 0", "degree three or more"),
+        ("eigen", "0 1 0; 0 0 1; a 0 0", "factor of degree 3"),
         ("eigen", "0 1 0 0; a 0 0 0; 0 0 0 1; 0 0 b 0", "two square roots"),
         ("eigen", "exp(a) 0; 0 1", "not a polynomial"),
         ("diagonalize", "t cos(t); 0 1", "outside its sine and cosine"),

@@ -101,11 +101,11 @@ class Known:
         return completed.has_constant or is_excluded or any(map(self.is_nonzero, completed.bases.values()))
 
     def _with(self, change: Callable[[Scalar], Scalar]) -> Known:
-        """The facts at other values of the symbols."""
+        """The inequalities at other values of the symbols. Equations are left to those who solve them."""
         facts: list[Fact] = []
         for fact, allowed in self.facts:
             with suppress(Undefined):
-                facts.append((change(fact), allowed))
+                facts += [(change(fact), allowed)] if allowed != {0} else []
         return replace(self, facts=tuple(facts))
 
     @property

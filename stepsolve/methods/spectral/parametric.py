@@ -10,7 +10,6 @@ from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import Scalar, denominator, generators, product, symbols
 from stepsolve.exact.pieces import varying_roots
 from stepsolve.exact.trigonometry import angles
-from stepsolve.limits import within
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.elimination import Elimination
@@ -54,7 +53,6 @@ def wide_domain(sheet: Worksheet, rows: Matrix) -> WideCase:
 
 def write_general_spectrum(sheet: Worksheet, name: Term, rows: Matrix) -> Spectrum:
     """The characteristic polynomial and its roots, which are worked once for all values of the parameters."""
-    within("parametric-spectral", len(rows))
     unknown = symbol(sheet.fresh("λ", "μ", "ν"))
     sheet.names[unknown] = unknown.name
     _roots(polynomial_of(rows, unknown), unknown)  # refuse before the long work
