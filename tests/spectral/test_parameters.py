@@ -57,6 +57,7 @@ def count_of_cases(solution):
         ("1-p q; p 1-q", 3),
         ("0 1; a 0", 2),
         ("1 a; a 2", 1),
+        ("1 1 0; a 1 0; 3 0 2", 3),
         ("a b; b c", 3),
         ("a -b; b a", 2),
         (ROTATION, 2),

@@ -154,7 +154,7 @@ def quadratic(draw):
 
     def agrees(answer, a):
         assert near(answer["C"].T @ a @ answer["C"], answer["D"]) and answer["rank"] == rank(a)
-        assert answer["positive"] == sum(np.linalg.eigvalsh(a) > 1e-10) and rank(answer["C"]) == len(a)
+        assert answer["positive"] == sum(np.linalg.eigvalsh(a) > 1e-10) and abs(np.linalg.det(answer["C"])) > 1e-9
 
     options = {"method": draw.maybe("squares", "orthogonal"), "vars": ",".join(names)}
     return Trial([matrix if len(names) > 1 and draw.random() < 0.3 else "+".join(terms)], options, agrees, [matrix])

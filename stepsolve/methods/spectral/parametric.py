@@ -8,7 +8,7 @@ from typing import Literal
 from stepsolve.exact.decide import is_real
 from stepsolve.exact.generators import Symbol, symbol
 from stepsolve.exact.numbers import Scalar, denominator, generators, product, symbols
-from stepsolve.exact.pieces import varying_roots
+from stepsolve.exact.pieces import dividing_roots, varying_roots
 from stepsolve.exact.trigonometry import angles
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.methods.arithmetic import Matrix, Rows
@@ -135,7 +135,7 @@ def _write_solutions(
     work = Elimination(rows, case=case)
     with suppress(Split):
         work.reduce()
-        if _is_usable(work, case):
+        if _is_usable(work, case) and not _has_quotient_of_roots(work.rows):
             return write_null_space(sheet, matrix, rows, names, case)
     vectors = _steadiest(rows, case)
     rank = len(rows) - len(vectors)
@@ -162,6 +162,12 @@ def _is_usable(work: Elimination, case: Case) -> bool:
     entries = [entry for stage in work.stages for row in stage.rows for entry in row if entry != 0]
     has_pole = not all(case.is_nonzero(denominator(value)) for value in (*factors, *entries))
     return not has_pole and all(entry and not angles(denominator(entry)) for entry in entries)
+
+
+def _has_quotient_of_roots(rows: Matrix) -> bool:
+    """The equations that such a reduced form gives are harder to read than their solution."""
+    entries = [entry for row in rows for entry in row]
+    return any(varying_roots(entry) and symbols(denominator(entry), dividing_roots(entry)) for entry in entries)
 
 
 def _steadiest(rows: Matrix, case: WideCase) -> Rows:
