@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import Generator, Scalar, symbols
-from stepsolve.exact.polynomials import Unknowns, has_degree
+from stepsolve.exact.ideals import has_no_solution
+from stepsolve.exact.numbers import Generator, Scalar, numerator, symbols
+from stepsolve.exact.polynomials import Unknowns, gradient, has_degree
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -56,6 +57,29 @@ def _conditions(term: Term) -> Iterator[Chain]:
 def smooth_domain(*terms: Term) -> list[Chain]:
     """The conditions under which terms with no kink have derivatives of every order."""
     return [relation(each.terms[0], ">", 0) if each.links[0].sign == ">=" else each for each in domain_of(*terms)]
+
+
+def rough_bases(*terms: Term) -> list[Term]:
+    """What stands under a root, if the terms may have a value and no derivative at an inner point where it is not
+    positive. That is so of √(x² + y²) and of ∛x, but not of √x, whose domain ends at 0."""
+    conditions, bases = domain_of(*terms), []
+    for part in (part for term in terms for part in walk(term)):
+        base, exponent = as_power(part) or (part, Fraction(1))
+        if exponent.denominator == 1 or not names_in(base) or relation(base, ">", 0) in _of_logarithms(terms):
+            continue
+        is_outside = exponent < 0 or relation(part, "!=", 0) in conditions
+        if exponent.denominator % 2 or not (is_outside or _changes_sign_at_zeros(scalar_of(base))):
+            bases.append(base)
+    return list(dict.fromkeys(bases))
+
+
+def _of_logarithms(terms: Iterable[Term]) -> list[Chain]:
+    parts = (part for term in terms for part in walk(term))
+    return [relation(part.args[0], ">", 0) for part in parts if isinstance(part, Call) and part.name in ("ln", "log")]
+
+
+def _changes_sign_at_zeros(value: Scalar) -> bool:
+    return has_no_solution([numerator(own) for own in (value, *gradient(value, tuple(symbols(value))))], [])
 
 
 def has_kink(term: Term) -> bool:

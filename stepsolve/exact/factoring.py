@@ -7,7 +7,7 @@ from stepsolve.exact.core import sparse
 from stepsolve.exact.core.field import whole
 from stepsolve.exact.core.lowest_terms import lowest_terms, split
 from stepsolve.exact.generators import reading_order
-from stepsolve.exact.numbers import Exact, Monomial, Scalar, symbols
+from stepsolve.exact.numbers import Exact, Monomial, Scalar, parts, product, symbols
 from stepsolve.limits import counted_cache
 
 
@@ -36,6 +36,12 @@ def factorise(value: Scalar) -> tuple[Fraction, tuple[tuple[Scalar, int], ...]]:
                 constant *= side ** abs(times * count)
                 factors.append((side * piece, times * count))
     return constant, tuple(factors)
+
+
+def cleared(value: Scalar) -> Scalar:
+    """The value times each square root that divides it, which ``numerator`` leaves in place."""
+    below = {generator for monomial in parts(value)[0] for generator, exponent in monomial if exponent < 0}
+    return value * product(generator.value() for generator in below)
 
 
 def _leading_sign(factor: Exact) -> int:

@@ -1,9 +1,12 @@
-"""Optimal points and multipliers, of which there may be many."""
+"""Optimal and stationary points, and multipliers, of which there may be many."""
 
 import itertools
 import math
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from stepsolve.exact.decide import approximate
 from stepsolve.exact.domains import has_kink
@@ -21,6 +24,16 @@ from stepsolve.kernel.certificates.minimum import Minimum
 from stepsolve.messages.errors import Undefined
 
 _MOST_CORNERS = _MOST_MINORS = 64
+# The names under which points of a kind (or, for None, of any kind) are given, and those for the extreme values.
+_POINT_NAMES = {
+    "min": ("min", "极小值点"),
+    "max": ("max", "极大值点"),
+    "saddle": ("saddle", "鞍点"),
+    None: ("points", "驻点"),
+}
+_VALUE_NAMES = {"min": ("minimum", "极小值"), "max": ("maximum", "极大值")}
+_NO_POINT = ("none", "null", "无", "不存在", "[]")
+_BETWEEN_POINTS = re.compile(r"(?<=\))\s*(?:[,;、]|and|和)?\s*(?=\()")
 
 
 @judges("kkt", "points", "multipliers", variables=True)
@@ -120,3 +133,49 @@ def _at(problem: Minimum, function: Scalar, point: Near) -> Entry | None:
         (rise / float(reach), entry.blur) for rise, reach, entry in zip(rises, reaches, point, strict=True) if reach
     )
     return Entry(value, combined(slopes, rest=2 * max(map(abs, misses))))
+
+
+def _stationary_points(paper: Paper, name: str, kind: str | None) -> None:
+    """All the points of the kind, in any order. With several variables, "min=-5" can only be the value."""
+    names, listed = paper.ours["variables"], paper.ours["points"]
+    if names[1:] and kind in _VALUE_NAMES and re.fullmatch(r"[^,;\s]+", str(paper.theirs[name]).strip()):
+        _extreme_values(paper, name, kind)
+        return
+    ours = [(Near.column(own["point"][letter].rows[0][0] for letter in names), own["kind"]) for own in listed]
+    seen = set()
+    for number, point in enumerate(_listed(paper, name, len(names)), 1):
+        matching = [k for k, (own, _) in enumerate(ours) if point.matches(own)]
+        need(matching, "grade.no-such-point", name=name, number=number)
+        fitting = [k for k in matching if kind in (None, ours[k][1])]
+        need(fitting, "grade.other-kind", name=name, number=number)
+        seen.add(next((k for k in fitting if k not in seen), fitting[0]))
+    wanted = sum(kind in (None, own) for _, own in ours)
+    need(len(seen) == wanted, "grade.some-missing", name=name, wanted=wanted)
+
+
+def _extreme_values(paper: Paper, name: str, kind: str | None) -> None:
+    """Every value that f has at a point of the kind. One that is taken twice need be given only once."""
+    ours = list(dict.fromkeys(own["value"].rows[0][0] for own in paper.ours["points"] if own["kind"] == kind))
+    theirs = _listed(paper, name, 1)
+    need(ours or not theirs, "grade.does-not-exist", name=name)
+    for number, value in enumerate(theirs, 1):
+        need(any(value.matches(Near.column([own])) for own in ours), "grade.no-such-value", name=name, number=number)
+    is_whole = all(any(value.matches(Near.column([own])) for value in theirs) for own in ours)
+    need(is_whole, "grade.some-missing", name=name, wanted=len(ours))
+
+
+def _listed(paper: Paper, name: str, length: int) -> list[Near]:
+    """Points typed as (1, 0), (2, 3) or as rows; or numbers, if they have one coordinate."""
+    source = paper.theirs[name]
+    if str(source).strip().lower() in _NO_POINT:
+        return []
+    if isinstance(source, str) and length > 1 and source.strip().startswith("("):
+        source = "; ".join(point.strip()[1:-1] for point in _BETWEEN_POINTS.split(source.strip()))
+    reading = replace(paper, theirs={name: source})
+    return list(map(Near.column, reading.vectors(name, length, either_way=False).T.rows))
+
+
+for _test, _table in ((_stationary_points, _POINT_NAMES), (_extreme_values, _VALUE_NAMES)):
+    for _kind, _names in _table.items():
+        for _name in _names:
+            judges("extrema", _name)(partial(_test, name=_name, kind=_kind))

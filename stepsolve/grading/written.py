@@ -39,6 +39,8 @@ class Reader:
         self.letters = frozenset(part.key for part in parts if isinstance(part, t.Sym))
         constants = (part for part in parts if isinstance(part, t.Const) and part.name in {"e", "i"} - self.letters)
         self.constants: dict[t.Term, t.Term] = {t.Sym(constant.name): constant for constant in constants}
+        if "e" not in self.letters and any(isinstance(part, t.Call) and part.name in ("ln", "exp") for part in parts):
+            self.constants[t.Sym("e")] = t.Const("e")
         records = list(parts_of(goal))
         named = [record.definition for record in records if isinstance(record, Input)]
         named += [record for record in records if isinstance(record, Define)]

@@ -1,4 +1,4 @@
-"""Convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""
+"""Local extrema, convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""
 
 from typing import TYPE_CHECKING, Unpack
 
@@ -158,6 +158,38 @@ def kkt(
     statement = read_program("kkt", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
     return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
+
+
+@problem(
+    '"x^3-y^3+3x^2+3y^2-9x"',
+    '"x*e^(-(x^2+y^2)/2)"',
+    '"x^2*(2+y^2)+y*ln(y)"',
+    '"x*y" --st "x+y=1"',
+    '"x^4+y^4-(x+y)^2"',
+    '"x^4+y^4"',
+    '"3x^4-4x^3"',
+    '"x^3+y^2+z^2-3x+y*z"',
+)
+def extrema(
+    function: FormulaInput,
+    *,
+    st: FormulasInput = (),
+    vars: TextInput = None,
+    given: FormulasInput = (),
+    **options: Unpack[Options],
+) -> "Posed":
+    """Every stationary point of a function, classified. ``st`` holds equations, and strict bounds on the region.
+
+    The answer has ``points``, each with its ``point``, ``value`` and ``kind``: "min", "max", "saddle" (no extremum)
+    or "undecided". ``complete`` is False if points with no derivative were left out. It also has ``variables``.
+    """
+    from stepsolve.inputs.posed.program import read_extrema
+    from stepsolve.methods.optimization.extrema import stationary
+    from stepsolve.questions.extrema import Extrema
+    from stepsolve.questions.goal import Posed
+
+    sheet, posed = _posing(read_extrema(function, st or (), vars, given), options)
+    return Posed(goal := Extrema(*posed), stationary.extrema(sheet, goal))
 
 
 def _posing(statement: "Statement", options: Options) -> "tuple[Worksheet, tuple[Program, Sym, tuple[Message, ...]]]":

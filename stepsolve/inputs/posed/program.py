@@ -32,6 +32,7 @@ _GOAL = re.compile(
     (?! \s* (?:\\left)? \\? [(\[{] .* , )  # not the greatest or least of a list""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MOST_CONSTRAINED = 6  # variables: eliminating the multipliers takes a minor for each choice of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +96,32 @@ def read_program(
         function, maximize = text[goal.end() :], goal[1].lower() == "max"
         named = named or goal[2] and goal[2].removeprefix("{").removesuffix("}")
     return read_statement(problem, function, constraints, named, given, maximize)
+
+
+def read_extrema(function: Any, constraints: Iterable[Any], named: Any, given: Any) -> Statement:
+    """A function with derivatives, under equations, in an open region."""
+    statement = read_statement("extrema", function, constraints, named, given)
+    statement.refuse_parameters("extrema")
+    program, objective = statement.program, _without_bars(statement.program.objective)
+    signs = [constraint.links[0].sign for constraint in program.constraints]
+    if any(map(has_kink, (objective, *statement.terms[1:]))):
+        raise InputError("extrema.kink")
+    if {"<=", ">="} & set(signs):
+        raise InputError("extrema.closed")
+    if signs.count("=") >= len(program.variables):
+        raise InputError("extrema.no-freedom")
+    if "=" in signs and len(program.variables) > _MOST_CONSTRAINED:
+        raise InputError("extrema.many-variables", limit=_MOST_CONSTRAINED)
+    readings = (*statement.readings, *[say("extrema.bars")] * (objective != program.objective))
+    return replace(statement, program=replace(program, objective=objective), readings=readings)
+
+
+def _without_bars(term: Term) -> Term:
+    """ln|u| is ½ ln u², which has no kink."""
+    match term := t.rebuild(term, _without_bars):
+        case t.Call("ln", (t.Call("abs", (body,)) | t.Group(t.Call("abs", (body,))),)) if t.names_in(body):
+            return t.Frac(b.call("ln", b.power(body, 2)), b.term(2))
+    return term
 
 
 def read_statement(

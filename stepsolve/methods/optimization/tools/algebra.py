@@ -6,7 +6,7 @@ from typing import Any
 
 from stepsolve.exact.calculus import replace
 from stepsolve.exact.decide import is_real
-from stepsolve.exact.numbers import ZERO, Generator, Scalar, coefficients, horner, numerator, symbols, trimmed
+from stepsolve.exact.numbers import ONE, ZERO, Generator, Scalar, coefficients, horner, numerator, symbols, trimmed
 from stepsolve.exact.polynomials import Unknowns, from_ring, groebner_basis, in_ring, is_finite, rational
 from stepsolve.exact.radicals import roots_of
 from stepsolve.messages.errors import Undecided
@@ -36,19 +36,27 @@ def _least_polynomial(element: Any, basis: list[Any], most: int | None = None) -
     return None
 
 
+def eliminants_of(equations: Sequence[Scalar], unknowns: Unknowns) -> dict[Generator, Scalar] | None:
+    """Each is 1 if the rational polynomials have no complex solution. None if they have infinitely many."""
+    ring, basis = groebner_basis(equations, unknowns)
+    if basis == [ring.one]:
+        return dict.fromkeys(unknowns, ONE)
+    if not is_finite(ring, basis):
+        return None
+    return {
+        unknown: numerator(horner(_least_polynomial(own, basis) or [], unknown.value()))
+        for unknown, own in zip(unknowns, ring.gens, strict=True)
+    }
+
+
 def real_solutions(equations: Sequence[Scalar], unknowns: Unknowns) -> Solutions | None:
     """None if the rational polynomials have infinitely many complex solutions."""
     from stepsolve.exact.factoring import factorise
 
-    ring, basis = groebner_basis(equations, unknowns)
-    if basis == [ring.one]:
-        return Solutions([], {})
-    if not is_finite(ring, basis):
+    if (eliminants := eliminants_of(equations, unknowns)) is None:
         return None
-    eliminants = {
-        unknown: numerator(horner(_least_polynomial(own, basis) or [], unknown.value()))
-        for unknown, own in zip(unknowns, ring.gens, strict=True)
-    }
+    if ONE in eliminants.values():
+        return Solutions([], {})
 
     def hardness(unknown: Generator) -> int:
         return max(len(coefficients(factor, unknown)) for factor, _ in factorise(eliminants[unknown])[1])

@@ -1,0 +1,1 @@
+"""Stationary points, and whether each is a local extremum."""
