@@ -59,34 +59,42 @@ def ols(
     'uniform "3 1 4"',
     '"1/2 1/4 1/8" --density "theta*x^(theta-1)" --param theta --support "0<x<1"',
     '--density "2x/theta^2" --param theta --support "0<x<=theta"',
+    '"2 4" --cdf "1-x^(-beta)" --param beta --support "x>1"',
+    '"1 2 1" --density "1: p^2; 2: 2p*(1-p); 3: (1-p)^2" --param p',
+    '--density "0<x<1: theta; 1<=x<2: 1-theta; otherwise: 0" --param theta',
 )
 def mle(
     family: TextInput = None,
     data: DataInput = None,
     *,
     density: FormulaInput = None,
+    cdf: FormulaInput = None,
     param: FormulasInput = (),
     support: FormulasInput = (),
     column: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
 ) -> "Posed":
-    """Maximum likelihood for a named family, or for a ``density`` in x with the parameter ``param``.
+    """Maximum likelihood for a named family, or for a ``density`` or a ``cdf`` in x with the parameter ``param``.
 
-    The families are normal, bernoulli, poisson, exponential, uniform and geometric. With no ``data``, the sample has
-    any size. The answer has ``estimates``, by name; one that does not exist is None.
+    The families are normal, bernoulli, poisson, exponential, uniform and geometric. A formula may be in pieces, or a
+    table: LaTeX's cases, or "0: p; 1: 1-p". With no ``data``, the sample has any size. The answer has ``estimates``,
+    by name; one that does not exist is None.
     """
-    from stepsolve.inputs.posed.likelihood import read_sampling
-    from stepsolve.methods.fitting import densities, families, mle
+    from stepsolve.inputs.posed.likelihood import TypedPieces, read_sampling
+    from stepsolve.methods.fitting import counts, cumulative, densities, families, mle
     from stepsolve.methods.fitting.samples import Numbers
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.likelihood import N, NormalEstimation, UniformEstimation, X
 
-    read, sheet = read_sampling(family, data, density, param, support, column, given), worksheet(options)
+    read, sheet = read_sampling(family, data, density, cdf, param, support, column, given), worksheet(options)
     sample, notes = read.sample, read.notes
     values = Numbers(sheet, [sample]).vector(sample) if sample else None
-    if read.density:
-        factored = densities.density_of(read.density, read.family)
+    if isinstance(read.density, TypedPieces):
+        by_counts = counts.estimation(sheet, read.density, values, notes)
+        return Posed(by_counts, counts.CountEstimator(sheet, by_counts, sample).work())
+    if typed := read.density:
+        factored = cumulative.density_from(typed) if typed.is_cdf else densities.density_of(typed, read.family)
         goal = mle.estimation(sheet, factored, sample, values, notes)
         return Posed(goal, mle.Estimator(sheet, goal, factored, sample).work())
     if read.family == "normal":

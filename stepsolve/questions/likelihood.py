@@ -64,6 +64,7 @@ class Estimation(Sampled[Estimate]):
     """``conditions`` are on an observation and the parameter, with the ends of its range left aside if ``is_opened``.
 
     ``inferred`` narrows the range to where the density is positive, and ``limits`` are the range with its ends.
+    If the problem gives the ``cdf`` instead, the working must show that the density is its derivative.
     """
 
     function: Sym
@@ -75,10 +76,11 @@ class Estimation(Sampled[Estimate]):
     is_opened: bool
     inferred: tuple[Chain, ...]
     limits: tuple[Chain, ...]
+    cdf: Define | None = None
 
     def statement(self) -> Iterator[Step]:
-        words = say(f"mle.problem-{self.family or 'typed'}", name=self.parameter)
-        yield line(words, define(Apply(self.function, (self.variable,)), self.density))
+        words = say(f"mle.problem-{self.family or ('cdf' if self.cdf else 'typed')}", name=self.parameter)
+        yield line(words, self.cdf or define(Apply(self.function, (self.variable,)), self.density))
         if self.conditions:
             yield line("mle.where-inside" if self.is_opened else "mle.where", assumed(*self.conditions))
         if self.inferred:

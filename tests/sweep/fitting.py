@@ -26,6 +26,17 @@ DENSITIES = [
     ("sqrt(T)*x^(sqrt(T)-1)", "0<x<1"),
     ("1/(1-T)", "T<=x<=1"),
 ]
+CDFS = [("x^T", "0<x<1"), ("1-exp(-x^2/T)", "x>=0"), ("(x/T)^3", "0<=x<=T"), ("1-exp(-2*(x-T))", "x>=T")]
+# Pieces for the values 1/4, 1/3, 1/2 and 9/10, and the ranges that may be asked for.
+PIECES = [
+    "1/4: T^2; 1/3: 2*T*(1-T); 1/2: T^2; 0.9: 1-2*T",
+    "1/4, 1/3: (1-T)/4; 1/2, 0.9: (1+T)/4",
+    "1/4: 1-T; 1/3: T-T^2; 1/2: T^2-T^3; 0.9: T^3",
+    "1/4: 1/2; 1/3: T/4; 1/2: T/4; 0.9: (1-T)/2",
+    "0<x<1/2: 2*T; 1/2<=x<1: 2-2*T; otherwise: 0",
+    "0<x<=1/2: 8*T*x; 1/2<x<1: 2*(1-T)",
+]
+RANGES = [None, None, "0<T<1/2", "T>=1/4", "1/10<=T<=2/5"]
 SCALAR_TERMS = "x x^2 x*y y^3 1 x/y 1/(1+x^2) exp(x*y) ln(x^2+y^2) sqrt(x^2+1) sin(x)*cos(y) x^y sqrt(x*y) 2^x".split()  # noqa: SIM905
 MATRIX_TERMS = ["w^T A w", "b^T w", r"\|A w-b\|^2", "w^T w", "ln(1+exp(b^T w))", "(b^T w)^2", "w^T A^T A w"]
 
@@ -54,11 +65,13 @@ def ols(draw):
 
 def mle(draw):
     count = draw.choice([0, 1, 2, 3, 5, 14])
-    if draw.random() < 0.4:
-        name = draw.choice(["theta", "t", "a", "lambda", "n", "L"])
-        density, support = (text.replace("T", name) for text in draw.choice(DENSITIES))
+    if draw.random() < 0.6:
+        name = draw.choice(["theta", "t", "a", "lambda", "n", "L", "N"])
+        pieces = [(text, draw.choice(RANGES)) for text in PIECES]
+        option, choices = draw.choice([("density", DENSITIES), ("density", pieces), ("cdf", CDFS)])
+        formula, support = (text and text.replace("T", name) for text in draw.choice(choices))
         sample = [" ".join(draw.choices(["1/2", "0.25", "0.9", "1/3"], k=count))] if count else []
-        return Trial(sample, {"density": density, "param": name, "support": support})
+        return Trial(sample, {option: formula, "param": name, "support": support})
     family = draw.choice(list(FAMILIES))
     values, key, estimate = FAMILIES[family]
     sample = draw.choices(values, k=count)

@@ -74,6 +74,28 @@ def dual(draw):
     return _program(draw, 1, "primal_value")
 
 
+def extrema(draw):
+    """Each value is f's, each point meets the constraint, and no point near a free minimum is lower."""
+    function = draw.polynomial(draw.choice([QUADRATIC, [*QUADRATIC, "X^3", "Y^3", "X^4", "X^2*Y"], CURVED]))
+    function = draw.choice([function, function, function, f"({function})*exp({draw.choice(['X', 'X-Y'])})"])
+    constraints = draw.choice([[], [], [], ["X>0"], ["X+Y=1"], ["X^2+Y^2=2"], ["X*Y=1"], ["Y=X^2"]])
+    turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+
+    def agrees(answer):
+        for own in answer["points"]:
+            x, y = (np.array([value.real]) for value in own["point"].values())
+            assert near(own["value"], _values(function, [x, y])[0])
+            if "=" in "".join(constraints):
+                assert abs(_values(constraints[0].replace("=", "-(") + ")", [x, y])[0]) < 1e-9
+                continue
+            around = _values(function, [x + np.cos(turns) / 1e4, y + np.sin(turns) / 1e4]) - own["value"].real
+            slack = 1e-13 * max(1, abs(own["value"]))
+            assert own["kind"] != "min" or not (around < -slack).any()
+            assert own["kind"] != "max" or not (around > slack).any()
+
+    return _trial(draw, function, constraints, {}, agrees)
+
+
 def convex(draw):
     function, constraints = _function(draw, ["abs(X)", "abs(X-Y)", "ln(exp(X)+exp(Y))"]), _constraints(draw, 0)[:1]
 
@@ -105,4 +127,4 @@ def jensen(draw):
     return _trial(draw, function, [], options, agrees)
 
 
-GENERATORS = {generator.__name__: generator for generator in (convex, jensen, dual, kkt)}
+GENERATORS = {generator.__name__: generator for generator in (convex, jensen, dual, kkt, extrema)}

@@ -8,15 +8,17 @@ from stepsolve.inputs.data import read_data
 from stepsolve.inputs.facts import read_facts
 from stepsolve.inputs.formulas import read_formulas, read_unknowns
 from stepsolve.inputs.posed.columns import Column, columns_of
+from stepsolve.inputs.posed.pieces import rows_of
 from stepsolve.inputs.tables.table import Wanted
 from stepsolve.meaning import facts as known
 from stepsolve.meaning.agreement import open_facts
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, relation
-from stepsolve.model.facts import Relation, Value
+from stepsolve.model.claims import Chain, Sign, relation
+from stepsolve.model.facts import Fact, Relation, Value
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Call, Matrix, Sym, Term, names_in
+from stepsolve.model.terms import Call, Matrix, Sym, Term, names_in, substitute
+from stepsolve.questions.pieces import Piece
 
 _ALSO_CALLED = {
     "normal": ("gaussian", "正态", "高斯"),
@@ -35,13 +37,30 @@ _DENSITIES = {
     "geometric": ("p * (1-p)^(x-1)", "p", ["x >= 1", "0 < p <= 1"], "p"),
 }
 _X, _INDEX = Sym("x"), Sym("i")
+_OPPOSITES: dict[Sign, Sign] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 @dataclass(frozen=True, slots=True)
 class TypedDensity:
-    """``conditions`` are on the variable, the parameter and known constants. ``key`` names the estimate."""
+    """``conditions`` are on the variable, the parameter and known constants. ``key`` names the estimate.
+
+    With ``is_cdf``, the term is the distribution function.
+    """
 
     term: Term
+    variable: Sym
+    parameter: Sym
+    conditions: tuple[Chain, ...]
+    key: str
+    is_cdf: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TypedPieces:
+    """Several pieces that are not zero; of a distribution function, not constant. ``conditions`` bound the parameter."""
+
+    pieces: tuple[Piece, ...]
+    is_cdf: bool
     variable: Sym
     parameter: Sym
     conditions: tuple[Chain, ...]
@@ -53,19 +72,28 @@ class Sampling:
     """The normal and the uniform ``family`` have no ``density``, and a density that was typed has no family."""
 
     family: str | None
-    density: TypedDensity | None
+    density: TypedDensity | TypedPieces | None
     sample: Column | None
     notes: tuple[Message, ...] = ()
 
 
 def read_sampling(
-    family: Any, data: Any, density: Any, parameters: Sequence[Any], support: Sequence[Any], column: Any, given: Any
+    family: Any,
+    data: Any,
+    density: Any,
+    cdf: Any,
+    parameters: Sequence[Any],
+    support: Sequence[Any],
+    column: Any,
+    given: Any,
 ) -> Sampling:
     name = FAMILIES.get(str(family).strip().lower().removesuffix("分布"))
-    if density is not None:
+    if density is not None and cdf is not None:
+        raise InputError("mle.density-and-cdf")
+    if density is not None or cdf is not None:
         if family is not None and (data is not None or name):
             raise InputError("mle.family-and-density")
-        typed, notes = _read_density(density, parameters, support, given)
+        typed, notes = _read_density(density if cdf is None else cdf, cdf is not None, parameters, support, given)
         sample, remarks = _read_sample(family if data is None else data, column)
         return Sampling(None, typed, sample, (*notes, *remarks))
     if family is None:
@@ -79,9 +107,9 @@ def read_sampling(
     return Sampling(name, _of_family(name) if name in _DENSITIES else None, *_read_sample(data, column))
 
 
-def _of_family(name: str) -> TypedDensity:
+def _of_family(name: str) -> TypedDensity | TypedPieces:
     text, parameter, conditions, key = _DENSITIES[name]
-    return replace(_read_density(text, [parameter], conditions, ())[0], key=key)
+    return replace(_read_density(text, False, [parameter], conditions, ())[0], key=key)
 
 
 def _read_sample(source: Any, column: Any) -> tuple[Column | None, tuple[Message, ...]]:
@@ -97,35 +125,87 @@ def _read_sample(source: Any, column: Any) -> tuple[Column | None, tuple[Message
 
 
 def _read_density(
-    source: Any, parameters: Sequence[Any], support: Sequence[Any], given: Any
-) -> tuple[TypedDensity, tuple[Message, ...]]:
+    source: Any, is_cdf: bool, parameters: Sequence[Any], support: Sequence[Any], given: Any
+) -> tuple[TypedDensity | TypedPieces, tuple[Message, ...]]:
     named = list(dict.fromkeys(name for word in parameters for name in read_unknowns(str(word), [])))
     if len(named) > 1:
         raise InputError("mle.several-parameters", names=[name.key for name in named])
-    facts = read_facts(given)
+    facts, rows = read_facts(given), rows_of(source)
     values, scalars = known.values_of(facts), known.scalars_of(facts)
     declared = {*named, *known.declared_by(facts)}
-    formulas = read_formulas(source, support, declared)
-    known.require_relevant(facts, names_in(*formulas.terms))
-    stated: list[Chain] = []
+    whole = read_formulas(None if rows else source, support, declared)
+    parts = [read_formulas(row.formula, filter(None, [row.condition]), declared) for row in rows or ()]
+    known.require_relevant(facts, names_in(*(term for own in (whole, *parts) for term in own.terms)))
+    whole = replace(whole, relations=(*whole.relations, *_stated_bounds(facts, named)))
+    whole, *parts = (own.meaning(declared, values).in_scalars((), {*scalars, *named}) for own in (whole, *parts))
+    letters = names_in(*(term for own in (whole, *parts) for term in own.terms))
+    variable, parameter = _roles(letters, named, known.constants_of(facts, named))
+    word = parameters[0].strip() if parameters and isinstance(parameters[0], str) else ""
+    key, conditions = word if word.isidentifier() else parameter.key, _inequalities(whole.relations)
+    notes = (*known.restated(facts), *(note for own in (whole, *parts) for note in own.notes))
+    if not rows:
+        return TypedDensity(whole.terms[0], variable, parameter, conditions, key, is_cdf), notes
+    pieces = [Piece(own.terms[0], own.relations) for own in parts]
+    return _assembled(TypedPieces(tuple(pieces), is_cdf, variable, parameter, conditions, key)), notes
+
+
+def _stated_bounds(facts: Sequence[Fact], named: Sequence[Sym]) -> list[Chain]:
+    """The inequalities among the facts. Any fact but those, a constant's value and "is a scalar" is refused."""
     for fact in facts:
         if isinstance(fact, Value) and (fact.name in (*named, _X) or isinstance(fact.term, Matrix)):
             raise known.unusable(fact, "mle")
-    for fact in open_facts(facts, values):
+    stated = []
+    for fact in open_facts(facts, known.values_of(facts)):
         if isinstance(fact, Relation) and fact.chain.links[0].sign not in ("=", "!="):
             stated.append(fact.chain)
         elif not known.says_scalar(fact):
             raise known.unusable(fact, "mle")
-    formulas = replace(formulas, relations=(*formulas.relations, *stated))
-    formulas = formulas.meaning(declared, values).in_scalars((), {*scalars, *named})
-    term, conditions = (
-        formulas.terms[0],
-        [part for chain in dict.fromkeys(formulas.relations) for part in _split(chain)],
-    )
-    variable, parameter = _roles(names_in(*formulas.terms), named, known.constants_of(facts, named))
-    word = parameters[0].strip() if parameters and isinstance(parameters[0], str) else ""
-    density = TypedDensity(term, variable, parameter, tuple(conditions), word if word.isidentifier() else parameter.key)
-    return density, (*known.restated(facts), *formulas.notes)
+    return stated
+
+
+def _inequalities(relations: Sequence[Chain]) -> tuple[Chain, ...]:
+    return tuple(part for chain in dict.fromkeys(relations) for part in _split(chain))
+
+
+def _assembled(typed: TypedPieces) -> TypedDensity | TypedPieces:
+    """Without the pieces where the density is zero. If just one is left, its conditions are the support."""
+    x, levels = typed.variable, (b.ZERO, b.ONE) if typed.is_cdf else (b.ZERO,)
+    pieces = [_placed(piece, typed) for piece in typed.pieces if piece.term not in levels]
+    if typed.is_cdf:
+        pieces = [piece for piece in pieces if x in names_in(piece.term)]
+    aside = (own for piece in typed.pieces for own in piece.conditions if x not in names_in(*own.terms))
+    conditions = _inequalities([*typed.conditions, *aside])
+    if not pieces or typed.is_cdf and any(piece.value for piece in pieces):
+        raise InputError("mle.cdf-not-smooth" if typed.is_cdf else "mle.no-pieces")
+    if len(pieces) == 1 and not pieces[0].value:
+        support = tuple(dict.fromkeys((*pieces[0].conditions, *conditions)))
+        return TypedDensity(pieces[0].term, x, typed.parameter, support, typed.key, typed.is_cdf)
+    if len({piece.value is None for piece in pieces}) > 1:
+        raise InputError("mle.mixed-pieces")
+    if any(names_in(*own.terms) != [x] for piece in pieces for own in piece.conditions):
+        raise InputError("mle.moving-pieces")
+    if any(names_in(*own.terms) != [typed.parameter] for own in conditions):
+        raise InputError("mle.pieces-support", name=typed.parameter.key)
+    return replace(typed, pieces=tuple(pieces), conditions=conditions)
+
+
+def _placed(piece: Piece, typed: TypedPieces) -> Piece:
+    """With just its conditions on the variable. "Otherwise" is what the other pieces leave, if each is a half-line."""
+    x = typed.variable
+
+    def on_variable(own: Piece) -> list[Chain]:
+        return [condition for condition in own.conditions if x in names_in(*condition.terms)]
+
+    match on_variable(piece):
+        case [Chain((left, value), (link,)) as only] if link.sign == "=" and left == x:
+            return Piece(substitute(piece.term, {x: value}), (only,))
+        case [_, *_] as conditions:
+            return Piece(piece.term, _inequalities(conditions))
+    others = [on_variable(other) for other in typed.pieces if other is not piece]
+    if piece.conditions or not all(len(own) == 1 and own[0].links[0].sign in _OPPOSITES for own in others):
+        raise InputError("mle.otherwise")
+    opposites = [relation(own.terms[0], _OPPOSITES[own.links[0].sign], own.terms[1]) for (own,) in others]
+    return Piece(piece.term, _inequalities(opposites))
 
 
 def _roles(letters: Sequence[Sym], named: Sequence[Sym], constants: set[Term]) -> tuple[Sym, Sym]:

@@ -41,6 +41,8 @@ def _(goal: asked.Estimation, answer: asked.Estimate, at: Place) -> None:
     If the derivative keeps one sign, the maximum is at the end of the range that it points to, if that is attained.
     """
     estimate, reason = _stated(answer.line, b.hat(goal.parameter), goal, at), answer.reason
+    if goal.cdf:
+        course.require_derivative_of_cdf(goal)
     if goal.sample:
         _require_provisos(goal, goal.sample, answer.provided, at)
     if not isinstance(reason, Peak):

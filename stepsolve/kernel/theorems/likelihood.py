@@ -8,17 +8,17 @@ from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.decide import ascending, sign
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, Generator, Scalar, symbols
-from stepsolve.exact.scalars import function
+from stepsolve.exact.scalars import function, scalar_of
 from stepsolve.exact.scalars import power as raised
 from stepsolve.kernel.algebra.signs import ALLOWED, Known
-from stepsolve.kernel.core.citing import Place, checks, require
+from stepsolve.kernel.core.citing import Place, checks, require, required
 from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import without
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
-from stepsolve.model.claims import System, relation
+from stepsolve.model.claims import Define, System, relation
 from stepsolve.model.terms import Apply, Big, Deriv, Sym, Term
 from stepsolve.model.theorems import likelihood as said
 from stepsolve.questions import likelihood as asked
@@ -66,6 +66,17 @@ def ends_of(goal: asked.Estimation, at: Place) -> list[End]:
             if (slope := derivative(there, theta)) != 0 and not symbols(slope):
                 found.append(End(theta.value() - there / slope, -sign(slope), 0 in ALLOWED[link], x in symbols(gap)))
     return found
+
+
+@checks(said.DensityOf)
+def _(theorem: said.DensityOf, at: Place) -> None:
+    require_derivative_of_cdf(goal := at.asked(asked.Estimation))
+    require(not at.scalar(theorem.density) - at.scalar(goal.density), "the density")
+
+
+def require_derivative_of_cdf(goal: asked.Estimation) -> None:
+    cdf = required(goal.cdf, Define, "a distribution function").chain.terms[1]
+    require(not derivative(scalar_of(cdf), symbol(goal.variable)) - scalar_of(goal.density), "the derivative")
 
 
 @checks(said.Observed)

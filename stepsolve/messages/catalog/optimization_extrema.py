@@ -44,6 +44,7 @@ ASSERTIONS = {
     "extrema.system-lagrange": ("令各偏导数为零，与约束条件联立。", "Set each derivative to zero, together with the constraints."),
     "extrema.without-multipliers": ("这说明目标函数与约束函数的梯度线性相关，相应的行列式为零。由此消去 {names}，得", "So the gradients of the function and the constraints are dependent, and their minors are zero. That eliminates {names}:"),
     "extrema.case": ("若 {case}：", "If {case}:"),
+    "extrema.then": ("{first}{second}", "{first} {second}"),
     "extrema.gives": ("由 {equation} 得 {cases}。", "From {equation}, {cases}."),
     "extrema.take": ("考虑方程 {equation}。", "Take the equation {equation}."),
     "extrema.rewrite": ("方程 {sources} 即 {equation}。", "The equation {sources} is {equation}."),

@@ -31,6 +31,7 @@ MESSAGES = {
     "field.family": ("分布", "Distribution"),
     "field.mle.data": ("样本（可不填）", "Sample (optional)"),
     "field.density": ("自定义的密度", "Your own density"),
+    "field.cdf": ("或它的分布函数", "Or its distribution function"),
     "field.param": ("它的参数", "Its parameter"),
     "field.support": ("它的取值范围", "Its support"),
     "field.column": ("样本所在的列（可不填）", "Column of the sample (optional)"),

@@ -30,6 +30,7 @@ class Density:
     key: str
     family: str | None = None
     inferred: tuple[Chain, ...] = ()
+    cdf: Term | None = None  # what it is the derivative of, if that is how it was given
 
     @property
     def x(self) -> Expr:

@@ -48,6 +48,7 @@ def estimation(
         is_opened=inside != density.conditions,
         inferred=density.stated(density.inferred),
         limits=density.stated(ranges.limits(density, sample)),
+        cdf=density.cdf and define(Apply(sheet.fresh("F", "G"), (density.variable,)), density.cdf),
     )
 
 
@@ -89,6 +90,9 @@ class Estimator:
 
     def _differentiate(self, function: Sym) -> None:
         sheet, density, likelihood = self.sheet, self.density, self.likelihood
+        if cdf := self.goal.cdf:
+            head, slope = Apply(function, (density.variable,)), Deriv(cdf.name, (density.variable,), "d")
+            sheet.step(said.DensityOf(head), define(head, slope, density.term))
         if self.provided:
             sheet.note("mle.positive-factors", assumed(*self.provided))
         whole = Apply(sheet.fresh("L"), (self.name,))

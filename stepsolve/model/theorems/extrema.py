@@ -102,8 +102,8 @@ class Deduction(Theorem):
             return say("extrema.gives", equation=System(self.sources), cases=cases)
         outcome = say("extrema.so", cases=cases) if self.cases else say("extrema.impossible")
         for reason in reasons[::-1]:
-            outcome = say("step.then", first=reason, second=outcome)
-        return say("step.then", first=self._origin(), second=outcome)
+            outcome = say("extrema.then", first=reason, second=outcome)
+        return say("extrema.then", first=self._origin(), second=outcome)
 
     def _origin(self) -> Message:
         parts = {"sources": stated(self.sources), "values": stated(self.values), "equation": System((self.equation,))}

@@ -12,6 +12,16 @@ Course = Literal["turning", "rising", "falling", "flat"]
 
 
 @dataclass(frozen=True)
+class DensityOf(Theorem):
+    """This is the problem's density: the derivative of its distribution function."""
+
+    density: Term
+
+    def words(self) -> Message:
+        return say("mle.density-of")
+
+
+@dataclass(frozen=True)
 class Observed(Theorem):
     """The names are those of the size of the problem's sample, and of its column."""
 

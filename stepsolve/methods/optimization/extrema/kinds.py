@@ -126,10 +126,12 @@ class Classifier:
         sheet.note(said.Tangents(shown, basis, self._matrix(normals)), define(basis, self._matrix(columns)))
         head = b.mul(b.transpose(basis), name, basis)
         form = arithmetic.product(tangents, arithmetic.product(hessian, columns))
+        line = chain(head, b.mul(*map(self._matrix, (tangents, hessian, columns))))
         if form[1:]:
-            sheet.note("extrema.on-tangents", chain(head, self._matrix(form)))
+            line = line.then("=", self._matrix(form))
         else:
-            sheet.note("extrema.on-tangents", _compared(chain(head, plainly(sheet, form[0][0])), form[0][0]))
+            line = _compared(line.then("=", plainly(sheet, form[0][0])), form[0][0])
+        sheet.note("extrema.on-tangents", line)
         return head, form
 
     def _write_minors(self, head: Term, form: Rows, minors: list[Scalar]) -> None:
