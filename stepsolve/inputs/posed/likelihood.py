@@ -57,7 +57,7 @@ class TypedDensity:
 
 @dataclass(frozen=True, slots=True)
 class TypedPieces:
-    """Several pieces that are not zero; of a distribution function, not constant. ``conditions`` bound the parameter."""
+    """The pieces where the density is not zero, if there are several. ``conditions`` bound the parameter."""
 
     pieces: tuple[Piece, ...]
     is_cdf: bool
@@ -171,11 +171,11 @@ def _assembled(typed: TypedPieces) -> TypedDensity | TypedPieces:
     """Without the pieces where the density is zero. If just one is left, its conditions are the support."""
     x, levels = typed.variable, (b.ZERO, b.ONE) if typed.is_cdf else (b.ZERO,)
     pieces = [_placed(piece, typed) for piece in typed.pieces if piece.term not in levels]
-    if typed.is_cdf:
-        pieces = [piece for piece in pieces if x in names_in(piece.term)]
+    if typed.is_cdf and any(x not in names_in(piece.term) for piece in pieces):
+        raise InputError("mle.cdf-level")
     aside = (own for piece in typed.pieces for own in piece.conditions if x not in names_in(*own.terms))
     conditions = _inequalities([*typed.conditions, *aside])
-    if not pieces or typed.is_cdf and any(piece.value for piece in pieces):
+    if not pieces:
         raise InputError("mle.cdf-not-smooth" if typed.is_cdf else "mle.no-pieces")
     if len(pieces) == 1 and not pieces[0].value:
         support = tuple(dict.fromkeys((*pieces[0].conditions, *conditions)))

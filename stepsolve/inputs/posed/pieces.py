@@ -10,7 +10,8 @@ from stepsolve.syntax.tokens import narrow
 
 _HEAD = re.compile(r"[A-Za-z](?:_\{?\w\}?)?\s*(?:(?:\([^()]*\)|\\?\{[^{}]*\})\s*=|=(?=\s*\\(?:begin|left)))")
 _BRACED = re.compile(
-    r"(?:\\left\s*\\\{\s*)?\\begin\{(?:d?cases|aligned|matrix|array\}\s*\{[lcr ]+)\}(.*)\\end\{\w+\}(?:\s*\\right\s*\.)?[,.。]?",
+    r"(?:\\left\s*\\\{\s*)?\\begin\{(?:d?cases|aligned|matrix|array\}\s*\{[lcr ]+)\}"
+    r"(.*)\\end\{\w+\}(?:\s*\\right\s*\.)?[,.。]?",
     re.DOTALL,
 )
 _LINE_BREAK = re.compile(r"\\\\(?:\[\d[\w.]*\])?|\\cr\b")

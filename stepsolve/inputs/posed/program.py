@@ -108,6 +108,8 @@ def read_extrema(function: Any, constraints: Iterable[Any], named: Any, given: A
         raise InputError("extrema.kink")
     if {"<=", ">="} & set(signs):
         raise InputError("extrema.closed")
+    if not all(symbols(scalar_of(b.sub(*constraint.terms))) for constraint in program.constraints):
+        raise InputError("extrema.idle-constraint")
     if signs.count("=") >= len(program.variables):
         raise InputError("extrema.no-freedom")
     if "=" in signs and len(program.variables) > _MOST_CONSTRAINED:

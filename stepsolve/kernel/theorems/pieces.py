@@ -145,7 +145,7 @@ def require_peak(theorem: said.CountedPeak, at: Place) -> None:
 def require_trend(theorem: said.CountedTrend, at: Place) -> None:
     model = Model(at)
     require(theorem.parameter == model.goal.parameter and model.goal.sample, "the parameter")
-    score, theta, best = model.score(), model.theta, theorem.best and at.scalar(theorem.best)
+    score, theta, best = model.score(), model.theta, at.scalar(theorem.best) if theorem.best else None
     bounds = [gap for gap, _ in model.inside().facts]
     points = [
         own for own in sample_points([score, *bounds], theta) if all(sign_at(gap, theta, own) == 1 for gap in bounds)

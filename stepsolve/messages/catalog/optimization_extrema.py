@@ -9,6 +9,8 @@ MESSAGES = {
     "extrema.kink": ("extrema 需要可导的函数，而绝对值、max 和 min 不是处处可导的，不可导的点也可能是极值点。请分区域去掉它们，并用 --st \"x>0\" 这样的条件指明区域。", "extrema needs functions with derivatives. abs, max and min do not have them everywhere, and an extremum may lie where they do not. Write the function without them in each region, and name the region as in --st \"x>0\"."),
     "extrema.closed": ("extrema 的约束只能是等式或严格不等式（<、>、≠）。求含边界的区域上的最大值、最小值，请用 kkt。", "A constraint of extrema is an equation or a strict inequality (<, >, ≠). For the greatest or least value on a region with its boundary, use kkt."),
     "extrema.no-freedom": ("等式约束的个数必须少于变量的个数。", "There must be fewer equations than variables."),
+    "extrema.idle-constraint": ("有一个约束与变量无关：它恒成立或恒不成立。", "One of the constraints does not depend on the variables: it is always true, or never."),
+    "extrema.dependent": ("各等式约束的梯度处处线性相关，说明其中有多余的或互相矛盾的。", "The gradients of the equations are dependent everywhere, so one of them is redundant or contradicts the others."),
     "extrema.many-variables": ("有等式约束时，变量最多 {limit} 个。", "With equations, there may be at most {limit} variables."),
     "extrema.family": ("驻点可能有无穷多个，无法逐一列出：{values}{free} 取任何值都满足驻点的方程。可以用 --st \"x>0\" 这样的严格不等式限定区域。", "There may be infinitely many stationary points, so they cannot be listed: {values}the equations hold for any {free}. A strict inequality, as in --st \"x>0\", narrows the region."),
     "extrema.family-where": ("当 {values} 时，", "where {values}, "),

@@ -10,8 +10,9 @@ from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting import ranges
 from stepsolve.methods.fitting.densities import Density, Expr, density_of, gap
+from stepsolve.model import build as b
 from stepsolve.model.claims import Chain
-from stepsolve.model.terms import Sym, Term
+from stepsolve.model.terms import Frac, Sym, Term
 
 
 def derivative_of(cdf: Term, variable: Sym) -> Term:
@@ -22,7 +23,10 @@ def derivative_of(cdf: Term, variable: Sym) -> Term:
         raise InputError("mle.bad-density", why=error.message) from None
     if slope == 0 or slope.has(sp.sign, sp.Heaviside, sp.Derivative):
         raise InputError("mle.cdf-not-smooth")
-    return term_of(sp.powsimp(sp.factor(slope) if slope.is_Add else slope, combine="exp"))
+    gathered = sp.powsimp(sp.factor(slope) if slope.is_Add else slope, combine="exp")
+    constant, varying = gathered.as_independent(expr_of(variable), as_Add=False)
+    is_plain_product = sp.denom(constant) == 1 and not isinstance(term_of(varying), Frac)
+    return b.mul(term_of(constant), term_of(varying)) if is_plain_product else term_of(gathered)
 
 
 def density_from(typed: TypedDensity) -> Density:

@@ -48,7 +48,7 @@ def estimation(
         is_opened=inside != density.conditions,
         inferred=density.stated(density.inferred),
         limits=density.stated(ranges.limits(density, sample)),
-        cdf=density.cdf and define(Apply(sheet.fresh("F", "G"), (density.variable,)), density.cdf),
+        cdf=define(Apply(sheet.fresh("F", "G"), (density.variable,)), density.cdf) if density.cdf else None,
     )
 
 

@@ -76,7 +76,7 @@ class Distribution:
         if goal.is_cdf:
             _require_continuous(spans, x)
         elif all(formula.is_polynomial(x) for *_, formula in spans):
-            area = sum(_area(formula, x, low, high) for low, high, formula in spans)
+            area = sp.Add(*(_area(formula, x, low, high) for low, high, formula in spans))
             if area.has(sp.oo, -sp.oo, sp.nan):
                 raise InputError("mle.pieces-area", total="∞")
             _require_one(from_sympy(area), "mle.pieces-area")
@@ -131,8 +131,11 @@ def _area(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def _require_continuous(spans: Sequence[tuple[Expr, Expr, Expr]], x: Expr) -> None:
-    """Each piece starts at the level at which the one before it ends, from 0 up to 1."""
+    """Each piece starts where the one before it ends, and at its level, from 0 up to 1."""
     starts = [limit_at(formula, x, low, "+") for low, _, formula in spans]
     stops = [limit_at(formula, x, high, "-") for _, high, formula in spans]
-    if any(sp.cancel(start - stop) != 0 for start, stop in zip([*starts, 1], [sp.S.Zero, *stops], strict=True)):
+    has_gap = any(one[1] != other[0] for one, other in pairwise(spans))
+    if has_gap or any(
+        sp.cancel(start - stop) != 0 for start, stop in zip([*starts, 1], [sp.S.Zero, *stops], strict=True)
+    ):
         raise InputError("mle.cdf-not-smooth")

@@ -9,8 +9,11 @@ from math import factorial
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.decide import sign
 from stepsolve.exact.generators import Symbol, symbol
-from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers, symbols
-from stepsolve.exact.polynomials import affine_row, has_degree, is_rational_polynomial, monomials, value_of
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, by_powers
+from stepsolve.exact.polynomials import is_rational_polynomial, monomials, value_of
+from stepsolve.exact.radicals import roots_of
+from stepsolve.exact.scalars import scalar_of
+from stepsolve.methods.optimization.extrema.forms import if_equal
 from stepsolve.methods.optimization.extrema.setting import Setting
 from stepsolve.methods.optimization.tools.points import has_root
 from stepsolve.methods.optimization.tools.signs import Prover, line_points
@@ -27,7 +30,7 @@ _HIGHEST_BEND = 4  # the highest power of the parameter in a curve
 _MOST_CURVES, _MOST_LINES = 150, 80
 _BEND = symbol(Sym("bend"))
 
-Steps = dict[Generator, Scalar]  # how far a curve is from the point in each free variable
+Values = dict[Generator, Scalar]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +52,35 @@ def settled(setting: Setting, point: Vector) -> said.ByCurves | said.BySign | No
 
 def _by_sign(setting: Setting, point: Vector) -> said.BySign | None:
     sheet, goal, shown = setting.sheet, setting.goal, setting.shown(point)
-    moved = [unknown.value() + own for unknown, own in zip(setting.unknowns, point, strict=True)]
-    change = value_of(setting.f, setting.unknowns, moved) - value_of(setting.f, setting.unknowns, point)
-    back: dict[t.Term, t.Term] = {name: b.sub(name, own) for name, own in zip(setting.variables, shown, strict=True)}
     for side in (1, -1):
-        if lemma := Prover().prove(side * change):
-            term = t.substitute(lemma.term if side > 0 else b.neg(lemma.term), back)
-            line = chain(b.sub(goal.at(setting.variables), goal.at(shown)), term)
+        if size := _summand_by_summand(setting, point, side) or _about_the_point(setting, point, side):
+            change = size if side > 0 else b.neg(size)
+            line = chain(b.sub(goal.at(setting.variables), goal.at(shown)), change)
             sheet.note("extrema.compare", line.then(">=" if side > 0 else "<=", 0))
-            sheet.note(proof := said.BySign(shown, term, "min" if side > 0 else "max"))
+            sheet.note(proof := said.BySign(shown, change, "min" if side > 0 else "max"))
             return proof
     return None
 
 
+def _summand_by_summand(setting: Setting, point: Vector, side: int) -> t.Term | None:
+    """The change in f times ``side``, as a sum of the changes in its summands, if none of those is negative."""
+    function = setting.goal.program.objective
+    summands = map(scalar_of, function.terms if isinstance(function, t.Add) else [function])
+    lemma = Prover().prove_sum(side * (own - value_of(own, setting.unknowns, point)) for own in summands)
+    return lemma.term if lemma else None
+
+
+def _about_the_point(setting: Setting, point: Vector, side: int) -> t.Term | None:
+    """The change in f times ``side``, in powers of the steps from the point, if that shows it not negative."""
+    moved = [unknown.value() + own for unknown, own in zip(setting.unknowns, point, strict=True)]
+    change = value_of(setting.f, setting.unknowns, moved) - value_of(setting.f, setting.unknowns, point)
+    pairs = zip(setting.variables, setting.shown(point), strict=True)
+    lemma = Prover().prove(side * change)
+    return t.substitute(lemma.term, {name: b.sub(name, own) for name, own in pairs}) if lemma else None
+
+
 def _by_curves(setting: Setting, point: Vector) -> said.ByCurves | None:
-    if (dependent := _solved_constraints(setting)) is None:
+    if (dependent := _solved_constraints(setting, point)) is None:
         return None
     curves = Curves(setting, point, dependent)
     by_sign: dict[int, Probe] = {}
@@ -79,32 +96,42 @@ def _by_curves(setting: Setting, point: Vector) -> said.ByCurves | None:
     return None
 
 
-def _solved_constraints(setting: Setting) -> dict[Generator, Scalar] | None:
-    """Some variables in terms of the others, if each constraint in turn is linear in one."""
-    dependent: dict[Generator, Scalar] = {}
+def _solved_constraints(setting: Setting, point: Vector) -> Values | None:
+    """Some variables in terms of the others near the point, if each constraint in turn can be solved for one."""
+    dependent: Values = {}
+    place: Values = dict(zip(setting.unknowns, point, strict=True))
     for constraint in setting.gs:
         gap = substitute(constraint, dependent)
-        rows = {own: affine_row(gap, (own,)) for own in setting.unknowns[::-1] if has_degree(1, gap, (own,))}
-        unknown = next((own for own, (slope, _) in rows.items() if slope and not symbols(slope)), None)
-        if unknown is None:
+        branches = (_branch(gap, unknown, place, degree) for degree in (1, 2) for unknown in setting.unknowns[::-1])
+        if (latest := next(filter(None, branches), None)) is None:
             return None
-        latest: dict[Generator, Scalar] = {unknown: -rows[unknown][1] / rows[unknown][0]}
         dependent = {own: substitute(value, latest) for own, value in dependent.items()} | latest
     return dependent
+
+
+def _branch(gap: Scalar, unknown: Generator, place: Values, degree: int) -> Values | None:
+    """The smooth root through the point, of an equation of this degree in the unknown."""
+    powers = monomials(gap, (unknown,)) or {}
+    if max(powers, default=()) != (degree,):
+        return None
+    if not all(substitute(own, place) for own in (powers[degree,], derivative(gap, unknown))):
+        return None
+    through = (root for root, _ in roots_of(gap, unknown) if not substitute(root, place) - place[unknown])
+    return next(({unknown: root} for root in through), None)
 
 
 class Curves:
     """Curves through the point that keep to the constraints."""
 
-    def __init__(self, setting: Setting, point: Vector, dependent: dict[Generator, Scalar]) -> None:
+    def __init__(self, setting: Setting, point: Vector, dependent: Values) -> None:
         self.setting, self.point, self.dependent = setting, point, dependent
         self.free: list[Generator] = [unknown for unknown in setting.unknowns if unknown not in dependent]
         self.parameter = symbol(setting.sheet.fresh("t", "s", "h"))
         self.height = value_of(setting.f, setting.unknowns, point)
 
-    def candidates(self) -> Iterator[Steps]:
-        """The axes, then the diagonals, then curves in the plane of two variables."""
-        run = self.parameter.value()
+    def candidates(self) -> Iterator[Values]:
+        """Steps from the point in the free variables: the axes, the diagonals, then curves in the plane of two."""
+        run: Scalar = self.parameter.value()
         yield from ({unknown: run} for unknown in self.free)
         for ways in islice(product((0, 1, -1), repeat=len(self.free)), _MOST_LINES):
             if sum(map(abs, ways)) > 1 and next(filter(None, ways)) > 0:
@@ -112,11 +139,11 @@ class Curves:
         for first, second in permutations(self.free, 2):
             yield from self._bent({first: run, second: ZERO}, second, 1)
 
-    def _bent(self, steps: Steps, unknown: Generator, degree: int) -> Iterator[Steps]:
+    def _bent(self, steps: Values, unknown: Generator, degree: int) -> Iterator[Values]:
         """Add c·tᵏ to one variable, as in Newton's polygon. The change then starts with a polynomial in c: try a c
         between each two of its roots, and at a root, where that term cancels, go on to the next power."""
 
-        def bent(size: Scalar) -> Steps:
+        def bent(size: Scalar) -> Values:
             return steps | {unknown: steps[unknown] + size * self.parameter.value() ** degree}
 
         probe = self.probe(bent(_BEND.value())) if degree <= _HIGHEST_BEND else None
@@ -128,9 +155,9 @@ class Curves:
             if not value_of(probe.coefficient, (_BEND,), [size]):
                 yield from self._bent(bent(size), unknown, degree + 1)
 
-    def probe(self, steps: Steps) -> Probe | None:
+    def probe(self, steps: Values) -> Probe | None:
         unknowns = self.setting.unknowns
-        place: Steps = {own: start + steps.get(own, ZERO) for own, start in zip(unknowns, self.point, strict=True)}
+        place: Values = {own: start + steps.get(own, ZERO) for own, start in zip(unknowns, self.point, strict=True)}
         place |= {own: substitute(value, place) for own, value in self.dependent.items()}
         curve = [place[own] for own in unknowns]
         change = value_of(self.setting.f, unknowns, curve) - self.height
@@ -143,7 +170,8 @@ class Curves:
         for probe in probes:
             curve, leading = setting.shown(probe.curve), probe.coefficient * self.parameter.value() ** probe.order
             curves.append(said.Along(setting.variables, start, self.parameter.name, curve, sheet.term(leading)))
-            sheet.note(curves[-1], chain(b.sub(setting.goal.at(curve), setting.goal.at(start)), opened(probe.change)))
+            change = if_equal(opened(probe.change), probe.change) or sheet.term(probe.change)
+            sheet.note(curves[-1], chain(b.sub(setting.goal.at(curve), setting.goal.at(start)), change))
         sheet.note(proof := said.ByCurves(tuple(curves), kind))
         return proof
 

@@ -31,7 +31,7 @@ from stepsolve.exact.scalars import constant, power, scalar_of
 from stepsolve.exact.written import written
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.methods.optimization.tools.points import has_root
-from stepsolve.methods.optimization.tools.signs import Prover, fact_of
+from stepsolve.methods.optimization.tools.signs import Prover, fact_of, squares
 
 UNSOLVED = 20  # the cost of a case that is still an equation
 
@@ -81,16 +81,16 @@ class Factoring:
     def zeros(self, value: Scalar) -> Zeros:
         factors = [factor for factor, count in factorise(cleared(value))[1] if count > 0 and symbols(factor)]
         nonzero = [factor for factor in factors if self._is_never_zero(factor)]
-        squares = [factor for factor in factors if factor not in nonzero and self._is_sum_of_squares(factor)]
-        cases = [case for factor in factors if factor not in (*nonzero, *squares) for case in self._cases(factor)]
-        for square in squares:
+        sums = [factor for factor in factors if factor not in nonzero and self._is_sum_of_squares(factor)]
+        cases = [case for factor in factors if factor not in (*nonzero, *sums) for case in self._cases(factor)]
+        for square in sums:
             slopes = [slope for slope in gradient(square, self.unknowns) if slope]
             if not has_no_solution(slopes, [numerator(case.left - case.right) for case in cases]):
                 cases += self._cases(slopes[0])
         if not symbols(*(case.right for case in cases)) and len({case.unknown for case in cases}) == 1:
             cases.sort(key=lambda case: ascending(case.right))
         is_same = len(cases) == 1 and not cases[0].unknown and not symbols((cases[0].left - cases[0].right) / value)
-        return Zeros(tuple(dict.fromkeys(cases)), tuple(nonzero), tuple(squares), not is_same)
+        return Zeros(tuple(dict.fromkeys(cases)), tuple(nonzero), tuple(sums), not is_same)
 
     def without_exponentials(self, value: Scalar) -> Zeros | None:
         """The rest of the product as one equation, if it has an exponential factor and several unknowns."""
@@ -106,7 +106,8 @@ class Factoring:
         return self.prover.shows((value, "!=")) if symbols(value) else bool(value)
 
     def _is_sum_of_squares(self, factor: Scalar) -> bool:
-        return has_degree(2, factor, self.unknowns) and is_never_negative(factor)
+        is_quadratic = len(symbols(factor)) > 1 and has_degree(2, factor, self.unknowns)
+        return is_quadratic and is_never_negative(factor) and not squares(factor)[1]
 
     def _cases(self, factor: Scalar) -> list[Case]:
         present = [unknown for unknown in self.unknowns if unknown in symbols(factor)]

@@ -5,8 +5,9 @@ from itertools import combinations
 from stepsolve.exact.decide import ascending
 from stepsolve.exact.domains import rough_bases, smooth_domain
 from stepsolve.exact.numbers import Scalar
-from stepsolve.exact.polynomials import gradient
+from stepsolve.exact.polynomials import Unknowns, gradient
 from stepsolve.exact.scalars import scalar_of
+from stepsolve.messages.errors import InputError
 from stepsolve.methods.linear.cofactors import value_of as determinant
 from stepsolve.methods.optimization.extrema.kinds import Classifier
 from stepsolve.methods.optimization.extrema.setting import Setting
@@ -49,6 +50,8 @@ def _gradient_system(sheet: Worksheet, setting: Setting) -> list[Chain]:
 
 def _lagrange_system(sheet: Worksheet, setting: Setting) -> list[Chain]:
     goal, multipliers = setting.goal, setting.multipliers
+    if not _minors(setting.gs, setting.unknowns):
+        raise InputError("extrema.dependent")
     penalties = map(weighted, multipliers, setting.constraint_terms)
     definition = define(setting.head, b.add(goal.program.objective, *penalties))
     sheet.step(said.LagrangeFunction(setting.head, multipliers), definition)
@@ -56,16 +59,16 @@ def _lagrange_system(sheet: Worksheet, setting: Setting) -> list[Chain]:
     slopes = (relation(setting.derivative(name), "=", 0) for name in setting.variables)
     system = System((*slopes, *goal.equations), True)
     sheet.step(said.Stationarity(system, multipliers), system)
-    minors = (relation(setting.tidy(minor), "=", 0) for minor in _minors(setting))
+    minors = (relation(setting.tidy(minor), "=", 0) for minor in _minors([setting.f, *setting.gs], setting.unknowns))
     reduced = System((*minors, *goal.equations), True)
     sheet.note(said.WithoutMultipliers(reduced, multipliers), reduced)
     return list(reduced.chains)
 
 
-def _minors(setting: Setting) -> list[Scalar]:
-    """The largest minors of the gradients of f and of the constraints, less those that are always zero."""
-    rows = [gradient(function, setting.unknowns) for function in (setting.f, *setting.gs)]
-    choices = combinations(range(len(setting.unknowns)), len(rows))
+def _minors(functions: list[Scalar], unknowns: Unknowns) -> list[Scalar]:
+    """The largest minors of the gradients of the functions, less those that are always zero."""
+    rows = [gradient(function, unknowns) for function in functions]
+    choices = combinations(range(len(unknowns)), len(rows))
     return [minor for columns in choices if (minor := determinant([[row[j] for j in columns] for row in rows]))]
 
 

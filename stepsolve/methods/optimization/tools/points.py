@@ -9,8 +9,8 @@ from fractions import Fraction
 from stepsolve.exact.calculus import substitute
 from stepsolve.exact.decide import approximate, is_real
 from stepsolve.exact.domains import domain_of
-from stepsolve.exact.generators import Root, Symbol, symbol
-from stepsolve.exact.numbers import ZERO, Scalar, generators, numerator, symbols
+from stepsolve.exact.generators import Opaque, Root, Symbol, symbol
+from stepsolve.exact.numbers import ZERO, Generator, Scalar, generators, numerator, symbols
 from stepsolve.exact.polynomials import Unknowns, affine_row, has_degree, is_rational_polynomial
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.messages.errors import Undecided, Undefined
@@ -59,7 +59,15 @@ def names_of(unknowns: Unknowns) -> list[Sym]:
 def has_root(values: Iterable[Scalar]) -> bool:
     """Whether any of the values can be written only with the name of a root."""
     inner = (each for value in values for each in generators(value))
-    return any(isinstance(each, Root) or has_root(each.modulus) for each in inner)
+    return any(isinstance(each, Root) or has_root(each.modulus) or _is_function_of_root(each) for each in inner)
+
+
+def _is_function_of_root(generator: Generator) -> bool:
+    if not isinstance(generator, Opaque):
+        return False
+    from sympy import CRootOf
+
+    return bool(generator.expr.has(CRootOf))
 
 
 def columns_of(points: Sequence[Sequence[Scalar]], variables: Sequence[Sym]) -> dict[Sym, Column]:
