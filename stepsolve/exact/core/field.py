@@ -378,9 +378,11 @@ def _is_nonzero_somewhere(value: Scalar) -> bool:
     names = sorted(symbols(value), key=lambda name: name.text({}))
     if not names:
         return any(ball.excludes_zero for ball in discs(value))
-    for start in (Fraction(2, 7), Fraction(17, 5), Fraction(-5, 3)):
+    on_one_line = [(Fraction(2, 7), ZERO), (Fraction(17, 5), ZERO), (Fraction(-5, 3), ZERO)]
+    for start, shift in (*on_one_line, (Fraction(3, 11), Fraction(5, 13))):
+        point = {x: start / k + shift * k * k for k, x in enumerate(names, 1)}
         spend(100 * len(generators(value)))
         with suppress(ArithmeticError, Undecided):
-            if any(ball.excludes_zero for ball in discs(value, 256, {x: start / k for k, x in enumerate(names, 1)})):
+            if any(ball.excludes_zero for ball in discs(value, 256, point)):
                 return True
     return False
