@@ -23,6 +23,7 @@ from stepsolve.model import terms as t
 from stepsolve.model.claims import Define
 from stepsolve.model.records import parts_of, terms_in
 from stepsolve.questions.goal import Goal, Input
+from stepsolve.questions.pieces import PiecewiseEstimation
 from stepsolve.syntax.latex import latex
 from stepsolve.syntax.tokens import ReadError, narrow
 
@@ -41,6 +42,8 @@ class Reader:
         self.constants: dict[t.Term, t.Term] = {t.Sym(constant.name): constant for constant in constants}
         if "e" not in self.letters and any(isinstance(part, t.Call) and part.name in ("ln", "exp") for part in parts):
             self.constants[t.Sym("e")] = t.Const("e")
+        if isinstance(goal, PiecewiseEstimation) and not goal.sample:
+            self.constants[goal.count] = t.Add(goal.counts)
         records = list(parts_of(goal))
         named = [record.definition for record in records if isinstance(record, Input)]
         named += [record for record in records if isinstance(record, Define)]

@@ -136,3 +136,8 @@ def test_the_kernel_differentiates_the_distribution_function_itself():
     doubled = replace(problem.goal, density=b.mul(2, problem.goal.density))
     with pytest.raises(FailedCheck, match="the derivative"):
         verify("mle", replace(problem, goal=doubled))
+
+
+@pytest.mark.parametrize(("answer", "is_right"), [("t=N1/n", True), ("t=N_1/(N_1+N_2)", True), ("t=N2/n", False)])
+def test_a_students_formula_in_the_counts(answer, is_right):
+    assert stepsolve.grade("mle", density="0<x<1: t; 1<=x<2: 1-t", answer=[answer]).ok == is_right
