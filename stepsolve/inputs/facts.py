@@ -18,7 +18,7 @@ from stepsolve.model.claims import Sign, relation
 from stepsolve.model.terms import Matrix, Sym, Term, names_in
 from stepsolve.syntax.tokens import narrow
 
-_LISTING = re.compile(r"(eigenvalues|inertia)\s*\((.+?)\)\s*=(.+)")
+_LISTING = re.compile(r"(eigenvalues?|inertia)\s*\((.+?)\)\s*=(.+)")
 _FORM = re.compile(r"([fghq])\s*\(((?:\s*[a-z]_?\{?\d*\}?\s*,)+\s*[a-z]_?\{?\d*\}?\s*)\)\s*=([^=<>]+)")
 _SIGNS: dict[str, Sign] = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!="}
 _ZERO = Sym("O")
@@ -66,9 +66,11 @@ def _listed(what: str, subject: str, listed: str, shown: str) -> f.Fact:
     values = [entry_term(cell) for row in cells_of(listed) for cell in row]
     if len(subjects) == 1 and what == "eigenvalues":
         return f.Spectrum(subjects[0], tuple(values))
-    if len(subjects) == 1 and len(values) == 2:
+    if len(subjects) == len(values) == 1 and what == "eigenvalue":
+        return f.Eigenvalue(subjects[0], values[0])
+    if len(subjects) == 1 and len(values) == 2 and what == "inertia":
         return f.Inertia(subjects[0], *values)
-    example = "eigenvalues(A)=1,1,0" if what == "eigenvalues" else "inertia(f)=2,0"
+    example = "inertia(f)=2,0" if what == "inertia" else "eigenvalues(A)=1,1,0"
     raise InputError("facts.unknown", fact=shown, nearest=example)
 
 
@@ -154,6 +156,7 @@ def _with_constants(fact: f.Fact, defined: Collection[Sym]) -> f.Fact:
         return put(with_identity([term], defined)[0][0], {} if _ZERO in defined else {_ZERO: b.ZERO_MATRIX})
 
     def of_subject(term: Term) -> Term:
-        return term if isinstance(fact, f.Spectrum | f.Inertia) and term is not fact.subject else read(term)
+        lists_numbers = isinstance(fact, f.Spectrum | f.Eigenvalue | f.Inertia)
+        return term if lists_numbers and term is not terms[0] else read(term)
 
     return replace(fact, term=read(fact.term)) if isinstance(fact, f.Value) else f.with_terms(fact, of_subject)

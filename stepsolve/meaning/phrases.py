@@ -83,6 +83,9 @@ _REPHRASED = (
     (r"eigenvalues of (.+?) (?:are|=) (.+)", r"eigenvalues(\1)=\2"),
     (r"(.+?) has (?:the )?eigenvalues (.+)", r"eigenvalues(\1)=\2"),
     (r"(.+?)\s*的(?:全部)?特征值(?:为|是|分别为|分别是)([^\u4e00-\u9fff]+)", r"eigenvalues(\1)=\2"),
+    (r"(.+?) is (?:an|one) eigenvalue of (.+)", r"eigenvalue(\2)=\1"),
+    (r"(.+?)\s*(?:是|为)\s*(?:矩阵)?\s*(.+?)\s*的(?:一个)?特征值", r"eigenvalue(\2)=\1"),
+    (r"(.+?)(?: has (?:an|the) eigenvalue |\s*有一个特征值[为是]?|\s*的一个特征值[为是])(.+)", r"eigenvalue(\1)=\2"),
     (r"(.+?)\s*的秩(?:为|是|等于)(.+)|(.+?) has rank (.+)", r"r(\1\3)=\2\4"),
     (r"(.+?)\s*[与和]\s*对角矩?阵相似", r"\1 可对角化"),
 )

@@ -170,9 +170,9 @@ def _require_fit(fact: f.Fact, fit: Fit) -> None:
             _require_square(b.plus(left, right), fit)
         case f.Spectrum(subject, values):
             _require_square(b.plus(subject, b.call("diag", *values)), fit)
-        case f.Inertia(subject, positive, negative):
+        case f.Inertia(subject) | f.Eigenvalue(subject):
             _require_square(subject, fit)
-            fit.alike([positive, negative, b.ONE])
+            fit.alike([*f.terms_of(fact)[1:], b.ONE])
         case f.Independence(vectors) if (fit.alike(vectors) or (0, 0))[1] != 1:
             raise Misfit
     if isinstance(fact, f.Solutions) and fact.unknown and not fit(fact.unknown):

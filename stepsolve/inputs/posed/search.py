@@ -79,7 +79,7 @@ def _forms(facts: Sequence[f.Fact], wanted: Sequence[tuple[Aspect, Term]], taken
     terms = [term for _, term in wanted] + [term for fact in facts for term in f.terms_of(fact)]
     subjects = {call.args[0] for call in measured(terms, "rank")} | {own for aspect, own in wanted if aspect != "value"}
     for fact in facts:
-        if isinstance(fact, f.Pair | f.Inertia | f.Spectrum | f.Property):
+        if isinstance(fact, f.Pair | f.Inertia | f.Spectrum | f.Eigenvalue | f.Property):
             subjects |= set(f.terms_of(fact)[: 1 + isinstance(fact, f.Pair)])
     for fact in facts:
         if isinstance(fact, f.Value) and fact.name in subjects and fact.name.name in "fghq":
@@ -174,7 +174,7 @@ def _require_usable(fact: f.Fact, setting: Setting) -> None:
         raise InputError("find.unusable", fact=fact.source)
     parts = [part for term in f.terms_of(fact) for part in walk(term)]
     entries = [entry for part in filter(is_explicit, parts) for entry in children(part)]
-    entries += fact.values if isinstance(fact, f.Spectrum) else ()
+    entries += f.terms_of(fact)[1:] if isinstance(fact, f.Spectrum | f.Eigenvalue) else ()
     if {Sym("i"), Sym("I")} & set(names_in(*entries)) or not all(_is_real(own, fact) for own in entries):
         raise InputError("find.complex", fact=fact.source)
 
