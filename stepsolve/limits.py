@@ -16,6 +16,8 @@ LIMITS = {
     "elimination": 30,  # rows or columns of a matrix
     "spectral": 12,
     "symbolic": 8,  # order of a matrix with symbols
+    "pattern": 12,  # written rows or columns of a matrix with ellipses
+    "pattern-order": 10_000,
     "parametric-definite": 4,
     "vector": 1_000,
     "data-rows": 200_000,

@@ -161,6 +161,11 @@ def _atom(expr: Any) -> Scalar:
     return once(("opaque", expr), lambda: _Function(expr)).value()
 
 
+def unopened(expr: Any) -> Scalar:
+    """The expression as one value, for export: as a quotient of polynomials, (x − a)ⁿ⁻¹ would divide by x − a."""
+    return _atom(expr)
+
+
 def _is_real(expr: Any, always: bool) -> bool:
     """Whether its form shows it real on its real domain, or ``always``. SymPy will not say so of e^(1/x)."""
     if isinstance(expr, sp.Abs | sp.re | sp.im) or expr.is_number and expr.is_real:
@@ -235,7 +240,7 @@ class _Function(Opaque):
 
     def text(self, spellings: Spellings) -> str:
         expr = to_sympy(self.value(), spellings)
-        return f"({_Printer().doprint(expr)})" if expr.is_Pow else str(_Printer().doprint(expr))
+        return f"({_Printer().doprint(expr)})" if expr.is_Pow or expr.is_Add else str(_Printer().doprint(expr))
 
     def conjugate(self) -> Scalar:
         base, exponent = self.expr.as_base_exp()

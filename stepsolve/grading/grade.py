@@ -10,7 +10,7 @@ from typing import Any
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.numbers import symbols
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.grading import optima, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading import optima, patterns, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
 from stepsolve.grading.formulas import agree_where_defined
 from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need
 from stepsolve.grading.near import Entry, Near
@@ -25,6 +25,7 @@ from stepsolve.model.theorems.likelihood import Trend
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
 from stepsolve.questions.likelihood import Estimate
+from stepsolve.questions.patterns import PatternDeterminant
 from stepsolve.syntax.tokens import narrow
 
 Test = Callable[[Paper], None]
@@ -160,6 +161,8 @@ def _compare(paper: Paper, name: str, ours: Any) -> None:
         need(meant[0] in (ours, *_ALSO_TRUE.get(ours, ())), "grade.not-so", name=name, value=text)
     elif isinstance(ours, int):
         need(list(paper.scalar(name).value) == [Fraction(ours)], "grade.not-so", name=name, value=text)
+    elif isinstance(paper.goal, PatternDeterminant):
+        patterns.need_formula(paper, name)
     elif paper.ours.get("status") == "infinite":
         spaces.need_same_family(paper.their(name, as_near(ours).shape), as_near(ours))
     elif isinstance(paper.found, Estimate) and isinstance(trend := paper.found.reason, Trend) and trend.last:

@@ -13,6 +13,8 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
 
+Slant = Literal["level", "upright", "falling", "rising"]
+
 
 @dataclass(frozen=True, slots=True)
 class Num:
@@ -27,6 +29,7 @@ class Const:
     """A fixed symbol. ``identity`` and ``zero`` are the identity and zero matrices of whatever size fits."""
 
     name: Literal["pi", "e", "i", "inf", "identity", "zero", "dots"]
+    slant: Slant = field(default="level", compare=False)  # of dots
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stepsolve.limits import within
-from stepsolve.messages.errors import InputError
+from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.problems.declaration import (
     MatrixInput,
     Options,
@@ -31,6 +31,12 @@ _MATRIX_NORMS: "dict[str, asked.Order]" = {"l1": Fraction(1), "l2": Fraction(2),
     '"1 2 3; 2 -2 1; 3 4 3" --method sarrus',
     '"1 1 1; a b c; a^2 b^2 c^2"',
     '"x 1 1 1; 1 x 1 1; 1 1 x 1; 1 1 1 x"',
+    '"x a ... a; a x ... a; ...; a a ... x"',
+    '"1+a_1 1 ... 1; 1 1+a_2 ... 1; ...; 1 1 ... 1+a_n"',
+    '"5 3 0 ... 0; 2 5 3 ... 0; ...; 0 ... 2 5 3; 0 ... 0 2 5"',
+    '"D_10 = 2 0 ... 0 2; -1 2 ... 0 2; ...; 0 0 ... 2 2; 0 0 ... -1 2"',
+    '"1 1 ... 1; x_1 x_2 ... x_n; ...; x_1^(n-1) x_2^(n-1) ... x_n^(n-1)"',
+    r'"D_{2n}=\begin{vmatrix}a&&&&&b\\&\ddots&&&\iddots\\&&a&b\\&&c&d\\&\iddots&&&\ddots\\c&&&&&d\end{vmatrix}"',
 )
 def det(
     matrix: MatrixInput,
@@ -38,13 +44,26 @@ def det(
     method: Literal["cofactor", "elimination", "sarrus"] | None = None,
     **options: Unpack[Options],
 ) -> "Posed":
-    """The determinant of a square matrix, factored if it has symbols. The answer has ``det``."""
+    """The determinant of a square matrix, factored if it has symbols. The answer has ``det``.
+
+    For a matrix written with ellipses, ``det`` is a formula that holds from the count ``least`` on, wherever nothing
+    in ``nonzero`` is zero.
+    """
     from stepsolve.inputs.matrices import read_square
+    from stepsolve.inputs.patterns import has_ellipses, read_with_ellipses
     from stepsolve.methods.linear import determinant
     from stepsolve.questions import linear as asked
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
+    if has_ellipses(matrix):
+        from stepsolve.methods.patterns.determinant import of_any_order
+
+        typed = read_with_ellipses(matrix)
+        if posed := None if method or typed.is_small else of_any_order(sheet, typed):
+            return posed
+        if not (matrix := typed.in_full()):
+            raise InputError("pattern.method") if method else NoAnswer("pattern.no-method")
     goal = asked.Determinant(sheet.introduce(read_square(matrix), "A"))
     return Posed(goal, determinant.det(sheet, goal, method))
 

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from stepsolve.syntax.latex import RISING_DOTS
 from stepsolve.syntax.names import FONTS, OVER, OVER_COMPOUNDS
 from stepsolve.syntax.vocabulary import GREEK, TEX_OPERATORS
 
@@ -60,6 +61,8 @@ _SYMBOLS = {
     **dict(zip(("leftarrow", "leftrightarrow", "Rightarrow", "iff"), "←↔⇒⟺", strict=True)),
     **dict(zip(("pm", "times", "cdot", "div", "odot", "sum", "prod", "int"), "±×·÷⊙∑∏∫", strict=True)),
     **dict(zip(("pi", "infty", "partial", "nabla", "top", "cdots", "vdots"), "π∞∂∇⊤⋯⋮", strict=True)),
+    "ddots": "⋱",
+    "iddots": "⋰",
     "langle": "⟨",
     "rangle": "⟩",
     "|": "‖",
@@ -85,7 +88,7 @@ _EDGE = re.compile(r"\\(begin|end)\{\w+\}")
 
 @lru_cache(maxsize=256)
 def parse(latex: str) -> Nodes:
-    return _Parser(latex).until("")
+    return _Parser(latex.replace(RISING_DOTS, r"\iddots ")).until("")
 
 
 class _Parser:

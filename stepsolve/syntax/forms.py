@@ -8,7 +8,7 @@ from stepsolve.model.operators import OPERATORS, SHORTHANDS
 from stepsolve.model.terms import Big, Call, Const, Deriv, Matrix, Num, Pow, Sym, Term, Text
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.expressions import Expressions, negated, number, quotient
-from stepsolve.syntax.tokens import ReadError
+from stepsolve.syntax.tokens import ReadError, slant_at
 from stepsolve.syntax.vocabulary import ACCENTS, FUNCTIONS, NAMES
 
 _MATRICES = ("matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix", "Vmatrix", "array")
@@ -33,7 +33,7 @@ class Forms(Expressions):
             r"\overbrace": self._annotated,
             r"\pi": self.constant(Const("pi")),
             r"\infty": self.constant(Const("inf")),
-            r"\dots": self.constant(Const("dots")),
+            r"\dots": self._dots,
         } | {f"\\{accent}": self._accented for accent in ACCENTS}
 
     def special(self) -> Term:
@@ -100,6 +100,9 @@ class Forms(Expressions):
     def tex_argument(self) -> Term:
         self.split_digit()
         return self.argument()
+
+    def _dots(self) -> Term:
+        return Const("dots", slant_at(self.source, self.advance().at))
 
     def _binomial(self) -> Term:
         self.advance()
@@ -264,6 +267,9 @@ class Forms(Expressions):
         self.advance()
         self.open_bar = outer
         rows = [row for row in rows if row and row != [Text("")]]
+        if any(Const("dots") in row for row in rows):  # TeX leaves the rest of a short row blank
+            width = max(map(len, rows))
+            rows = [row + [Text("")] * (width - len(row)) for row in rows]
         if len({len(row) for row in rows}) != 1:
             raise ReadError("read.ragged", begin.at)
         found = Matrix(tuple(map(tuple, rows)), bar if bar and bar < len(rows[0]) else None)

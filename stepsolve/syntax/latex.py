@@ -17,7 +17,9 @@ from stepsolve.syntax.names import MARKS_LATEX, OVER, RAISED, STYLED_LATEX, acce
 from stepsolve.syntax.vocabulary import GREEK
 
 _COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items()} | STYLED_LATEX | MARKS_LATEX
-_CONSTANTS = {"pi": r"\pi", "e": r"\mathrm{e}", "i": r"\mathrm{i}", "inf": r"\infty", "zero": "O", "dots": r"\cdots"}
+_CONSTANTS = {"pi": r"\pi", "e": r"\mathrm{e}", "i": r"\mathrm{i}", "inf": r"\infty", "zero": "O"}
+RISING_DOTS = r"\cdot^{\cdot^{\cdot}}"
+_DOTS = {"level": r"\cdots", "upright": r"\vdots", "falling": r"\ddots", "rising": RISING_DOTS}
 _RAISED = {"transpose": r"\top", "hermitian": r"\mathrm{H}", "pinv": "+"}
 _TEXT_ESCAPES = {char: f"\\{char}" for char in "{}#%&_$"} | {"\\": "∖", "^": "ˆ", "~": "˜"}
 _TEXT_ESCAPES |= dict.fromkeys(map(chr, range(32)), " ")
@@ -78,6 +80,8 @@ class Printer:
                 return _number(term)
             case t.Sym():
                 return self._name(term)
+            case t.Const("dots", slant):
+                return _DOTS[slant]
             case t.Const(name):
                 return self.style.identity_letter if name == "identity" else _CONSTANTS[name]
             case t.Text(text):

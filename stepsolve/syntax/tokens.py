@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
+from stepsolve.model.terms import Slant
 from stepsolve.syntax.vocabulary import CONNECTIVES, FUNCTIONS, GREEK, GREEK_VARIANTS, NAMES, PLAIN_FUNCTIONS, SIGNS
 
 Kind = Literal["number", "letter", "function", "text", "begin", "end", "sign", "arrow", "mark", "stop"]
@@ -87,7 +88,7 @@ _SAME: dict[str, tuple[Kind, str]] = (
             r"\top": r"\intercal ⊤",
             r"\frac": r"\dfrac \tfrac \cfrac",
             r"\binom": r"\dbinom \tbinom",
-            r"\dots": r"... … ⋯ \cdots \ldots \vdots \ddots",
+            r"\dots": r"... … ⋯ ⋮ ⋱ ⋰ \cdots \ldots \vdots \ddots \iddots \adots \udots",
             r"\quad": r"\qquad",
             r"\\": r"\cr \newline",
             r"\leftrightarrow": r"↔ <-> \longleftrightarrow",
@@ -119,6 +120,14 @@ _SCRIPTS = {
 _OPERATOR_WRAPPER = re.compile(
     r"\\mathop\s*\{(?:\s*\\(?:mathrm|text|textrm|operatorname)\s*\{(?P<braced>[^{}]*)\}|\s*\\rm\b(?P<bare>[^{}]*))\s*\}"
 )
+_DRAWN_RISING = (
+    r"\\cdot\^\{\\cdot\^(?:\{\\cdot\}|\\cdot)\}|\\reflectbox\{\$?\\ddots\$?\}"  # TeX has no command for them
+)
+_SLANTS: dict[Slant, re.Pattern[str]] = {
+    "upright": re.compile(r"⋮|\\vdots"),
+    "falling": re.compile(r"⋱|\\ddots"),
+    "rising": re.compile(rf"⋰|\\(?:id|a|u)dots|{_DRAWN_RISING}"),
+}
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -131,6 +140,7 @@ def _pattern(words: dict[str, tuple[Kind, str]], number: str, unequal: str) -> r
         r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}"
         r"|\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{(?P<text>(?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
         r"|(?P<big>\\(?:Sigma|Pi)(?=\s*(?:\\limits)?\s*(?:\^\{?\w\}?)?_\{\s*\w\s*=))"
+        rf"|(?P<dots>{_DRAWN_RISING}|\\hdotsfor\s*\{{\d+\}})"
         r"|(?P<chinese>[\u4e00-\u9fff]+)"
         rf"|(?P<number>{number})"
         rf"|(?P<word>{'|'.join(sorted(words, key=len, reverse=True))})"
@@ -147,6 +157,11 @@ _PLAIN = _pattern(_PLAIN_WORDS, r"(?:[0-9]+(?:\.(?![.T])[0-9]*)?|\.[0-9]+)(?:[eE
 
 def relation_spellings() -> list[str]:
     return [spelling for spelling, (kind, _) in _SAME.items() if kind in ("sign", "arrow")]
+
+
+def slant_at(source: str, at: int) -> Slant:
+    """The way that the dots at this offset run."""
+    return next((slant for slant, spelling in _SLANTS.items() if spelling.match(source, at)), "level")
 
 
 def narrow(text: str) -> str:
@@ -187,6 +202,8 @@ def tokenize(text: str, plain: bool = False, sized: bool = False) -> list[Token]
             tokens.append(Token(*_in_text(found["text"], plain), at, spaced))
         elif found["big"]:
             tokens.append(Token("mark", r"\sum" if "Sigma" in written else r"\prod", at, spaced))
+        elif found["dots"]:
+            tokens.append(Token("mark", r"\dots", at, spaced))
         elif found["chinese"]:
             tokens.append(Token("mark" if plain else "text", written, at, spaced))
         elif found["number"]:

@@ -16,6 +16,7 @@ from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, chain
+from stepsolve.model.patterns import ClosedForm
 from stepsolve.model.results import Condition, Result
 from stepsolve.model.steps import ByCases, Lang, Projection, Vector, When
 from stepsolve.model.terms import Apply, Sym, Term, walk
@@ -93,6 +94,10 @@ def _valued(item: Any, scope: Scope) -> Any:
     if isinstance(item, Projection):
         data, centre, onto = (as_matrix(Evaluator(scope)(part)) for part in (item.data, item.centre, item.onto))
         return Result(item.shown, "matrix", Projected(data.rows, tuple(centre), onto.rows))
+    if isinstance(item, ClosedForm):
+        from stepsolve.exact import indexed
+
+        return Result(item.term, "scalar", ((indexed.exported(item.term, item.count),),))
     if not isinstance(item, Vector | Term):
         return item
     term = item.term if isinstance(item, Vector) else item

@@ -16,6 +16,7 @@ from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, witho
 from stepsolve.kernel.evaluation.scope import sides as sides
 from stepsolve.limits import work_budget
 from stepsolve.meaning.conventions import is_indexed as is_indexed
+from stepsolve.meaning.patterns.reading import Reading
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.model.terms import (
     Apply,
@@ -78,6 +79,15 @@ class Known(NamedTuple):
 class Seen(NamedTuple):
     matrix: Mat
     clock: int
+
+
+class Family(NamedTuple):
+    """The determinants of one pattern, which a name such as Dₙ or D stands for."""
+
+    reading: Reading
+    subscripts: int
+    clock: int  # when a step last bore it out
+    has_slipped: bool = False
 
 
 class Names(NamedTuple):
@@ -154,6 +164,7 @@ class Context:
     slips: dict[Term, Term] = field(default_factory=dict)  # the wrong value that the writer found for a term
     conditions: list[Condition] = field(default_factory=list)
     known: dict[Term, Known] = field(default_factory=dict)
+    families: dict[str, Family] = field(default_factory=dict)  # by the stem of the name
     supposed: list[Relation] = field(default_factory=list)  # what the latest "if" assumes
     unknowns: set[str] = field(default_factory=set)  # letters that have been used with no value
     valued: dict[str, int] = field(default_factory=dict)  # the formula in which each letter last got a value

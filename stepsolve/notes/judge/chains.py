@@ -16,6 +16,7 @@ from stepsolve.notes.interpret.unknowns import is_defined
 from stepsolve.notes.judge.learning import NAMING, learn
 from stepsolve.notes.judge.links import judge_link
 from stepsolve.notes.judge.naming import is_name, judge_naming
+from stepsolve.notes.judge.patterns import judge_pattern
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judged, Judgement, Site, judged, undecided
 from stepsolve.notes.read.prose import Cues
 from stepsolve.notes.read.statements import RELATIONS, has_matrix
@@ -42,7 +43,10 @@ class Chains:
             site = Site(left, link, right, cues, sum(relating) > 1 or cues.continued, is_last, equated and not is_last)
             if not relating[k] and not self._is_finding(site):
                 continue
-            judgement = guarded(partial(self._link, site, chain, k, found))
+            as_written = replace(site, left=written.terms[k], right=written.terms[k + 1])
+            of_pattern = guarded(partial(judge_pattern, as_written, self.notation, self.context))
+            is_settled = of_pattern and of_pattern.verdict != "unchecked"
+            judgement = of_pattern if of_pattern and is_settled else guarded(partial(self._link, site, chain, k, found))
             if judgement.verdict == "wrong" and found and guarded(partial(self._resumes, found[-1], site)) is True:
                 judgement, spoiled = judged("follows", "resumed"), False
             else:

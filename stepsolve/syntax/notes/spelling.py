@@ -12,7 +12,7 @@ UNIT, REFERENCE = "unit", "reference"
 _ALIASES = {
     spelling: text
     for text, spellings in {
-        r"\dots": r"\dotsc \dotsb \dotsm \dotsi \dotso ⋮ ⋱",
+        r"\dots": r"\dotsc \dotsb \dotsm \dotsi \dotso",
         r"\setminus": r"\backslash \smallsetminus",
         r"\wedge": r"\land",
         r"\vee": r"\lor",

@@ -1,0 +1,91 @@
+"""The ways to divide a matrix into corners, edges, diagonals and the rest, so that each part follows a formula."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from stepsolve.limits import spend
+from stepsolve.meaning.patterns.entries import LARGE
+from stepsolve.meaning.patterns.formulas import formulas_for, sample_of
+from stepsolve.meaning.patterns.places import Cell, Layout
+from stepsolve.model import build as b
+from stepsolve.model import patterns as p
+from stepsolve.model.patterns import Bound, Order, Pattern, Region
+from stepsolve.model.terms import Term, names_in
+
+MOST_REGIONS = 7
+_ROWS, _COLUMNS = (p.FIRST_ROW, p.LAST_ROW), (p.FIRST_COLUMN, p.LAST_COLUMN)
+_CORNERS: tuple[Region, ...] = tuple(product(_ROWS, _COLUMNS))
+_EDGES: tuple[Region, ...] = tuple((edge,) for edge in (*_ROWS, *_COLUMNS))
+_HALVES = (Bound(2, 0, -1, -1, p.NOT_NEGATIVE), Bound(-2, 0, 1, 0, p.NOT_NEGATIVE))
+_ARMS: tuple[Region, ...] = tuple(product((p.DIAGONAL, p.ANTIDIAGONAL), _HALVES))
+Cells = frozenset[int]
+
+
+def _about(diagonal: Bound) -> tuple[Region, ...]:
+    """The regions to choose from, in the order in which they take precedence."""
+    band = ((diagonal._replace(constant=diagonal.constant + away),) for away in (0, -1, 1))
+    sides = ((diagonal._replace(signs=signs),) for signs in (p.POSITIVE, p.NOT_NEGATIVE))
+    return *_CORNERS, *_EDGES, *band, *sides
+
+
+class Divisions:
+    """The divisions of one written matrix, taken to be of this order."""
+
+    def __init__(self, layout: Layout, order: Order) -> None:
+        self.layout, self.order, self.size = layout, order, order.at(LARGE)
+        self.samples = [sample_of(cell, order) for cell in layout.cells]
+        self._inside, self._formulas = cache(self._cells_in), cache(self._formulas_of)
+
+    def patterns(self, regions: int, without: Cell | None = None) -> Iterator[Pattern]:
+        """Those with just so many regions that give every written entry, but for the one left out."""
+        cells = frozenset(k for k, cell in enumerate(self.layout.cells) if cell != without)
+        for choices in [_ARMS] if self.layout.has_middle else map(_about, (p.DIAGONAL, p.ANTIDIAGONAL)):
+            for division in self._divided(cells, choices, regions):
+                for formulas in product(*(formulas for _, formulas in division)):
+                    pattern = Pattern(self.order, tuple(zip((part for part, _ in division), formulas, strict=True)))
+                    if self._agrees_with_dots(pattern) and not self._hides_an_end(pattern):
+                        yield pattern
+
+    def _divided(
+        self, cells: Cells, choices: tuple[Region, ...], regions: int
+    ) -> Iterator[list[tuple[Region, list[Term]]]]:
+        spend(1)
+        for k, region in enumerate(choices) if regions > 1 else [(0, ())]:
+            own = cells & self._inside(region)
+            if not (formulas := self._formulas(own, region)):
+                continue
+            rests = self._divided(cells - own, choices[k + 1 :], regions - 1) if region else iter([[]])
+            yield from ([(region, formulas), *rest] for rest in rests)
+
+    def _cells_in(self, region: Region) -> Cells:
+        samples = enumerate(self.samples)
+        return frozenset(k for k, own in samples if p.contains(region, own.rows[0], own.columns[0], self.size))
+
+    def _formulas_of(self, cells: Cells, region: Region) -> list[Term]:
+        """One entry shows nothing of others, unless it is the zero that fills a part of the matrix."""
+        samples = [self.samples[k] for k in sorted(cells)]
+        is_area = all(bound.signs != p.ZERO for bound in region)
+        is_enough = region in _CORNERS or is_area and all(sample.cell.entry == b.ZERO for sample in samples)
+        return formulas_for(samples, region, self.order.count) if len(samples) >= 2 - is_enough else []
+
+    def _region_at(self, pattern: Pattern, row: int, column: int) -> Region:
+        return next(region for region, _ in pattern.pieces if p.contains(region, row, column, self.size))
+
+    def _agrees_with_dots(self, pattern: Pattern) -> bool:
+        """Slanted dots carry on the entry at one of their ends at least, and among blanks they are not all zeros."""
+        for ends in self.layout.joined:
+            (top, left), (bottom, right) = ((end.row.at(self.size), end.column.at(self.size)) for end in ends)
+            step = 1 if right > left else -1
+            moves = (((top, left), (top + 1, left + step)), ((bottom, right), (bottom - 1, right - step)))
+            goes_on = any(self._region_at(pattern, *end) == self._region_at(pattern, *on) for end, on in moves)
+            if bottom - top == abs(right - left) and not goes_on:
+                return False
+        is_empty = all(formula == b.ZERO for region, formula in pattern.pieces if region not in _CORNERS)
+        return not (self.layout.has_blanks and is_empty)
+
+    def _hides_an_end(self, pattern: Pattern) -> bool:
+        """In a diagonal 1, 1, …, n, the last entry is the end of some run that we have not found."""
+        last = dict(pattern.pieces).get((p.LAST_ROW, p.LAST_COLUMN))
+        shows_the_one_before = any(own.rows[0] == own.columns[0] == self.size - 1 for own in self.samples)
+        return last is not None and names_in(last) == [self.order.count] and not shows_the_one_before

@@ -1,0 +1,1 @@
+"""Determinants of order n, written with ellipses."""
