@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from stepsolve.model import build as b
@@ -19,7 +19,8 @@ def has_sign(value: int, signs: Signs) -> bool:
     return (value > 0) - (value < 0) in signs
 
 
-class Order(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Order:
     """times·count + plus, as 2n or n + 1."""
 
     count: Sym
@@ -30,7 +31,7 @@ class Order(NamedTuple):
         return count * self.times + self.plus
 
     def less(self, lines: int) -> "Order":
-        return self._replace(plus=self.plus - lines)
+        return replace(self, plus=self.plus - lines)
 
     @property
     def term(self) -> Term:

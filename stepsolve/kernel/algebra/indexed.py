@@ -100,6 +100,9 @@ def _sum(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
         *BIG
     ):
         return total
+    ratio = sp.powsimp(body.xreplace({index: index + 1}) / body)
+    if ratio.free_symbols and not any(letter.is_integer for letter in ratio.free_symbols) and not is_zero(ratio - 1):
+        return (body.xreplace({index: high + 1}) - body.xreplace({index: low})) / (ratio - 1)
     return _held(_SUM, body, index, low, high)
 
 

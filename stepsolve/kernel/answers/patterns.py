@@ -11,7 +11,7 @@ from stepsolve.questions.patterns import FromCount, PatternDeterminant
 
 @checks(PatternDeterminant)
 def _(goal: PatternDeterminant, answer: FromCount, at: Place) -> None:
-    """The formula was proved from some count on. Below that, it is compared with each determinant, as far as it holds."""
+    """The formula was proved from some count on. Below that, it is tried at each order until it fails."""
     working, formula = Working(at), answer.formula
     require(working.is_closed(formula), "a formula")
     if goal.member:

@@ -18,15 +18,15 @@ _ENDS = ((2, 1), (3, 1), (3, 2), (4, 2), (4, 3))  # lines before the dots, and a
 _UPRIGHT, _FALLING, _RISING = Const("dots", "upright"), Const("dots", "falling"), Const("dots", "rising")
 
 
-def drawn(entry: Entries, order: Order) -> Matrix | None:
-    """None if no picture that we can read shows it."""
+def drawn(entry: Entries, order: Order, untidy: Entries | None = None) -> Matrix | None:
+    """None if no picture that we can read shows it. ``untidy`` gives the same entries at less cost."""
     size = order.at(LARGE)
     whole: dict[Term, int] = {order.count: LARGE}
     further = [*range(1, 6), *range(size - 3, size + 1)]
     for matrix in _pictures(entry, order):
         with suppress(InputError):
             pattern = read_pattern(matrix, order.term).pattern
-            pairs = ((entry(*place), entry_at(pattern, *place)) for place in product(further, repeat=2))
+            pairs = (((untidy or entry)(*place), entry_at(pattern, *place)) for place in product(further, repeat=2))
             if all(residue(meant, whole) == residue(read, whole) for meant, read in pairs):
                 return matrix
     return None

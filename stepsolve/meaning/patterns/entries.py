@@ -79,8 +79,8 @@ def tidied(term: Term, letters: tuple[Term, ...]) -> Term:
     match term := t.rebuild(term, lambda part: tidied(part, letters)):
         case t.Pow(base, exponent):
             return b.ONE if exponent == b.ZERO or base == b.ONE else b.power(base, exponent)
-        case t.Add(summands_):
-            return b.add(*summands_)
+        case t.Add(parts):
+            return _collected(b.add(*parts), letters)
         case t.Mul(factors, ""):
             return b.mul(*factors)
         case t.Neg(body):
@@ -88,6 +88,16 @@ def tidied(term: Term, letters: tuple[Term, ...]) -> Term:
         case t.Frac(top, bottom):
             return b.frac(top, bottom)
     return term
+
+
+def _collected(total: Term, letters: tuple[Term, ...]) -> Term:
+    """a + 1 − 3 is a − 2."""
+    summands = total.terms if isinstance(total, t.Add) else (total,)
+    counted = [summand for summand in summands if linear(summand, letters) is not None]
+    if len(counted) < 2:
+        return total
+    others = (summand for summand in summands if summand not in counted)
+    return b.add(*others, tidied(t.Add(tuple(counted)), letters))
 
 
 def at_count(term: Term, count: Sym, value: Term) -> Term:

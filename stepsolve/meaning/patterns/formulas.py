@@ -1,10 +1,10 @@
 """The formulas in the row and the column that give all the written entries of one region."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from stepsolve.limits import spend
+from stepsolve.limits import counted_cache, spend
 from stepsolve.meaning.patterns.entries import LARGE, place_term, residue, tidied
 from stepsolve.meaning.patterns.places import Cell
 from stepsolve.model import build as b
@@ -12,6 +12,7 @@ from stepsolve.model.patterns import COLUMN, ROW, Order, Region
 from stepsolve.model.terms import Big, Num, Sym, Term, mentions, rebuild, substitute, walk
 
 Slope = tuple[int, int]  # how much a number grows from one row to the next, and from one column to the next
+Choices = tuple[tuple[Slope, ...], ...]  # each has a slope for every number in an entry
 _COUNTS = (LARGE, LARGE + 1)
 _STILL: Slope = (0, 0)
 _DOWN: tuple[Slope, ...] = ((1, 0), (-1, 0))
@@ -49,9 +50,9 @@ def formulas_for(samples: Sequence[Sample], region: Region, count: Sym) -> list[
         return [samples[0].cell.entry]
     model = max(samples, key=lambda sample: _generality(sample, count))
     template, slots = _with_slots(model.cell.entry, count)
-    fitting = (
-        slopes for slopes in _choices(region, len(slots)) if _fits(template, slots, slopes, model, samples, count)
-    )
+    fitting = _choices(region, len(slots))
+    for sample in samples:
+        fitting = _fitting(model, sample, fitting, count) if fitting and sample is not model else fitting
     shown = [slopes for slopes in fitting if _is_shown(slots, slopes, samples, count)]
     most_still = max((slopes.count(_STILL) for slopes in shown), default=0)
     return [_formula(template, slots, slopes, model, count) for slopes in shown if slopes.count(_STILL) == most_still]
@@ -78,30 +79,31 @@ def _with_slots(entry: Term, count: Sym) -> tuple[Term, list[_Slot]]:
     return opened(entry, False), slots
 
 
-def _choices(region: Region, slots: int) -> Iterator[tuple[Slope, ...]]:
+def _choices(region: Region, slots: int) -> Choices:
     """Along a line there is one way to go. A long entry is given fewer ways."""
     line = next((bound for bound in region if bound.signs == (0,)), None)
     ways = [(_DOWN if line.column else _ACROSS)] if line else [(*_DOWN, *_ACROSS, *_ASLANT), (*_DOWN, *_ACROSS)]
     for slopes in (*ways, (_DOWN[0], _ACROSS[0])):
         if (len(slopes) + 1) ** slots <= _MOST_CHOICES:
-            return product((_STILL, *slopes), repeat=slots)
-    return iter(())
+            return tuple(product((_STILL, *slopes), repeat=slots))
+    return ()
 
 
-def _fits(
-    template: Term, slots: list[_Slot], slopes: tuple[Slope, ...], model: Sample, samples: Sequence[Sample], count: Sym
-) -> bool:
-    for k, large in enumerate(_COUNTS):
-        for sample in samples:
-            spend(2)
-            down, across = sample.rows[k] - model.rows[k], sample.columns[k] - model.columns[k]
-            whole: dict[Term, int] = {count: large}
-            for slot, slope in zip(slots, slopes, strict=True):
-                start = int(slot.written.value) if isinstance(slot.written, Num) else large
-                whole[slot.name] = start + slope[0] * down + slope[1] * across
-            if residue(template, whole) != sample.residues[k]:
-                return False
-    return True
+@counted_cache(4096)
+def _fitting(model: Sample, sample: Sample, choices: Choices, count: Sym) -> Choices:
+    """Those of the choices that lead from the model's entry to the sample's."""
+    template, slots = _with_slots(model.cell.entry, count)
+
+    def fits(slopes: tuple[Slope, ...], k: int) -> bool:
+        down, across = sample.rows[k] - model.rows[k], sample.columns[k] - model.columns[k]
+        whole: dict[Term, int] = {count: _COUNTS[k]}
+        for slot, slope in zip(slots, slopes, strict=True):
+            start = int(slot.written.value) if isinstance(slot.written, Num) else _COUNTS[k]
+            whole[slot.name] = start + slope[0] * down + slope[1] * across
+        return residue(template, whole) == sample.residues[k]
+
+    spend(1 + len(choices) // 10)
+    return tuple(slopes for slopes in choices if all(fits(slopes, k) for k in range(len(_COUNTS))))
 
 
 def _is_shown(slots: list[_Slot], slopes: tuple[Slope, ...], samples: Sequence[Sample], count: Sym) -> bool:

@@ -51,7 +51,7 @@ class Layout(NamedTuple):
 
 def layout_of(matrix: Matrix) -> Layout:
     within("pattern", max(len(matrix.rows), len(matrix.rows[0])))
-    rows = [list(map(_as_cell, row)) for row in matrix.rows]
+    rows = _without_wide_zeros([list(map(_as_cell, row)) for row in matrix.rows])
     row_gaps, column_gaps = _gaps(rows)
     row_places, column_places = _places(len(rows), row_gaps), _places(len(rows[0]), column_gaps)
     has_middle = len(row_gaps) == 2
@@ -60,7 +60,8 @@ def layout_of(matrix: Matrix) -> Layout:
         own_gaps = [] if has_middle else _runs([_is_level(entry) for entry in row])
         across = _places(len(row), own_gaps) if len(own_gaps) == 1 else column_places
         for c, entry in enumerate(row):
-            if entry != DOTS and (place := _placed(entry, (r, c), row_places[r], across[c], rows)):
+            is_left_out = entry == DOTS or entry == BLANK and _is_among_dots(rows, r, c)
+            if not is_left_out and (place := _placed(entry, (r, c), row_places[r], across[c], rows)):
                 cells[r, c] = Cell(*place, b.ZERO if entry == BLANK else entry, (r, c))
     has_blanks = any(rows[r][c] == BLANK for r, c in cells)
     joined = tuple(dict.fromkeys(_joined(rows, cells, has_blanks)))
@@ -74,6 +75,20 @@ def _as_cell(entry: Term) -> Term:
     if entry != DOTS and DOTS in walk(entry):
         raise InputError("pattern.dots-in-entry")
     return entry
+
+
+def _without_wide_zeros(rows: Rows) -> Rows:
+    """A lone 0 among blanks and slanted dots stands for all the zeros about it, as the blanks do."""
+
+    def is_sparse(line: Sequence[Term]) -> bool:
+        has_slant = any(isinstance(entry, Const) and entry.slant in _STEPS for entry in line)
+        return has_slant and line.count(BLANK) > 1 and set(line) <= {DOTS, BLANK, b.ZERO}
+
+    in_columns = [is_sparse(column) for column in zip(*rows, strict=True)]
+    return [
+        [BLANK if entry == b.ZERO and (is_sparse(row) or in_columns[c]) else entry for c, entry in enumerate(row)]
+        for row in rows
+    ]
 
 
 def _is_level(entry: Term) -> bool:
@@ -119,6 +134,12 @@ def _places(count: int, gaps: list[range]) -> list[Place | None]:
         return Place(Fraction(1), k + 1 - count) if k >= gaps[-1].stop else None
 
     return list(map(place, range(count)))
+
+
+def _is_among_dots(rows: Rows, r: int, c: int) -> bool:
+    """A blank with dots on all four sides is not a zero, but one more of the entries that are left out."""
+    is_inside = 0 < r < len(rows) - 1 and 0 < c < len(rows[0]) - 1
+    return is_inside and rows[r - 1][c] == rows[r + 1][c] == rows[r][c - 1] == rows[r][c + 1] == DOTS
 
 
 def _placed(entry: Term, spot: Spot, row: Place | None, column: Place | None, rows: Rows) -> tuple[Place, Place] | None:

@@ -40,11 +40,11 @@ class Divisions:
     def patterns(self, regions: int, without: Cell | None = None) -> Iterator[Pattern]:
         """Those with just so many regions that give every written entry, but for the one left out."""
         cells = frozenset(k for k, cell in enumerate(self.layout.cells) if cell != without)
-        for choices in [_ARMS] if self.layout.has_middle else map(_about, (p.DIAGONAL, p.ANTIDIAGONAL)):
-            for division in self._divided(cells, choices, regions):
+        for diagonal in (p.DIAGONAL,) if self.layout.has_middle else (p.DIAGONAL, p.ANTIDIAGONAL):
+            for division in self._divided(cells, _ARMS if self.layout.has_middle else _about(diagonal), regions):
                 for formulas in product(*(formulas for _, formulas in division)):
                     pattern = Pattern(self.order, tuple(zip((part for part, _ in division), formulas, strict=True)))
-                    if self._agrees_with_dots(pattern) and not self._hides_an_end(pattern):
+                    if self._agrees_with_dots(pattern) and self._is_shown(pattern, diagonal):
                         yield pattern
 
     def _divided(
@@ -63,11 +63,7 @@ class Divisions:
         return frozenset(k for k, own in samples if p.contains(region, own.rows[0], own.columns[0], self.size))
 
     def _formulas_of(self, cells: Cells, region: Region) -> list[Term]:
-        """One entry shows nothing of others, unless it is the zero that fills a part of the matrix."""
-        samples = [self.samples[k] for k in sorted(cells)]
-        is_area = all(bound.signs != p.ZERO for bound in region)
-        is_enough = region in _CORNERS or is_area and all(sample.cell.entry == b.ZERO for sample in samples)
-        return formulas_for(samples, region, self.order.count) if len(samples) >= 2 - is_enough else []
+        return formulas_for([self.samples[k] for k in sorted(cells)], region, self.order.count) if cells else []
 
     def _region_at(self, pattern: Pattern, row: int, column: int) -> Region:
         return next(region for region, _ in pattern.pieces if p.contains(region, row, column, self.size))
@@ -84,8 +80,30 @@ class Divisions:
         is_empty = all(formula == b.ZERO for region, formula in pattern.pieces if region not in _CORNERS)
         return not (self.layout.has_blanks and is_empty)
 
-    def _hides_an_end(self, pattern: Pattern) -> bool:
-        """In a diagonal 1, 1, …, n, the last entry is the end of some run that we have not found."""
-        last = dict(pattern.pieces).get((p.LAST_ROW, p.LAST_COLUMN))
-        shows_the_one_before = any(own.rows[0] == own.columns[0] == self.size - 1 for own in self.samples)
-        return last is not None and names_in(last) == [self.order.count] and not shows_the_one_before
+    def _is_shown(self, pattern: Pattern, diagonal: Bound) -> bool:
+        """Whether enough is written of each region to stand for the rest of it."""
+        shown: dict[Region, list[tuple[int, int]]] = {region: [] for region, _ in pattern.pieces}
+        for place in ((sample.rows[0], sample.columns[0]) for sample in self.samples):
+            shown[self._region_at(pattern, *place)].append(place)
+        beside = [(diagonal._replace(constant=diagonal.constant + away),) for away in (-1, 1)]
+        is_constant = not any(
+            name.sub or name in (p.ROW, p.COLUMN) for _, own in pattern.pieces for name in names_in(own)
+        )
+        shows_a_band = is_constant and any(len(shown.get(band, ())) > 1 for band in beside)
+        for region, formula in pattern.pieces:
+            is_area = all(bound.signs != p.ZERO for bound in region)
+            if region in _CORNERS or is_area and formula == b.ZERO or region in beside and shows_a_band:
+                continue
+            may_be_a_band = is_area and all(abs(diagonal.at(*place, self.size)) < 2 for place in shown[region])
+            if len(shown[region]) < 2 or may_be_a_band:
+                return False
+        return not self._hides_a_run(pattern, shown.get((p.DIAGONAL,), []))
+
+    def _hides_a_run(self, pattern: Pattern, on_diagonal: list[tuple[int, int]]) -> bool:
+        """A diagonal 1, 1, …, n is some run that we have not found, and not a shorter one with an odd end."""
+        formulas = dict(pattern.pieces)
+        first, last = (formulas.get(corner) for corner in (_CORNERS[0], _CORNERS[-1]))
+        if last and names_in(last) == [self.order.count]:
+            return (self.size - 1, self.size - 1) not in on_diagonal
+        is_a_run = len(on_diagonal) == 2 and names_in(formulas[p.DIAGONAL,]) == [p.ROW]
+        return bool(first and not names_in(first) and is_a_run and self.order.plus)

@@ -8,6 +8,7 @@ MESSAGES = {
     "limit.pattern-order": ("带省略号的行列式的阶数", "The order of a determinant with ellipses"),
     "pattern.title": ("计算带省略号的行列式", "A determinant with ellipses"),
     "pattern.problem": ("计算 {order} 阶行列式", "Find the determinant of order {order}"),
+    "pattern.and": ("{first} 且 {rest}", "{first} and {rest}"),
     "pattern.row": ("行", "row"),
     "pattern.column": ("列", "column"),
     "pattern.first": ("第 1 {axis}", "{axis} 1"),

@@ -18,12 +18,15 @@ def _masked(expr: Expr, keeps_form: bool) -> tuple[Expr, dict[Expr, Expr]]:
     """
     letters: dict[Expr, Expr] = {big: sp.Dummy() for big in _outer(expr)}
     expr = expr.xreplace(letters)
-    powers = {own: sp.expand(own.exp).as_coeff_Add() for own in expr.atoms(sp.Pow) if own.exp.free_symbols}
+    in_order = sp.ordered(own for own in expr.atoms(sp.Pow) if own.exp.free_symbols)
+    powers = {own: sp.expand(own.exp).as_coeff_Add() for own in in_order}
     changes = {}
     for power, (number, rest) in powers.items():
         alike = [own for other, (own, same) in powers.items() if (other.base, same) == (power.base, rest)]
-        least = min(alike) if keeps_form else 0
-        units = [(1, rest + least)] if keeps_form else [summand.as_coeff_Mul() for summand in sp.Add.make_args(rest)]
+        keeps_own_form = keeps_form and not power.base.is_Rational
+        least = min(alike) if keeps_own_form else 0
+        summands = [summand.as_coeff_Mul() for summand in sp.Add.make_args(rest)]
+        units: list[Expr] = [(1, rest + least)] if keeps_own_form else summands
         parts = (letters.setdefault(power.base**unit, sp.Dummy()) ** multiple for multiple, unit in units)
         changes[power] = power.base ** (number - least) * sp.Mul(*parts)
     return expr.xreplace(changes), {letter: meant for meant, letter in letters.items()}
@@ -38,9 +41,11 @@ def is_nil(expr: Expr) -> bool:
     spend(50)
     if expr.is_Atom or expr.is_Function:
         return bool(expr == 0)
-    if expr.has(sp.sin, sp.cos):
-        expr = sp.expand_trig(expr).replace(lambda part: part.is_Pow and part.base.func == sp.sin, _by_cosines)
-    return bool(sp.expand(sp.together(_masked(expr, False)[0]).as_numer_denom()[0]) == 0)
+    masked = _masked(sp.expand_trig(expr) if expr.has(sp.sin, sp.cos) else expr, False)[0]
+    top = sp.expand(sp.together(masked).as_numer_denom()[0])
+    if top.has(sp.sin):
+        top = sp.expand(top.replace(lambda part: part.is_Pow and part.base.func == sp.sin, _by_cosines))
+    return bool(top == 0)
 
 
 def _by_cosines(power: Expr) -> Expr:
@@ -49,18 +54,33 @@ def _by_cosines(power: Expr) -> Expr:
     return (1 - sp.cos(power.base.args[0]) ** 2) ** (power.exp // 2) * power.base ** (power.exp % 2)
 
 
-def _length(expr: Expr) -> int:
+def length(expr: Expr) -> int:
     return len(list(walk(spelled(expr))))
+
+
+def _with_plain_bases(expr: Expr) -> Expr:
+    """(2a/3)ⁿ as 2ⁿaⁿ3⁻ⁿ, so that like powers meet."""
+
+    def opened(power: Expr) -> Expr:
+        number, rest = power.base.as_coeff_Mul(rational=True)
+        letters = (base ** (times * power.exp) for base, times in rest.as_powers_dict().items())
+        return sp.Mul(sp.Integer(number.p) ** power.exp, sp.Integer(number.q) ** -power.exp, *letters)
+
+    def is_compound(part: Expr) -> bool:
+        is_to_a_count = part.is_Pow and part.exp.free_symbols and part.exp.is_integer
+        return bool(is_to_a_count and (part.base.is_Mul or part.base.is_Rational and part.base.q > 1))
+
+    return expr.replace(is_compound, opened)
 
 
 def _compact(expr: Expr) -> Expr:
     spend(500)
-    masked, meant = _masked(sp.powsimp(expr, combine="exp"), True)
+    masked, meant = _masked(sp.powsimp(_with_plain_bases(expr), combine="exp"), True)
     factored = sp.factor(masked)
     opened = sp.Mul(*(sp.expand(factor) for factor in sp.Mul.make_args(factored)))
     spread = sp.Mul(*(sp.expand(factor) if factor.is_Add else factor for factor in sp.Mul.make_args(masked)))
     forms = (factored, masked, spread, sp.factor_terms(spread), opened, sp.expand(masked))
-    return min((form.xreplace(meant) for form in forms), key=_length)
+    return min((form.xreplace(meant) for form in forms), key=length)
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +88,7 @@ def simplest(expr: Expr) -> Expr:
     """Sums and products take in the terms next to their ends, if that is shorter."""
     best = _compact(expr)
     for candidate in _variants(best):
-        if not candidate.has(sp.zoo, sp.nan) and _length(compact := _compact(candidate)) < _length(best):
+        if not candidate.has(sp.zoo, sp.nan) and length(compact := _compact(candidate)) < length(best):
             return simplest(compact)
     return best
 
@@ -102,9 +122,10 @@ def _reindexed(kind: type, body: Expr, index: Expr, low: Expr, high: Expr) -> Ex
     ways = [(index + shift, low - shift, high - shift) for shift in shifts]
     ways += [(high + low + shift - index, low + shift, high + shift) for shift in shifts]
     moved = ((body.subs(index, value), (index, start, stop)) for value, start, stop in ways)
-    return kind(*min(moved, key=lambda way: _length(way[0])))
+    return kind(*min(moved, key=lambda way: length(way[0])))
 
 
+@lru_cache(maxsize=1024)
 def sum_of(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     """A polynomial, or one times a power of a number, is summed."""
     if body.is_Add:
@@ -121,6 +142,8 @@ def product_of(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     product, rest = sp.S.One, sp.S.One
     for factor in sp.Mul.make_args(sp.factor_terms(body) if not body.is_Add or is_count(body) else body):
         base, exponent = base_and_exponent(factor)
+        if base == 0:
+            return base
         if not base.has(index) and exponent.is_polynomial(index):
             product *= base ** sp.expand(sp.summation(exponent, (index, low, high)))
         elif is_count(base) and base.diff(index) in (1, -1) and not exponent.has(index):

@@ -61,7 +61,9 @@ class Planner:
     def _is_finished(self, square: Square) -> bool:
         if square.triangle:
             return True
-        self.steps_back |= {square: steps for steps, lower in self.lower.items() if square.equals(lower)}
+        for steps, lower in self.lower.items():
+            if square.equals(lower):
+                self.steps_back[square] = steps
         return square in self.steps_back
 
 

@@ -89,9 +89,11 @@ def _two_diagonals(moves: Moves, square: Square) -> Openings:
             continue
         ratio = simplest(-rows.entry(MIDDLE, places[0]) / rows.entry(MIDDLE, places[1]))
         middle, size = UNKNOWN[MIDDLE], square.at(square.size)
-        ways = [(1, ratio ** (middle - 1)), (square.size, (1 / ratio) ** (size - middle))]
-        for end, weight in ways[:: 1 if sp.denom(ratio) == 1 else -1] if is_free_of_places(ratio) else ():
-            yield from ([move] for move in [moves.gather(square, ACROSS[axis], end, weight)] if move)
+        ways = [(1, ratio, middle - 1), (square.size, 1 / ratio, size - middle)]
+        for end, base, exponent in sorted(ways, key=lambda way: sp.denom(way[1]) != 1):
+            is_plain = is_free_of_places(base) and sp.denom(base).is_number
+            if is_plain and (move := moves.gather(square, ACROSS[axis], end, base**exponent)):
+                yield [move]
 
 
 def _like_lines(moves: Moves, square: Square) -> Openings:

@@ -10,8 +10,9 @@ from stepsolve.exact.indexed import Expr, whole
 from stepsolve.methods.patterns.algebra import is_nil, product_of, shortest, simplest, sum_of
 from stepsolve.methods.patterns.spelling import is_count, spelled
 from stepsolve.methods.patterns.squares import LEFT, MIDDLE, RIGHT, UNKNOWN, Square
+from stepsolve.model import build as b
 from stepsolve.model.claims import Axis, Chain, Theorem
-from stepsolve.model.terms import Sym
+from stepsolve.model.terms import Big, Sym, Term
 from stepsolve.model.theorems import patterns as said
 
 ACROSS: dict[Axis, Axis] = {"row": "column", "column": "row"}
@@ -19,11 +20,15 @@ ACROSS: dict[Axis, Axis] = {"row": "column", "column": "row"}
 
 @dataclass(frozen=True)
 class Move:
-    """The determinant of ``square`` is the sum of the ``parts``: each a coefficient times a determinant, or alone."""
+    """The determinant of ``square`` is the sum of the ``parts``: each a coefficient times a determinant, or alone.
+
+    A formula that is cited is first shown as it is ``quoted``.
+    """
 
     square: Square
     theorem: Callable[[Chain], Theorem]
     parts: list[tuple[Expr, Square | None]]
+    quoted: Term | None = None
 
     @property
     def result(self) -> Square:
@@ -110,7 +115,7 @@ class Moves:
         """The first entry of each line."""
         rows, index = square.by(axis), self.letters[axis]
         factor = self.general(rows.entry(MIDDLE, 1), whole(index.key))
-        rest = Square(square.order, lambda row, column: simplest(rows.entry(row, column) / rows.entry(row, 1)))
+        rest = Square(square.order, lambda row, column: rows.entry(row, column) / rows.entry(row, 1))
         product = product_of(factor, whole(index.key), sp.S.One, square.at(square.size))
         theorem = partial(said.FactorsTaken, axis=axis, factor=spelled(factor), index=index)
         return Move(square, theorem, [(product, rest.by(axis))])
@@ -156,7 +161,10 @@ class Moves:
         difference = sp.expand(self.general(node, i) - self.general(node, j))
         value = product_of(product_of(difference, j, sp.S.One, i - 1), i, sp.Integer(2), square.at(square.size))
         theorem = partial(said.Vandermonde, axis=axis, node=shortest(self.general(node, whole(index.key))), index=index)
-        return Move(square, theorem, [(value, None)])
+        later, earlier = self.letters.values()
+        pair = b.minus(*(shortest(self.general(node, own)) for own in (i, j)))
+        pairs = Big("prod", later, b.term(2), square.order.term, Big("prod", earlier, b.ONE, b.sub(later, 1), pair))
+        return Move(square, theorem, [(value, None)], pairs)
 
 
 def reversal_sign(square: Square) -> Expr:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from stepsolve.exact.indexed import Expr, opened
-from stepsolve.methods.patterns.algebra import is_nil, product_of, simplest, sum_of
+from stepsolve.methods.patterns.algebra import is_nil, length, product_of, simplest, sum_of
 from stepsolve.methods.patterns.squares import Unfit
 
 
@@ -37,6 +37,8 @@ class Recurrence:
         n, low = self.count, sp.Integer(first + 1)
         p, q = self.coefficients[1], self.coefficients.get(0, sp.S.Zero)
         k, *others = (index for index in indices if not p.has(index) and not q.has(index))
+        if q == 0 and not p.has(n) and is_nil(value - p**first):
+            return sp.expand(p) ** n
         if not p.has(n):
             return simplest(p ** (n - first) * value + sum_of(simplest(q.subs(n, k) * p ** (n - k)), k, low, n))
         if q == 0:
@@ -95,7 +97,7 @@ class Recurrence:
             return root ** (n + 1) if is_nil(coefficient - root) else sp.factor(coefficient) * root**n
 
         formula = (term(first, second) - term(second, first)) / sp.expand(first - second)
-        return formula if _has_radical(first) else simplest(formula)
+        return formula if _has_radical(first) else min(formula, simplest(formula), key=length)
 
     def with_equal_roots(self) -> tuple[Expr, Expr] | None:
         """A letter, and the one value of it that makes the roots equal."""

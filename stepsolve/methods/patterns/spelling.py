@@ -9,7 +9,7 @@ from stepsolve.exact.bridge import FUNCTION_NAMES
 from stepsolve.exact.indexed import BIG, Expr, base_and_exponent, outermost
 from stepsolve.exact.written import term_of
 from stepsolve.model import build as b
-from stepsolve.model.terms import Big, Call, Sym, Term
+from stepsolve.model.terms import Big, Call, Mul, Sym, Term
 
 Powers = dict[Expr, Expr]  # exponents by base
 
@@ -77,7 +77,9 @@ def _multiple(coefficient: Expr, rest: Expr) -> Term:
 
 
 def _product(*parts: Expr) -> Term:
-    number, powers = _collected([factor for part in parts for factor in sp.Mul.make_args(part)])
+    factors = [factor for part in parts for factor in sp.Mul.make_args(part)]
+    opened = (sp.factor(own) if own.is_Add and isinstance(_sum(own), Mul) else own for own in factors)
+    number, powers = _collected([factor for part in opened for factor in sp.Mul.make_args(part)], len(parts) == 1)
     above: list[b.Like] = [abs(int(number.p))]
     below: list[b.Like] = [int(number.q)]
     for base, exponent in sorted(powers.items(), key=_rank):
@@ -113,11 +115,11 @@ def _rank(power: tuple[Expr, Expr]) -> tuple[object, ...]:
     return *kind, base.is_Function and base.func in FUNCTION_NAMES, sp.default_sort_key(base)
 
 
-def _collected(factors: list[Expr]) -> tuple[Expr, Powers]:
+def _collected(factors: list[Expr], stands_alone: bool) -> tuple[Expr, Powers]:
     """Powers of one base are joined, and a number or a sign goes into a factor that can take it."""
     number, powers = sp.S.One, Powers()
     for factor in sorted(factors, key=lambda own: own.as_base_exp()[1].is_number):
-        base, exponent = base_and_exponent(factor)
+        base, exponent = (factor, sp.S.One) if factor == sp.I else base_and_exponent(factor)
         if factor.is_Rational:
             number *= factor
             continue
@@ -131,9 +133,9 @@ def _collected(factors: list[Expr]) -> tuple[Expr, Powers]:
     if sp.S.NegativeOne in powers:
         number, powers[sp.S.NegativeOne] = _signed(number, powers[sp.S.NegativeOne])
     differences = (base for base, exponent in powers.items() if exponent in (1, -1) and _has_minus(base))
-    if number < 0 and (turned := max(differences, key=lambda base: not is_count(base), default=None)) is not None:
-        if not is_count(turned) or len(powers) == 1:
-            number, powers[-turned] = -number, powers.pop(turned)
+    turned = next((base for base in differences if not is_count(base) or stands_alone), None)
+    if number < 0 and turned is not None:
+        number, powers[-turned] = -number, powers.pop(turned)
     return number, {base: exponent for base, exponent in powers.items() if exponent != 0}
 
 
@@ -146,6 +148,8 @@ def _signed(number: Expr, exponent: Expr) -> tuple[Expr, Expr]:
     if len(counts := exponent.free_symbols) != 1 or not is_count(exponent):
         return number, exponent
     (n,) = counts
+    if number > 0 and exponent == n - 1:
+        return number, exponent
     signs = [sp.sign(number) * (-1) ** exponent.xreplace({n: sp.Integer(k)}) for k in range(4)]
     if len(set(signs)) == 1:
         return abs(number) * signs[0], sp.S.Zero

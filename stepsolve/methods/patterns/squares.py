@@ -10,10 +10,11 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import product
 
-from stepsolve.exact.indexed import Expr, expression, whole
+from stepsolve.exact.indexed import BIG, Expr, expression, whole
 from stepsolve.meaning.patterns.drawing import drawn
 from stepsolve.meaning.patterns.entries import LARGE
 from stepsolve.methods.patterns.algebra import is_nil, shortest
+from stepsolve.methods.patterns.spelling import spelled
 from stepsolve.model.claims import Axis
 from stepsolve.model.patterns import COLUMN, ROW, Order, Pattern
 from stepsolve.model.terms import Matrix, Term
@@ -101,7 +102,10 @@ class Square:
     @cached_property
     def triangle(self) -> str:
         """``main`` or ``anti``, by the diagonal on one side of which it is zero; or nothing."""
-        gaps = {"main": lambda row, column: column - row, "anti": lambda row, column: row + column - self.size - 1}
+        gaps: dict[str, Callable[[int, int], int]] = {
+            "main": lambda row, column: column - row,
+            "anti": lambda row, column: row + column - self.size - 1,
+        }
         for (name, gap), side in product(gaps.items(), (1, -1)):
             if all(is_nil(self.entry(*cell)) for cell in self.cells if side * gap(*cell) > 0):
                 return name
@@ -113,6 +117,9 @@ class Square:
         def entry(row: int, column: int) -> Term:
             return spellings.get(self.entry(row, column)) or shortest(self.entry(row, column))
 
-        if matrix := drawn(entry, self.order):
+        def untidy(row: int, column: int) -> Term:
+            return entry(row, column) if self.entry(row, column).has(*BIG) else spelled(self.entry(row, column))
+
+        if matrix := drawn(entry, self.order, untidy):
             return matrix
         raise Unfit

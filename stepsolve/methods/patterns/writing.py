@@ -20,6 +20,7 @@ from stepsolve.model.patterns import BLANK, DOTS, Pattern, lettered_divisors, pi
 from stepsolve.model.terms import Add, Mul, Term, children, names_in
 from stepsolve.model.theorems import patterns as said
 from stepsolve.questions.patterns import PatternDeterminant
+from stepsolve.syntax.latex import latex
 
 LOW_ORDERS = 4  # up to which determinants are worked out, to see from where a formula holds
 
@@ -72,10 +73,11 @@ class Writer:
         """``steps_back`` has the squares that are the problem's own, at a lower order."""
         summands = [Summand(sp.S.One, square)]
         for move in plan:
+            quoted = [b.mul(spelled(summands[0].coefficient), move.quoted)] if move.quoted and not summands[1:] else []
             summands = [new for old in summands for new in self._moved(old, move, steps_back)]
             is_plain = not any(summand.square for summand in summands)
             tidy = self._collected(summands) if is_plain else summands
-            self._write(move.theorem, self._term(summands), self._term(tidy))
+            self._write(move.theorem, *(quoted or [self._term(summands)]), self._term(tidy))
             summands = tidy
         for triangle in ("main", "anti"):
             if any(summand.square and summand.square.triangle == triangle for summand in summands):
@@ -113,7 +115,8 @@ class Writer:
         return b.add(*(b.mul(spelled(summand.coefficient), self._determinant(summand)) for summand in summands))
 
     def _write(self, theorem: Callable[[Chain], Theorem], *sides: Term) -> None:
-        line = worked(self.goal.name(), *sides)
+        repeats = latex(sides[0]).replace(r"\cdot ", "").replace(r"\cdot", "") == latex(sides[-1])
+        line = worked(self.goal.name(), *sides[-1:] if repeats else sides)
         self.steps.append((theorem(line), (line,)))
 
     def _by_diagonals(self, summands: list[Summand], triangle: str) -> list[Summand]:
@@ -169,7 +172,7 @@ class Writer:
         if counts != (1, 2):
             raise Unfit
         unknown, (p, q) = self.sheet.fresh("λ", "t", "r"), recurrence.constants
-        polynomial = b.add(b.power(unknown, 2), b.mul(spelled(-p), unknown), spelled(-q))
+        polynomial = b.add(b.power(unknown, 2), b.mul(-1, spelled(p), unknown), spelled(-q))
         first, second = map(spelled, recurrence.roots)
         self.steps.append((said.Characteristic(unknown, polynomial, (first, second)), ()))
         formula = spelled(recurrence.second_order(*values))

@@ -25,6 +25,11 @@ def nonzero(term: Term, *counts: Sym) -> list[System]:
     return [stated(relation(divisor, "!=", 0)) for divisor in lettered_divisors(term, *counts)]
 
 
+def all_of(conditions: list[System]) -> System | Message:
+    first, *rest = conditions
+    return say("pattern.and", first=first, rest=all_of(rest)) if rest else first
+
+
 def _axis(axis: Axis) -> Message:
     return say(f"pattern.{axis}")
 
@@ -51,11 +56,11 @@ class _Weighted(Rewriting):
     count: Sym
 
     def _words(self, key: str) -> Message:
-        plain = {b.ONE: "", b.MINUS_ONE: "-negated"}.get(self.weight, "-weighted")
+        plain = "" if self.weight == b.ONE else "-negated" if self.weight == b.MINUS_ONE else "-weighted"
         named = {"axis": _axis(self.axis), "end": _end(self.axis, self.end), "index": self.index}
         sentence = say(f"pattern.{key}{plain}", weight=self.weight, **named)
         conditions = nonzero(self.weight, self.count, self.index)
-        return say("pattern.supposing", conditions=conditions, sentence=sentence) if conditions else sentence
+        return say("pattern.supposing", conditions=all_of(conditions), sentence=sentence) if conditions else sentence
 
 
 @dataclass(frozen=True)

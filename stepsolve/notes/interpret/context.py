@@ -85,6 +85,7 @@ class Family(NamedTuple):
     """The determinants of one pattern, which a name such as Dₙ or D stands for."""
 
     reading: Reading
+    picture: Term
     subscripts: int
     clock: int  # when a step last bore it out
     has_slipped: bool = False

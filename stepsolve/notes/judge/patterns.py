@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import product
 
 from stepsolve.kernel.evaluation.orders import agree_at
@@ -77,7 +78,7 @@ class _Step:
         matrix, order = _parts(picture)
         with suppress(InputError):
             reading = read_pattern(matrix, order or next(iter(name.sub), None))
-            self.context.families[name.stem] = Family(reading, len(name.sub), self.context.clock)
+            self.context.families[name.stem] = Family(reading, picture, len(name.sub), self.context.clock)
             self.context.forget(name)
             return DEFINITION
         return None
@@ -111,6 +112,9 @@ class _Step:
         return [*fixed, *(order.term for order in named), None, *(usual.less(lines).term for lines in (1, 2, -1))]
 
     def _readings(self, picture: Term) -> Iterator[Reading]:
+        if named := [family.reading for family in self.context.families.values() if family.picture == picture]:
+            yield named[-1]
+            return
         matrix, written = _parts(picture)
         seen = set()
         for order in self._orders(written):
@@ -155,7 +159,7 @@ class _Step:
                 return _determinant(pattern, fixed or counts[pattern.order.count])
             if (form := linear(term.sub[0], tuple(counts))) is None:
                 raise Undecided("value.constant-dots")
-            size = sum(value * counts.get(key, 1) for key, value in form.items())  # type: ignore[call-overload]
+            size = form.get(b.ONE, Fraction(0)) + sum(form.get(letter, 0) * own for letter, own in counts.items())
             count = (size - pattern.order.plus) / pattern.order.times
             if count.denominator > 1:
                 raise Undecided("value.constant-dots")
