@@ -36,4 +36,8 @@ def determinant(name, n):
         }
         return at_seeded_point(eval(rule, {"i": i, "j": j, "n": n, **_LETTERS, **shapes}))
 
-    return sp.Matrix(size, size, lambda row, column: entry(row + 1, column + 1)).evalf(200).det(method="berkowitz")
+    return (
+        sp.Matrix(size, size, lambda row, column: entry(int(row) + 1, int(column) + 1))
+        .evalf(200)
+        .det(method="berkowitz")
+    )

@@ -58,3 +58,10 @@ def test_a_right_step_is_not_called_wrong(text):
 @pytest.mark.parametrize("name", EXAMS)
 def test_our_own_working_is_never_called_wrong(name):
     assert set(verdicts(solved(name).markdown())) <= {"holds", "tested"}
+
+
+def test_an_entry_that_breaks_the_pattern_is_pointed_out():
+    slipped = bars("x", "a", r"1&2&\cdots&1")
+    report = stepsolve.check(f"$$D_n={bars('x', 'a')}$$\n\n$$D_n=[x+(n-1)a]{slipped}$$", lang="en")
+    (finding,) = (finding for finding in report.findings if finding.verdict == "suspect")
+    assert "row 1, cell 2" in finding.message

@@ -86,15 +86,15 @@ MESSAGES = {
         "The pattern was read, but no method was found for it. Those that can be worked are triangular, with equal row or column sums, arrowhead, with two diagonals and a corner or a full line, tridiagonal with constant diagonals, Vandermonde, and X-shaped.",
     ),
     "pattern.undecided": ("未能对所有的阶数作出判断", "it could not be decided for every order"),
-    "finding.at-an-order": (
+    "check.at-an-order": (
         "取 $n$ 为 {counts}，把行列式写出来计算，两边都不相等。",
         "With the determinant written out for $n$ equal to {counts}, the two sides differ each time.",
     ),
-    "finding.written-out": (
+    "check.written-out": (
         "把行列式全部写出来计算，两边不相等。",
         "With the determinant written out in full, the two sides differ.",
     ),
-    "finding.breaks-pattern": (
+    "check.breaks-pattern": (
         "第 {row} 行第 {column} 格的 {written} 不合其余元素的规律；改为 {meant} 后这一步成立。",
         "The {written} in row {row}, cell {column} breaks the pattern of the other entries; with {meant} there, the step holds.",
     ),

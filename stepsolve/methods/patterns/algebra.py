@@ -14,7 +14,7 @@ from stepsolve.model.terms import Term, walk
 def _masked(expr: Expr, keeps_form: bool) -> tuple[Expr, dict[Expr, Expr]]:
     """With a letter for each sum, product and power to a count, and the way back.
 
-    With ``keeps_form``, a power's letter takes in the least constant that goes with its exponent.
+    With ``keeps_form``, the letter for a power of letters takes in the least constant that goes with its exponent.
     """
     letters: dict[Expr, Expr] = {big: sp.Dummy() for big in _outer(expr)}
     expr = expr.xreplace(letters)
@@ -23,7 +23,7 @@ def _masked(expr: Expr, keeps_form: bool) -> tuple[Expr, dict[Expr, Expr]]:
     changes = {}
     for power, (number, rest) in powers.items():
         alike = [own for other, (own, same) in powers.items() if (other.base, same) == (power.base, rest)]
-        keeps_own_form = keeps_form and not power.base.is_Rational
+        keeps_own_form = keeps_form and not (power.base.is_Rational and rest.is_integer)
         least = min(alike) if keeps_own_form else 0
         summands = [summand.as_coeff_Mul() for summand in sp.Add.make_args(rest)]
         units: list[Expr] = [(1, rest + least)] if keeps_own_form else summands

@@ -12,6 +12,7 @@ from stepsolve.meaning.patterns.reading import Reading, mended, read_pattern
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.model import build as b
 from stepsolve.model.patterns import COLUMN, ROW, Order, Pattern, picture_parts
+from stepsolve.model.steps import say
 from stepsolve.model.terms import Big, Matrix, Sym, Term, children, mentions, names_in, rebuild, walk
 from stepsolve.notes.interpret.context import Context, Family
 from stepsolve.notes.interpret.notation import Notation
@@ -33,7 +34,7 @@ def judge_pattern(site: Site, notation: Notation, context: Context) -> Judgement
     step = _Step(site, notation, context)
     judgement = step.judge()
     is_named = isinstance(site.left, Sym) and picture_parts(site.right) and not step.is_claimed
-    if is_named and not (judgement and (judgement.is_sound or judgement.code == "breaks-pattern")):
+    if is_named and not (judgement and (judgement.is_sound or judgement.verdict == "suspect")):
         return step.define()
     return judgement
 
@@ -100,7 +101,8 @@ class _Step:
             return FOLLOWS
         for name, family in zip(self.names, self.families, strict=True):
             self.context.families[name.stem] = family._replace(has_slipped=True)
-        return judged("wrong", "at-an-order" if len(trials[0]) > 1 else "written-out", counts=list(_COUNTS))
+        key = "check.at-an-order" if len(trials[0]) > 1 else "check.written-out"
+        return Judgement("wrong", "value", say(key, counts=list(_COUNTS)))
 
     def _orders(self, written: Term | None) -> list[Term | None]:
         """One that is not written may be that of the name, or that of a minor."""
@@ -203,10 +205,9 @@ class _Step:
             for pattern, cell in mended(matrix, written or self.families[0].reading.pattern.order.term):
                 if (outcomes := self._trials({**others, unread[0]: Reading(pattern)})) and all(outcomes.values()):
                     meant = entry_at(pattern, *(place.at(pattern.order.at(LARGE)) for place in (cell.row, cell.column)))
-                    row, column = cell.spot
-                    return judged(
-                        "suspect", "breaks-pattern", row=row + 1, column=column + 1, written=cell.entry, meant=meant
-                    )
+                    place = {"row": cell.spot[0] + 1, "column": cell.spot[1] + 1}
+                    why = say("check.breaks-pattern", **place, written=cell.entry, meant=meant)
+                    return Judgement("suspect", "ellipsis", why)
         return None
 
 
