@@ -36,8 +36,5 @@ def determinant(name, n):
         }
         return at_seeded_point(eval(rule, {"i": i, "j": j, "n": n, **_LETTERS, **shapes}))
 
-    return (
-        sp.Matrix(size, size, lambda row, column: entry(int(row) + 1, int(column) + 1))
-        .evalf(200)
-        .det(method="berkowitz")
-    )
+    rows = [[entry(i, j) for j in range(1, size + 1)] for i in range(1, size + 1)]
+    return sp.Matrix(rows).evalf(200).det(method="berkowitz")

@@ -11,7 +11,7 @@ from stepsolve.meaning.patterns.places import Cell, Layout
 from stepsolve.model import build as b
 from stepsolve.model import patterns as p
 from stepsolve.model.patterns import Bound, Order, Pattern, Region
-from stepsolve.model.terms import Term, names_in
+from stepsolve.model.terms import Term, mentions, names_in
 
 MOST_REGIONS = 7
 _ROWS, _COLUMNS = (p.FIRST_ROW, p.LAST_ROW), (p.FIRST_COLUMN, p.LAST_COLUMN)
@@ -95,7 +95,9 @@ class Divisions:
             if region in _CORNERS or is_area and formula == b.ZERO or region in beside and shows_a_band:
                 continue
             may_be_a_band = is_area and all(abs(diagonal.at(*place, self.size)) < 2 for place in shown[region])
-            if len(shown[region]) < 2 or may_be_a_band:
+            runs = mentions(formula, p.ROW) or mentions(formula, p.COLUMN)
+            may_be_the_diagonal = is_area and runs and all(row == column for row, column in shown[region])
+            if len(shown[region]) < 2 or may_be_a_band or may_be_the_diagonal:
                 return False
         return not self._hides_a_run(pattern, shown.get((p.DIAGONAL,), []))
 
@@ -103,7 +105,7 @@ class Divisions:
         """A diagonal 1, 1, …, n is some run that we have not found, and not a shorter one with an odd end."""
         formulas = dict(pattern.pieces)
         first, last = (formulas.get(corner) for corner in (_CORNERS[0], _CORNERS[-1]))
-        if last and names_in(last) == [self.order.count]:
+        if last and names_in(last) == [self.order.count] and pattern.formula(3, 3, self.size) != b.ZERO:
             return (self.size - 1, self.size - 1) not in on_diagonal
         is_a_run = len(on_diagonal) == 2 and names_in(formulas[p.DIAGONAL,]) == [p.ROW]
         return bool(first and not names_in(first) and is_a_run and self.order.plus)

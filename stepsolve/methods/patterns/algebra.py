@@ -88,7 +88,8 @@ def simplest(expr: Expr) -> Expr:
     """Sums and products take in the terms next to their ends, if that is shorter."""
     best = _compact(expr)
     for candidate in _variants(best):
-        if not candidate.has(sp.zoo, sp.nan) and length(compact := _compact(candidate)) < length(best):
+        is_defined = not candidate.has(sp.zoo, sp.nan) and all(power.base != 0 for power in candidate.atoms(sp.Pow))
+        if is_defined and length(compact := _compact(candidate)) < length(best):
             return simplest(compact)
     return best
 
