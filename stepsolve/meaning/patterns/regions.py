@@ -90,6 +90,9 @@ class Divisions:
             name.sub or name in (p.ROW, p.COLUMN) for _, own in pattern.pieces for name in names_in(own)
         )
         shows_a_band = is_constant and any(len(shown.get(band, ())) > 1 for band in beside)
+        has_lone_band = (diagonal,) not in shown and any(band in shown for band in beside)
+        if has_lone_band and pattern.pieces[-1][1] != b.ZERO:
+            return False  # among entries that are not zeros, such a band is only a way to excuse two of them
         for region, formula in pattern.pieces:
             is_area = all(bound.signs != p.ZERO for bound in region)
             if region in _CORNERS or is_area and formula == b.ZERO or region in beside and shows_a_band:
