@@ -3,27 +3,30 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import product
+from math import prod
 from typing import Any
 
 from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import symbols
+from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.grading.spaces import is_same_family
 from stepsolve.inputs.facts import read_facts
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Multiple, as_matrix
+from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.core.verify import verify
 from stepsolve.kernel.decide.compare import is_rounding, places_of
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.facts import formulas as c
 from stepsolve.kernel.facts.grounds import Grounds
 from stepsolve.kernel.facts.reals import implies
+from stepsolve.limits import within
 from stepsolve.meaning.letters import with_identity
 from stepsolve.meaning.setting import inverted
 from stepsolve.messages.errors import InputError, NoAnswer, Undecided, Undefined
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
-from stepsolve.model.claims import Chain, relation
+from stepsolve.model.claims import Chain, System, relation
 from stepsolve.model.records import terms_in
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Call, Matrix, Sym, Term, children, names_in, rebuild
@@ -32,6 +35,7 @@ from stepsolve.questions.facts import Findings, Search, Solution, Sought
 from stepsolve.syntax.tokens import narrow
 
 _OR = re.compile(r"\s+or\s+|或者?")
+_SIGN = re.compile(r"[=<>≠≤≥]|\\[lgn][et]|特征值")
 _NONE = re.compile(r"(?:status\s*=\s*)?(?:none|no solution|无解|不存在)")
 
 
@@ -47,21 +51,25 @@ def objection_to(
     answer: Mapping[str, Any] | Iterable[str], goals: Sequence[Any], options: dict[str, Any]
 ) -> tuple[tuple[str, ...], Message | None]:
     """What was answered, and why it is not right."""
-    texts = _texts(answer)
     posed = find_problem("find").work(*goals, **options)
     if not verify("find", posed).decided:
         raise NoAnswer("grade.undecided")
-    goal, findings, names = posed.goal, posed.answer, tuple(_name(text) for text in texts)
+    goal, findings, texts = posed.goal, posed.answer, _texts(answer)
     assert isinstance(goal, Search) and isinstance(findings, Findings)
+    names = tuple(map(_name, texts))
     if any(isinstance(text, str) and _NONE.fullmatch(text) for text in texts):
         return names, say("grade.find-exists") if findings.solutions else None
-    attempts = [_attempt(own, goal) for own in _alternatives(texts)]
+    if len(goals) == len(texts) == 1 and isinstance(texts[0], str) and not _SIGN.search(texts[0]):
+        texts = [f"{goals[0]}={texts[0]}"]
+    choices = [_choices(text, goal) for text in texts]
+    readings = [[_attempt(own, goal) for own in reading] for reading in _readings(choices)]
     if not findings.solutions:
         return names, say("grade.find-none")
     if goal.any_one:
-        all_fit = all(_fits(own, goals, options) for own in _alternatives(texts))
+        all_fit = all(_fits(own, goals, options) for own in _readings(choices)[0])
         return names, None if all_fit else say("grade.find-unfit")
-    return names, _Comparison(goal).objection(attempts, findings.solutions)
+    objections = [_Comparison(goal).objection(attempts, findings.solutions) for attempts in readings]
+    return names, objections[0] if all(objections) else None
 
 
 def _texts(answer: Mapping[str, Any] | Iterable[str]) -> list[Any]:
@@ -74,20 +82,33 @@ def _name(text: Any) -> str:
     return str(text[0]) if isinstance(text, tuple) else re.split(r"(?<![<>!])=", text)[0].strip()
 
 
-def _alternatives(texts: Sequence[Any]) -> list[list[Any]]:
-    """The first value of each answer is one solution, the second another. "a=±1" and "a=1 or -1" have two."""
-    lists = []
-    for text in texts:
-        parts = _OR.split(text) if isinstance(text, str) else [text]
-        if len(parts) == 1 and isinstance(text, str) and text.count("±") == 1:
-            parts = [text.replace("±", side) for side in ("+", "-")]
-        lists.append(
-            [own if k == 0 or re.search("[=<>≠≤≥]", own) else f"{_name(text)}={own}" for k, own in enumerate(parts)]
-        )
-    count = max(map(len, lists))
-    if any(1 < len(own) < count for own in lists):
-        raise InputError("grade.find-goal", text=str(texts[0])[:60])
-    return [[own[k] if own[1:] else own[0] for own in lists] for k in range(count)]
+def _choices(text: Any, goal: Search) -> list[Any]:
+    """There are two in "a=1 or -1" and in "a=±1", and in "a=1,-1" if a is a number."""
+    if not isinstance(text, str):
+        return [text]
+    parts = _OR.split(text)
+    if not parts[1:] and text.count("±") == 1:
+        return [text.replace("±", side) for side in "+-"]
+    if not parts[1:] and _is_list_of_numbers(text, goal):
+        parts = text.split(",")
+    return [own if k == 0 or _SIGN.search(own) else f"{_name(text)}={own}" for k, own in enumerate(parts)]
+
+
+def _is_list_of_numbers(text: str, goal: Search) -> bool:
+    if text.count("=") != 1 or "," not in text.partition("=")[2]:
+        return False
+    answered = _attempt([text], goal).values
+    return any(own.aspect == "value" and not own.shape and isinstance(answered[own], Matrix) for own in answered)
+
+
+def _readings(choices: Sequence[list[Any]]) -> list[list[Sequence[Any]]]:
+    """The solutions that are meant: the first choices together, the second together; or else every combination."""
+    count = max(map(len, choices))
+    within("sum-terms", prod(map(len, choices)))
+    combinations: list[Sequence[Any]] = list(product(*choices))
+    if any(1 < len(own) < count for own in choices):
+        return [combinations]
+    return [[[own[k] if own[1:] else own[0] for own in choices] for k in range(count)], combinations]
 
 
 def _attempt(texts: Sequence[Any], goal: Search) -> Attempt:
@@ -138,16 +159,21 @@ class _Comparison:
         is_range = any(own.conditions for own in attempts) or any(own.when[0].chains for own in solutions)
         if is_range and all(set(own.values) <= set(letters) for own in attempts):
             return self._of_ranges(attempts, solutions, letters)
+        if is_range:
+            raise InputError("grade.cases")
         matches = [[self._is_same(attempt, solution) for solution in solutions] for attempt in attempts]
         if not all(map(any, matches)):
-            return say("grade.find-unfit")
+            return say("grade.find-general" if any(map(self._is_general, solutions)) else "grade.find-unfit")
         return None if all(map(any, zip(*matches, strict=True))) else say("grade.find-more")
+
+    def _is_general(self, solution: Solution) -> bool:
+        return not self.letters.issuperset(map(symbol, names_in(*solution.values)))
 
     def _of_ranges(
         self, attempts: Sequence[Attempt], solutions: Sequence[Solution], letters: Sequence[Sought]
     ) -> Message | None:
         def condition(chains: Iterable[Chain]) -> c.Formula:
-            return c.all_of(self.grounds.of_atoms(own) for own in chains)
+            return c.all_of(self.grounds.of_atoms(relation(*own)) for own in relations(System(tuple(chains))))
 
         def valued(values: Mapping[Sought, Term]) -> list[Chain]:
             return [relation(own.subject, "=", value) for own, value in values.items() if own in letters]
@@ -179,10 +205,18 @@ class _Comparison:
         if own.shape != truth.shape:
             return False
         if sought.aspect == "eigenvalues":
-            return any(self._is_near(Mat.of([entry] for entry in order), theirs) for order in set(permutations(truth)))
+            return self._are_listed(list(truth), children(theirs))
         if symbols(*truth) - self.letters:
             return is_same_family(own, truth, self.letters)
         return own.equals(truth) or self._is_near(truth, theirs)
+
+    def _are_listed(self, values: list[Scalar], listed: Sequence[Term]) -> bool:
+        """In any order."""
+        for term in listed:
+            if not (near := [value for value in values if self._is_near(Mat.of([[value]]), b.column([term]))]):
+                return False
+            values.remove(near[0])
+        return True
 
     def _is_near(self, truth: Mat, theirs: Term) -> bool:
         if truth.equals(as_matrix(self.grounds.value(theirs))):

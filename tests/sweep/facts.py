@@ -1,4 +1,4 @@
-"""Questions for ``find``, made of true facts about a matrix that is kept secret. The secret must be among the answers."""
+"""Questions for ``find``, made of true facts about a secret matrix. The secret must be among the answers."""
 
 from dataclasses import dataclass
 

@@ -110,6 +110,7 @@ def _fitting_region(solution: Solution, end: Grounds, letters: list[Sym], has_ca
     if reading and not accepts(c.all_of(map(reading, values))):
         require(kept or has_cases, "the goal's value in an example")  # else every example has it
         reading = example(end, [*facts, *values], kept, accepts)
-    if not reading or region != c.TRUE and not example(end, facts, (), c.TRUE.__eq__):
+    is_empty = region != c.TRUE and not example(end, facts, (), lambda formula: formula == c.TRUE)
+    if not reading or is_empty:
         return c.FALSE
     return c.all_of((region, *(c.zero(symbol(own).value() - reading.value.scalar(own)) for own in bound)))

@@ -25,6 +25,7 @@ MESSAGES = {
     "grade.find-none": ("这些条件互相矛盾，没有解。", "The facts contradict each other, so there is no solution."),
     "grade.find-unfit": ("这组值不满足全部已知条件。", "These values do not meet all the facts."),
     "grade.find-more": ("这是其中的解，但还有别的解；多个解之间请用“或”隔开。", "That is right as far as it goes, but there are other solutions; put “or” between them."),
+    "grade.find-general": ("这不是通解。", "That is not the general solution."),
     "grade.find-range": ("这不是全部可能取值的范围。", "That is not the set of all possible values."),
     "find.too-long": ("式子太长", "the formula is too long"),
     "find.not-linear": ("方程不是线性的", "the equation is not linear"),
