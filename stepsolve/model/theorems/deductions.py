@@ -43,6 +43,7 @@ class Inference(Theorem):
     premises: tuple[Fact, ...]
     conclusions: tuple[Fact, ...]
     law: ClassVar[str] = ""
+    concludes = True
 
     @property
     def displayed(self) -> list[System]:

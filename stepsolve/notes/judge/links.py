@@ -170,7 +170,7 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
     is_given = is_given or cues.mood == "if" and site.link.sign != "=" and isinstance(site.left, Sym)
     if not is_given and not cues.is_alone and (found := steps.consequence(site.relation, context, site.in_chain)):
         return found
-    if cues.denied or cues.other_arithmetic:
+    if cues.denied or cues.other_arithmetic or _compares_two_things(site, context):
         return CONDITION
     if found := from_determinants(site, context):
         return found
@@ -188,6 +188,15 @@ def _of_formulas(site: Site, outcome: Outcome, context: Context) -> Judgement:
     if is_step or cues.is_universal and outcome.is_refuted:
         return _needing_more(outcome)
     return CONDITION if site.in_chain or is_given else steps.false_step(site, context) or CONDITION
+
+
+def _compares_two_things(site: Site, context: Context) -> bool:
+    """|A − E| = |B − E| says the same of two matrices. With parameters in them, it is an equation for those."""
+    left, right = (context.names(side).used for side in (site.left, site.right))
+    if site.in_chain or len(left - right) != 1 or len(right - left) != 1:
+        return False
+    (first,), (second,) = left - right, right - left
+    return t.substitute(site.left, {Sym.from_key(first): Sym.from_key(second)}) == site.right
 
 
 def _is_rewriting(site: Site) -> bool:

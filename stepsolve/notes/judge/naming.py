@@ -116,7 +116,7 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
     if isinstance(site.left, t.Apply) and (not names_in(site.right) or cues.mood == "solve" and cues.direct):
         return CONDITION  # f(x) = 5 is an equation in x
     is_other_value = outcome.is_refuted and outcome.is_closed and not names_in(site.right)
-    if is_other_value and cues.answers and not origin.loose and not cues.governed:
+    if is_other_value and cues.answers and not (origin.loose or cues.governed or cues.is_alternative):
         return judged("suspect", "value-changed", say("check.defined-on", name=name, line=origin.line))
     return _miscopied(site, origin, context) or (CONDITION if _is_equation(site, origin, context) else None)
 

@@ -161,7 +161,7 @@ def _goes_on_from(site: Site, context: Context) -> Condition | None:
 def false_step(site: Site, context: Context) -> Judgement | None:
     """An equation that plainly goes on from the one just before, and does not follow from it."""
     cues = site.cues
-    if cues.denied or cues.absurd or cues.supposes or not (last := _goes_on_from(site, context)):
+    if cues.denied or cues.absurd or cues.supposes or cues.is_alternative or not (last := _goes_on_from(site, context)):
         return None
     outcome = attempt([site.relation], context, last.relations, most=2)
     if not outcome.is_refuted or attempt(last.relations, context, [site.relation], most=1).is_sound:

@@ -165,6 +165,12 @@ class Cues:
         return bool(re.search(rf"{FORMULA}(?:[\s,，、和与及或者]|and|or)*\Z", self.before[-16:]))
 
     @property
+    def is_alternative(self) -> bool:
+        """The formula follows another with "or", or is a numbered item of an answer."""
+        is_item = self.answers and re.search(r"[(（][1-9][)）]\s*\Z", self.before)
+        return bool(is_item or re.search(rf"{FORMULA}[\s,，]*(?:或者?|or)\s*\Z", self.before[-16:]))
+
+    @property
     def has_words(self) -> bool:
         """Other than those that set the equation which is being solved."""
         before = self.before.partition(FORMULA)[2] if self.mood == "solve" else self.before

@@ -182,7 +182,11 @@ def equate_invariants(board: Board, fact: f.Pair | f.Spectrum) -> Iterator[Move]
             )
     if conclusions:
         is_trace_alone = [f.terms_of(own)[0] for own in conclusions] == [b.call("tr", subject)]
-        wording = "similar" if isinstance(fact, f.Pair) else "trace" if is_trace_alone else "trace-and-determinant"
+        has_shifts = any(f.terms_of(own)[0] not in (b.call("tr", subject), b.det(subject)) for own in conclusions)
+        if isinstance(fact, f.Pair):
+            wording = "similar-functions" if has_shifts else "similar"
+        else:
+            wording = "trace" if is_trace_alone else "trace-and-determinant"
         yield citing(StandsIn((fact,), tuple(conclusions), subject, wording), notes={("equated", fact): True})
 
 
