@@ -12,7 +12,7 @@ import tempfile
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import sympy as sp
@@ -22,9 +22,10 @@ import stepsolve
 from stepsolve.notes.read.formulas import find_formulas
 from stepsolve.notes.read.macros import Macros
 from stepsolve.notes.read.sources import notes_of, visible
+from tests.facts.asking import QUESTIONS
 from tests.oracles import random_matrix
 
-SEEDS = range(11)
+SEEDS, DEFAULT_TIME_LIMIT = range(11), 30
 ROOT, BASELINE = Path(__file__).parent.parent, "59d34f6"
 COMMAND = "from stepsolve.cli.main import main; main()"
 REPORT_CPU = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr)); "
@@ -113,6 +114,18 @@ def command(seed, arguments=None):
     return ours, cpu_of_process("import sympy")
 
 
+@cache
+def exam_times():
+    """The time of each question as a whole command, and beside it that of importing SymPy."""
+
+    def arguments(question):
+        goals, *facts = question.split(" | ")
+        return ["find", *goals.split(), *(f"--given={fact}" for fact in facts), "--format", "tex"]
+
+    ours = (cpu_of_process(COMMAND, *arguments(question), exits=(0, 3)) for question in QUESTIONS)
+    return tuple(zip(*((own, cpu_of_process("import sympy")) for own in ours), strict=True))
+
+
 def notes(seed, count):
     problems = (stepsolve.inverse, stepsolve.det, stepsolve.rref)
     return "\n".join(problems[k % 3](random_matrix(seed * 1000 + k, 3, 3), lang="zh").markdown() for k in range(count))
@@ -198,6 +211,8 @@ def medians(pair):
 
 def main(wanted, notes_folder):
     rows = {name: (partial(medians, pair), most) for name, (pair, most) in ROWS.items()}
+    rows["find, the median question"] = lambda: tuple(map(statistics.median, exam_times())), 4
+    rows["find, the slowest question"] = lambda: (max(exam_times()[0]), DEFAULT_TIME_LIMIT), 1
     if notes_folder:
         rows[f"check real notes, against {BASELINE}"] = partial(real_notes, notes_folder), 0.25
     print(f"Python {platform.python_version()}, SymPy {sp.__version__}, {platform.machine()}\n")

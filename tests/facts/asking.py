@@ -1,6 +1,11 @@
 """Questions in one line, "GOALS | FACT | FACT", and their answers in one line."""
 
+from pathlib import Path
+
 import stepsolve
+
+_LINES = (Path(__file__).parent / "questions.txt").read_text(encoding="utf-8").splitlines()
+QUESTIONS = dict(line.split(" => ") for line in _LINES if line and not line.startswith("#"))
 
 
 def ask(question, **options):

@@ -1,18 +1,14 @@
 """``find``: right answers by kind, the working that a teacher expects, and what is refused."""
 
 import json
-from pathlib import Path
 
 import pytest
 import sympy as sp
 
 import stepsolve
-from tests.facts.asking import ask, summary
+from tests.facts.asking import QUESTIONS, ask, summary
 from tests.sweep.draws import Draw
 from tests.sweep.facts import question
-
-LINES = (Path(__file__).parent / "questions.txt").read_text(encoding="utf-8").splitlines()
-QUESTIONS = dict(line.split(" => ") for line in LINES if line and not line.startswith("#"))
 
 
 @pytest.mark.parametrize(("asked", "answer"), QUESTIONS.items())
