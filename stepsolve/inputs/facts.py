@@ -25,21 +25,26 @@ _ZERO = Sym("O")
 _MOST, _LONGEST = 60, 4_000  # facts, and characters in one
 
 
-def read_facts(sources: Iterable[Any] | Mapping[Any, Any], declared: Collection[Sym] = ()) -> tuple[f.Fact, ...]:
-    """Facts from text or SymPy relations, or a dict of values. The ``declared`` names have values elsewhere."""
+def read_facts(
+    sources: Iterable[Any] | Mapping[Any, Any], declared: Collection[Sym] = (), has_forms: bool = False
+) -> tuple[f.Fact, ...]:
+    """Facts from text or SymPy relations, or a dict of values. The ``declared`` names have values elsewhere.
+
+    Where the problem ``has_forms``, f(x, y) = … names a quadratic form and its variables.
+    """
     if isinstance(sources, Mapping):
         sources = sources.items()
     facts: list[f.Fact] = []
     for source in sources:
         shown = " ".join((f"{source[0]}={source[1]}" if isinstance(source, tuple) else str(source)).split())
-        facts += (replace(fact, source=shown[:80]) for fact in _read(source, shown[:80]))
+        facts += (replace(fact, source=shown[:80]) for fact in _read(source, shown[:80], has_forms))
         if len(facts) > _MOST:
             raise LimitError("facts.too-many", most=_MOST)
     defined = {*declared, *(fact.name for fact in facts if isinstance(fact, f.Value))}
     return tuple(dict.fromkeys(_with_constants(fact, defined) for fact in facts))
 
 
-def _read(source: Any, shown: str) -> list[f.Fact]:
+def _read(source: Any, shown: str, has_forms: bool) -> list[f.Fact]:
     if isinstance(source, tuple) and len(source) == 2:
         return [_equation(read_matrix_terms(str(source[0]))[0], _value(cells_of(source[1])))]
     if not isinstance(source, str):
@@ -49,7 +54,7 @@ def _read(source: Any, shown: str) -> list[f.Fact]:
     text = usual_form(narrow(source))
     if listing := _LISTING.fullmatch(text):
         return [_listed(listing[1], listing[2], listing[3], shown)]
-    if head := _FORM.fullmatch(text):
+    if has_forms and (head := _FORM.fullmatch(text)):
         variables = tuple(read_unknowns(head[2], ()))
         return [f.Value(Sym(head[1]), read_formulas(head[3], (), variables).terms[0], variables)]
     if has_words(text):

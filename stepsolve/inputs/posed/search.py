@@ -37,7 +37,7 @@ _OWN_UNKNOWNS, _VARIABLES = "xXyYzZ", "xyzwuv"
 
 
 def read_search(goals: Sequence[Any], given: Any, any_one: bool) -> Search:
-    stated = list(read_facts(given))
+    stated = list(read_facts(given, has_forms=True))
     wanted = [pair for goal in goals for pair in _read_goal(goal, stated)]
     if not wanted:
         raise InputError("find.no-goal")

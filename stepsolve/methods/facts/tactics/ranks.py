@@ -87,7 +87,14 @@ def drop_regular_factors(board: Board, matrix: Term) -> Iterator[Move]:
         )
 
 
-@on(_asked)
+def _oblong_products(board: Board) -> list[Term]:
+    """Those whose determinants are sought, though their factors have none."""
+    goals = measured((own.subject for own in board.open_goals()), "det")
+    products = (own.args[0] for own in goals if isinstance(own.args[0], Mul))
+    return [own for own in products if not all(map(board.setting.order, filter(board.setting.shape, children(own))))]
+
+
+@on(lambda board: [*_asked(board), *_oblong_products(board)])
 def bound_by_parts(board: Board, matrix: Term) -> Iterator[Move]:
     match matrix:
         case Mul((Call("transpose", (inner,)), other)) | Mul((other, Call("transpose", (inner,)))) if inner == other:
