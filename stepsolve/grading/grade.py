@@ -69,7 +69,7 @@ class Grade:
 def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str], **options: Any) -> Grade:
     """Judge ``answer``, a dict of names to values or a list of "NAME=VALUE", to the named problem."""
     with guarded(options) as common:
-        if problem == "find":
+        if problem == "find" and answer:
             from stepsolve.grading.facts import objection_to
 
             names, why = objection_to(answer, inputs, options | common)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 from stepsolve.model.build import Like, call, term
 from stepsolve.model.terms import Sym, Term
@@ -134,8 +134,6 @@ class Roots:
 
 class Theorem:
     """A record of ``model.theorems``. Among a step's words it is read out; among its claims it prints nothing."""
-
-    concludes: ClassVar[bool] = False  # whether its words state a result
 
     def words(self) -> Message | None:
         return None

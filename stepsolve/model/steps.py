@@ -56,7 +56,6 @@ class Step:
     role: Role = "note"
     detail: Detail = "brief"
     verdict: Status | None = None
-    concludes: bool = False  # its words state what it derives, so its verdict stands with no displayed claim
 
     @property
     def words(self) -> Message | None:

@@ -1,15 +1,16 @@
 """What facts say of unknown numbers, matrices and expressions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
-from stepsolve.model.claims import Chain, System, relation
+from stepsolve.model.claims import Chain, System, chain, relation
 from stepsolve.model.records import UNPRINTED, terms_in
 from stepsolve.model.steps import MatrixFormula, Message, Step, Vector, When, say
-from stepsolve.model.terms import Matrix, Sym, Term, names_in, walk
+from stepsolve.model.terms import Matrix, Sym, Term, children, names_in, walk
 from stepsolve.model.theorems.deductions import Given, is_bulky, strung
 from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
@@ -103,31 +104,38 @@ class Search(Goal[Findings]):
         elif self.any_one:
             yield line("find.answer-any")
         for number, solution in enumerate(answer.solutions, 1):
-            steps = list(self._solution(solution))
+            steps = list(self._solution(solution, pen, bool(answer.solutions[1:])))
             if answer.solutions[1:]:
                 steps[0] = replace(steps[0], text=say("find.numbered", number=number, words=steps[0].text or ""))
             yield from steps
 
-    def _solution(self, solution: Solution) -> Iterator[Step]:
+    def _solution(self, solution: Solution, pen: Pen, is_one_of_many: bool) -> Iterator[Step]:
+        """It is displayed, unless it is one of several that give only letters their values."""
         pairs = [(goal, value) for goal, value in zip(self.sought, solution.values, strict=True) if goal.term != value]
-        facts = [replace(goal, subject=goal.term).fact(value) for goal, value in pairs]
-        shown = [fact for fact in facts if isinstance(fact, f.Equation) and is_bulky(fact)]
-        said: list[Any] = [f.in_words(fact) for fact in facts if fact not in shown]
+        equations = [System((relation(goal.term, "=", value),)) for goal, value in pairs if goal.aspect == "value"]
+        remarks = self._remarks(solution)
+        are_letters = all(isinstance(goal.term, Sym) and not goal.shape for goal, _ in pairs)
+        if not pairs or is_one_of_many and are_letters:
+            yield line(say("find.sentence", words=strung([*equations, *remarks])))
+            return
+        if equations:
+            yield line(None, *equations)
+        for goal, value in (pair for pair in pairs if pair[0].aspect != "value"):
+            yield line(say(f"find.{goal.aspect}-are", subject=goal.term), *_listed(goal, children(value), pen))
+        if remarks:
+            limited = {*names_in(*terms_in(solution.when)), *self._free_letters(solution)}
+            are_shown = limited.issubset(names_in(*(value for _, value in pairs)))
+            yield line(say("find.where" if are_shown else "find.besides", words=strung(remarks)))
+
+    def _remarks(self, solution: Solution) -> list[Any]:
+        """The solution's condition, and which of its letters are free."""
         remarks: list[Any] = []
         if solution.when[0].chains:
-            clauses = [strung([System((chain,)) for chain in own.chains], "cases.and") for own in solution.when]
+            clauses = [strung([System((part,)) for part in own.chains], "cases.and") for own in solution.when]
             remarks.append(strung(clauses, "find.or"))
-            is_on_goals = set(names_in(*terms_in(solution.when))) <= {own.term for own in self.sought}
-            remarks[0] = remarks[0] if is_on_goals or not pairs else say("find.provided", when=remarks[0])
         if free := self._free_letters(solution):
             remarks.append(say("find.free", letters=free))
-        if not shown:
-            yield line(say("find.sentence", words=strung([*said, *remarks])))
-            return
-        opening = say("find.sentence-and", words=strung(said)) if said else None
-        yield line(opening, *(System((fact.chain,)) for fact in shown))
-        if remarks:
-            yield line(say("find.where", words=strung(remarks)))
+        return remarks
 
     def _free_letters(self, solution: Solution) -> list[Sym]:
         bound = {*self.sizes, *names_in(*terms_in((self.sizes, solution.when)))}
@@ -149,3 +157,15 @@ class Search(Goal[Findings]):
         if goal.aspect == "value" and goal.shape and not has_entries:
             return MatrixFormula(value, goal.shape, self.sizes)
         return Vector(value) if goal.aspect != "value" or goal.shape and goal.shape[1] == b.ONE else value
+
+
+def _listed(goal: Sought, values: Sequence[Term], pen: Pen) -> Iterator[System]:
+    """λ₁ = 0, λ₂ = λ₃ = 1; or p = 2, q = 0."""
+    if goal.aspect == "inertia":
+        names = [pen.fresh("p", "u", "m"), pen.fresh("q", "v", "l")]
+        yield from (System((relation(name, "=", value),)) for name, value in zip(names, values, strict=True))
+        return
+    letter, count = pen.fresh("λ", "μ", "ν").name, 0
+    for value, times in Counter(values).items():
+        yield System((chain(*(b.sym(letter, count + k + 1) for k in range(times)), value),))
+        count += times

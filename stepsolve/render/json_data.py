@@ -40,7 +40,7 @@ def _step(step: Step, printer: ClaimPrinter) -> dict[str, Any]:
     return {
         "text": "".join(text),
         "latex": join(part for each in formulas for part in (r",\quad", each))[6:].lstrip() or None,
-        "verdict": step.verdict if formulas or step.concludes else None,
+        "verdict": step.verdict if formulas else None,
         "role": step.role,
         "steps": [_step(each, printer) for each in step.steps],
     }

@@ -66,7 +66,7 @@ def test_a_trace_is_used_where_it_will_do():
 
 def test_a_candidate_that_fails_is_shown_to_fail():
     text = ask("a | A=1 2 1; 2 3 a+2; 1 a -2 | b=1;3;0 | Ax=b has no solution", lang="en").text()
-    assert "a = 3" in text and text.rstrip().endswith("a = -1.")
+    assert "a = 3" in text and text.rstrip().endswith("a = -1")
 
 
 def test_a_contradiction_has_its_reason():
@@ -77,7 +77,7 @@ def test_a_contradiction_has_its_reason():
 def test_what_is_undecided_shows_what_was_derived(cli):
     given = ("A is 3x3", "|A-E|=0", "A is symmetric")
     status, out, _ = cli("find", "|A^2+E|", *(word for fact in given for word in ("--given", fact)), "--lang", "en")
-    assert status == 3 and "1 is an eigenvalue" in out
+    assert status == 3 and "1 is an eigenvalue" in " ".join(out.split())
 
 
 def test_the_json_has_each_solution_and_its_condition():

@@ -141,6 +141,10 @@ def test_our_own_answer_passes_in_decimals(command):
     solution, read = solved(command), read_command(command)
     printed = json.loads(solution.json())["answer"]
     numeric = {key: printed[key]["approx"] for key, each in solution.checked.answer.items() if isinstance(each, Result)}
+    if len(printed.get("solutions", ())) == 1:
+        numeric = {
+            goal: own["approx"] for goal, own in zip(read.inputs, printed["solutions"][0]["values"], strict=True)
+        }
     answer = {key: each for key, each in numeric.items() if each is not None and "re" not in str(each)}
     if "cases" in printed:
         with pytest.raises(stepsolve.InputError, match="depends on a parameter"):

@@ -112,8 +112,7 @@ class Checker:
         if status == "tested":
             text = say("kernel.only-tested", words=text or "")
         displayed = tuple(claim for claim in step.claims if not isinstance(claim, Theorem))
-        concludes = any(theorem.concludes for theorem in theorems)
-        return replace(step, text=text, claims=displayed, verdict=status, concludes=concludes), progress
+        return replace(step, text=text, claims=displayed, verdict=status), progress
 
     def _decided(self, claims: Iterable[Claim], step: Step, progress: Progress) -> tuple[list[Verdict], Progress]:
         verdicts, scope, supposed = list[Verdict](), progress.scope, progress.supposed

@@ -43,7 +43,6 @@ class Inference(Theorem):
     premises: tuple[Fact, ...]
     conclusions: tuple[Fact, ...]
     law: ClassVar[str] = ""
-    concludes = True
 
     @property
     def displayed(self) -> list[System]:
