@@ -11,6 +11,8 @@ from stepsolve.messages.errors import InputError as InputError
 from stepsolve.messages.errors import NoAnswer as NoAnswer
 
 if TYPE_CHECKING:
+    from stepsolve.documents.document import Document as Document
+    from stepsolve.documents.document import join as join
     from stepsolve.grading.grade import grade as grade
     from stepsolve.notes.checker import check as check
     from stepsolve.notes.report.findings import Report as Report
@@ -23,7 +25,14 @@ if TYPE_CHECKING:
     from stepsolve.solution import Solution as Solution
 
 # Everything is imported on first use, so that the command starts quickly.
-_HOMES = {"Solution": "solution", "grade": "grading.grade", "check": "notes.checker", "Report": "notes.report"}
+_HOMES = {
+    "Solution": "solution",
+    "grade": "grading.grade",
+    "check": "notes.checker",
+    "Report": "notes.report",
+    "join": "documents.document",
+    "Document": "documents.document",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from stepsolve.documents.document import Document, Prose, Task, Title, build_document
+from stepsolve.documents.document import Document, Prose, Task, Title, build_document, title_in
 from stepsolve.documents.places import LINE_END, located, written_command
 from stepsolve.inputs.files import decode, files_from, read_bytes
 from stepsolve.messages.errors import InputError
 
-_HEADING = re.compile(r"([#＃]+)\s*(.*)")
 _CONTINUED = re.compile(r"\s\\$")
-_DEEPEST = 3
 
 
 def sheet(path: Path, **options: Any) -> Document:
@@ -26,8 +24,8 @@ def read_sheet(text: str, name: str) -> list[Title | Prose | Task]:
     items = list[Title | Prose | Task]()
     lines = enumerate((each.strip() for each in LINE_END.split(text)), 1)
     for number, line in lines:
-        if heading := _HEADING.fullmatch(line):
-            items += [Title(heading[2], min(len(heading[1]), _DEEPEST))] if heading[2] else []
+        if title := title_in(line):
+            items += [title] if title.text else []
         elif line.startswith(">"):
             items += [Prose(line[1:].strip())] if line[1:] else []
         elif line and not line.startswith(("%", "//")):

@@ -60,7 +60,7 @@ def questions(worked: Document) -> list[Block]:
     """The statements of the key's problems, with room to answer."""
     lang, solutions = worked.style.lang, [each for each in worked.parts if isinstance(each, Solution)]
     title = words(say("practice.title", about=say(f"about.{solutions[0].checked.problem}")), lang)
-    blocks: list[Block] = [Heading((title,)), worked.blocks()[1]]
+    blocks: list[Block] = [Heading((title,)), worked.outline()[1]]
     for number, solution in enumerate(solutions, 1):
         first, *rest = (each for each in solution.outline() if isinstance(each, Paragraph) and each.role == "problem")
         blocks += [replace(first, label=words(say("practice.number", number=number), lang)), *rest, Space()]

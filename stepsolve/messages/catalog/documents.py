@@ -1,6 +1,8 @@
 """Sheets of problems, and filling notes."""
 
 MESSAGES = {
+    "join.empty": ("至少需要一份解答。", "There must be at least one solution."),
+    "join.one-notation": ("一份文档只用一种记号：各份解答的 lang 和 identity 应当相同。", "A document has one notation: its solutions must agree in lang and identity."),
     "document.at": ("{place}: {why}", "{place}: {why}"),
     "document.output-option": ("文件里的命令不能带 {option}：它只给出题目，不决定输出。", "A command in a file cannot have {option}: it states a problem, and has no output of its own."),
     "help.sheet": (
