@@ -141,8 +141,34 @@ class Problem:
         for each in self.parameters:
             if each.name in bound.arguments and not (each.many and each.positional):
                 bound.arguments[each.name] = each.accept(bound.arguments[each.name])
+        self._spell_matrix_expressions(bound.arguments)
         with tables_read_with(**reading), noise_refused(self.name):
             return self.write(*bound.args, **bound.kwargs)
+
+    def _spell_matrix_expressions(self, arguments: dict[str, Any]) -> None:
+        """SymPy's matrix expressions become text, and the sizes of their symbols become facts."""
+        found: list[Any] = []
+
+        def spelled(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return type(value)(map(spelled, value)) if type(value) in (list, tuple) else value
+            if not _has_matrix_symbols(value):
+                return value
+            from stepsolve.inputs.sympy_matrices import formula_text
+
+            found.append(value)
+            return formula_text(value)
+
+        for name in (each.name for each in self.parameters if each.kind in ("formula", "text")):
+            if name in arguments:
+                arguments[name] = spelled(arguments[name])
+        if found and any(each.name == "given" for each in self.parameters):
+            from stepsolve.inputs.sympy_matrices import size_facts
+
+            given, values = arguments.get("given") or (), arguments.get("let") or ()
+            valued = {str(name).partition("=")[0].strip() for name in values}
+            sizes = dict.fromkeys(fact for value in found for fact in size_facts(value, valued))
+            arguments["given"] = [*(given.items() if isinstance(given, dict) else given), *sizes]
 
     def solve(self, *args: Any, **keywords: Any) -> Solution:
         from stepsolve.kernel.core.verify import verify
@@ -154,6 +180,11 @@ class Problem:
         return Solution(
             checked, Style(common["lang"], common["identity"] or ""), common["detail"], time_limit=common["time_limit"]
         )
+
+
+def _has_matrix_symbols(value: Any) -> bool:
+    """It does not import SymPy."""
+    return any(getattr(name, "is_MatrixExpr", False) for name in getattr(value, "free_symbols", ()))
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Typed input, files and floats."""
 
 MESSAGES = {
+    "input.sympy-matrix": ("不能读取 SymPy 矩阵表达式“{part}”；请把公式写成文本。", "The SymPy matrix expression “{part}” cannot be read; write the formula as text."),
+    "input.sympy-matrix-name": ("矩阵不能叫做 {name}，这个字母表示单位矩阵或零矩阵。", "A matrix cannot be called {name}, which stands for the identity or the zero matrix."),
     "file.missing": ("找不到文件 {path}。", "There is no file {path}."),
     "file.unreadable": ("无法读取 {path}：{why}。", "{path} cannot be read: {why}."),
     "file.not-text": ("{path} 不是文本文件；请另存为 UTF-8 文本、csv 或 xlsx。", "{path} is not a text file; save it as UTF-8 text, csv or xlsx."),
