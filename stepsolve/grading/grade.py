@@ -10,7 +10,7 @@ from typing import Any
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.numbers import symbols
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.grading import optima, patterns, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading import optima, patterns, projections, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
 from stepsolve.grading.formulas import agree_where_defined
 from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need
 from stepsolve.grading.near import Entry, Near

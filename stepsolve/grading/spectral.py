@@ -209,8 +209,8 @@ def quadratic(paper: Paper) -> None:
 
 @judges("pca", "W", "scores")
 def pca(paper: Paper) -> None:
-    ours, scores, variances = paper.our("W"), paper.our("scores"), list(paper.our("variances").value)
-    w, theirs = paper.either("W", ours.shape), paper.either("scores", scores.shape)
+    w, variances = paper.either("W", paper.our("W").shape), list(paper.our("variances").value)
+    theirs = paper.their("scores", paper.our("scores").shape) if "scores" in paper.theirs else None
     if w:
         paper.need_orthonormal(w, "W")
         for j, column in enumerate(map(Near.column, w.T.rows)):
@@ -220,7 +220,7 @@ def pca(paper: Paper) -> None:
     if theirs and w:
         paper.need_equal(theirs, _centred(paper) @ w, "scores", "ZW")
     elif theirs:
-        _need_scores(paper, theirs, scores, variances)
+        _need_scores(paper, theirs, paper.our("scores"), variances)
 
 
 def _centred(paper: Paper) -> Near:

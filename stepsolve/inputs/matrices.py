@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from itertools import combinations
 from string import ascii_uppercase
 from typing import Any
 
@@ -195,4 +196,17 @@ def without_symbols(given: Given, problem: str) -> Given:
     if given.has_symbols:
         names = sorted(getattr(each, "name").key for each in symbols(*given.entries))  # noqa: B009
         raise InputError("input.no-parameters", problem=problem, names=names)
+    return given
+
+
+def read_symmetric(source: Any, problem: str) -> Given:
+    """A real symmetric matrix of numbers."""
+    from stepsolve.exact.decide import is_real
+
+    given = without_symbols(read_square(source, "spectral"), problem)
+    if not all(map(is_real, given.entries)):
+        raise InputError("matrix.not-real", problem=problem)
+    for i, j in combinations(range(len(given.rows)), 2):
+        if given.rows[i][j] - given.rows[j][i]:
+            raise InputError("matrix.not-symmetric", problem=problem, row=i + 1, column=j + 1)
     return given

@@ -1,6 +1,7 @@
-"""Angles, kinds of matrix, spans, LU and quadratic forms."""
+"""Angles, kinds of matrix, spans and projections, LU, Cholesky and quadratic forms."""
 
-from typing import TYPE_CHECKING, Literal, Unpack
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stepsolve.messages.errors import InputError
 from stepsolve.problems.declaration import (
@@ -14,7 +15,8 @@ from stepsolve.problems.declaration import (
 )
 
 if TYPE_CHECKING:
-    from stepsolve.questions.goal import Posed
+    from stepsolve.methods.worksheet import Worksheet
+    from stepsolve.questions.goal import Input, Posed
 
 
 @problem('"1 0" "1 1"', '"1 2 2" "3 -1 2"')
@@ -49,24 +51,76 @@ def span(*vectors: VectorInput, target: VectorInput = None, **options: Unpack[Op
 
     The answer has ``independent``, ``rank``, ``basis``, its ``indices`` (from 1) and the target's ``coefficients``.
     """
-    from stepsolve.inputs.posed.vectors import read_vectors
-    from stepsolve.limits import within
     from stepsolve.methods.spaces import span
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.systems import Span
 
+    sheet = worksheet(options)
+    goal = Span(*_introduced(sheet, vectors, target, "αβ" if sheet.lang == "zh" else "vb"))
+    return Posed(goal, span.span(sheet, goal))
+
+
+def _introduced(
+    sheet: "Worksheet", vectors: Sequence[Any], target: Any, letters: str, numbers_for: str = ""
+) -> "tuple[tuple[Input, ...], Input | None]":
+    """The vectors under the first letter, and any target under the second. A problem may take only numbers."""
+    from stepsolve.inputs.matrices import without_symbols
+    from stepsolve.inputs.posed.vectors import read_vectors
+    from stepsolve.limits import within
+
     if not vectors:
         raise InputError("input.empty")
-    within("elimination", len(vectors))
-    sheet, given = worksheet(options), read_vectors(vectors, "elimination")
-    reach = [] if target is None else read_vectors([target], "elimination")
-    if odd := next((vector for vector in (*given, *reach) if vector.shape != given[0].shape), None):
-        raise InputError("spaces.lengths", first=given[0].shape[0], other=odd.shape[0])
-    sheet.reserve(*(vector.term for vector in (*given, *reach)))
-    letter, target_letter = "αβ" if sheet.lang == "zh" else "vb"
-    named = tuple(sheet.introduce(vector, letter, "u", index=k) for k, vector in enumerate(given, 1))
-    goal = Span(named, sheet.introduce(reach[0], target_letter, "w") if reach else None)
-    return Posed(goal, span.span(sheet, goal))
+    within(limit := "spectral" if numbers_for else "elimination", len(vectors))
+    given, reach = read_vectors(vectors, limit), [] if target is None else read_vectors([target], limit)
+    for vector in (*given, *reach):
+        if vector.shape != given[0].shape:
+            raise InputError("spaces.lengths", first=given[0].shape[0], other=vector.shape[0])
+        sheet.reserve((without_symbols(vector, numbers_for) if numbers_for else vector).term)
+    named = tuple(sheet.introduce(vector, letters[0], "u", index=k) for k, vector in enumerate(given, 1))
+    return named, sheet.introduce(reach[0], letters[1], "w") if reach else None
+
+
+@problem('"1 1 0" "1 0 1" "0 1 1"', '"1 2 2" "2 4 4" "1 0 1"')
+def orthogonalize(*vectors: VectorInput, **options: Unpack[Options]) -> "Posed":
+    """Gram-Schmidt. The answer has ``orthogonal`` and ``orthonormal``, without the vectors that add no direction."""
+    from stepsolve.methods.spectral.gram_schmidt import gram_schmidt
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.projections import GramSchmidt
+
+    sheet = worksheet(options)
+    goal = GramSchmidt(_introduced(sheet, vectors, None, "α" if sheet.lang == "zh" else "v", "orthogonalize")[0])
+    return Posed(goal, gram_schmidt(sheet, goal))
+
+
+@problem('"1 1 1" "0 1 2" --target "6 0 0"', '"1 2 2" --target "1 1 1"', '"1 1 0" "1 -1 1" --target "1 2 3"')
+def project(*vectors: VectorInput, target: VectorInput, **options: Unpack[Options]) -> "Posed":
+    """The orthogonal projection of ``target`` onto the span of the vectors.
+
+    The answer has ``projection``, ``residual``, ``distance`` and the projection matrix ``P``.
+    """
+    from stepsolve.methods.spectral import gram_schmidt
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.projections import OntoSpan
+
+    sheet = worksheet(options)
+    named, reach = _introduced(sheet, vectors, target, "αb" if sheet.lang == "zh" else "vb", "project")
+    if not reach or not any(entry for vector in named for entry in vector.entries):
+        raise InputError("project.zero-span" if reach else "input.empty")
+    goal = OntoSpan(named, reach)
+    return Posed(goal, gram_schmidt.project(sheet, goal))
+
+
+@problem('"4 2 -2; 2 10 2; -2 2 6"', '"2 1; 1 2"', '"1 2; 2 1"')
+def cholesky(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
+    """A = LLᵀ for a real symmetric matrix. The answer has ``definite`` and, if that is true, ``L``."""
+    from stepsolve.inputs.matrices import read_symmetric
+    from stepsolve.methods.spaces import cholesky
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.projections import Cholesky
+
+    sheet = worksheet(options)
+    goal = Cholesky(sheet.introduce(read_symmetric(matrix, "cholesky"), "A"))
+    return Posed(goal, cholesky.cholesky(sheet, goal))
 
 
 @problem('"2 1 1; 4 -6 0; -2 7 2"', '"0 2 1; 1 1 0; 2 1 3"')

@@ -200,6 +200,20 @@ def svd(
     return Posed(goal, svd.svd(sheet, goal, method))
 
 
+@problem('"3 1; 1 3"', '"3 2 2; 2 3 -2"', '"2 0 0; 0 2 0; 0 0 1" -k 1', '"1 1 0; 1 2 1; 0 1 4" -k 2')
+def lowrank(matrix: MatrixInput, *, k: int = 1, **options: Unpack[Options]) -> "Posed":
+    """The nearest matrix of rank at most ``k``. The answer has ``approximation``, its ``error`` and ``unique``."""
+    from stepsolve.methods.spectral.low_rank import low_rank
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.projections import LowRank
+
+    sheet = worksheet(options)
+    goal = LowRank(sheet.introduce(_numbers(matrix, "lowrank", square=False), "A"), k)
+    if not 1 <= k < min(goal.matrix.shape):
+        raise InputError("lowrank.rank", k=k, size=min(goal.matrix.shape))
+    return Posed(goal, low_rank(sheet, goal))
+
+
 @problem('"1 2; 2 4; 3 6"', '"1 0; 1 1; 1 2"')
 def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     """The Moore-Penrose pseudoinverse. The answer has ``pinv``."""
@@ -216,6 +230,7 @@ def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     '"-1 -2; -1 0; 0 0; 2 1; 0 1" -k 1',
     '"9 18; 9 20; 10 20; 12 21; 10 21" -k 2 --ddof 0 --standardize',
     '"1 2 0; 2 1 1; 3 5 2; 4 3 7; 5 4 5" -k 2',
+    '"5 2; 2 2" --covariance',
 )
 def pca(
     data: DataInput,
@@ -223,12 +238,16 @@ def pca(
     k: int | None = None,
     ddof: Literal[0, 1] = 1,
     standardize: bool = False,
+    covariance: bool = False,
     **options: Unpack[Options],
 ) -> "Posed":
     """Principal components of data with a sample in each row; all of them unless ``k`` is given.
 
-    The answer has ``mean``, ``covariance``, ``variances``, ``W`` and ``scores``.
+    The answer has ``mean``, ``covariance``, ``variances``, ``W`` and ``scores``. With ``covariance``, the input is the
+    covariance matrix, and there is no mean and no score.
     """
+    if covariance:
+        return _of_covariance(data, k, ddof, standardize, options)
     from stepsolve.inputs.data import read_data
     from stepsolve.methods.spectral import pca
     from stepsolve.model.terms import Table
@@ -239,8 +258,26 @@ def pca(
     within("spectral", width := len(table.rows[0]))
     if len(table.rows) < 2:
         raise InputError("pca.one-sample")
-    if not 1 <= (k := width if k is None else k) <= width:
-        raise InputError("pca.components", k=k, width=width)
+    k = _components(k, width)
     shown = Table(table.rows) if len(table.rows) > pca.LONGEST_SHOWN else sheet.matrix(table.rows)
     goal = asked.PrincipalComponents(pca.X, shown, k, ddof, standardize, table.names or (), table.notes)
     return Posed(goal, pca.pca(sheet, goal, table))
+
+
+def _components(k: int | None, width: int) -> int:
+    if k is not None and not 1 <= k <= width:
+        raise InputError("pca.components", k=k, width=width)
+    return k or width
+
+
+def _of_covariance(matrix: Any, k: int | None, ddof: int, standardize: bool, options: Options) -> "Posed":
+    from stepsolve.inputs.matrices import read_symmetric
+    from stepsolve.methods.spectral import pca
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.projections import PrincipalAxes
+
+    if ddof != 1:
+        raise InputError("pca.covariance-ddof")
+    sheet, given = worksheet(options), read_symmetric(matrix, "pca --covariance")
+    goal = PrincipalAxes(sheet.introduce(given, pca.COVARIANCE.name), _components(k, len(given.rows)), standardize)
+    return Posed(goal, pca.of_covariance(sheet, goal))

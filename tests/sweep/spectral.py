@@ -132,6 +132,56 @@ def svd(draw):
     return Trial([draw.matrix(kinds=NUMBERS)], {"method": draw.maybe("both"), "thin": draw.maybe(True)}, agrees)
 
 
+def lowrank(draw):
+    matrix = draw.matrix(draw.choice([2, 3]), draw.choice([2, 3]), NUMBERS)
+    k = draw.randrange(1, min(len(matrix.rows), len(matrix.rows[0])))
+
+    def agrees(answer, a):
+        dropped = np.linalg.norm(np.linalg.svd(a, compute_uv=False)[k:])
+        assert near(answer["error"], dropped) and near(np.linalg.norm(a - answer["approximation"]), dropped)
+        assert near(np.linalg.svd(answer["approximation"], compute_uv=False)[k], 0.0)
+
+    return Trial([matrix], {"k": k}, agrees)
+
+
+def _vectors(draw, count):
+    """As rows, and each as it is typed."""
+    together = draw.matrix(count, draw.choice([2, 3, 4]), NUMBERS)
+    return together, [Typed([row]) for row in together.rows]
+
+
+def orthogonalize(draw):
+    together, vectors = _vectors(draw, draw.size())
+
+    def agrees(answer, rows):
+        units = np.reshape(answer["orthonormal"], (-1, rows.shape[1])).T
+        assert units.shape[1] == rank(rows) and near(units @ units.conj().T @ rows.T, rows.T)
+
+    return Trial(vectors, {}, agrees, [together])
+
+
+def project(draw):
+    together, (target, *vectors) = _vectors(draw, draw.choice([2, 3]))
+
+    def agrees(answer, rows):
+        matrix = rows[1:].T @ np.linalg.pinv(rows[1:].T, rcond=1e-13)
+        assert near(answer["P"], matrix) and near(answer["projection"], matrix @ rows[0])
+        assert near(answer["distance"], np.linalg.norm(rows[0] - matrix @ rows[0]))
+
+    return Trial(vectors, {"target": target}, agrees, [together])
+
+
+def cholesky(draw):
+    drawn, shift = draw.square(REAL, symmetric=True), draw.choice([0, 6, 20])
+    rows = [[f"{x}+{shift}" if i == j else x for j, x in enumerate(row)] for i, row in enumerate(drawn.rows)]
+
+    def agrees(answer, a):
+        assert answer["definite"] == (np.linalg.eigvalsh(a)[0] > 1e-9)
+        assert not answer["definite"] or near(answer["L"], np.linalg.cholesky(a))
+
+    return Trial([Typed(rows)], {}, agrees)
+
+
 def pinv(draw):
     def agrees(answer, a):
         assert near(answer["pinv"], np.linalg.pinv(a, rcond=1e-13))
@@ -160,4 +210,4 @@ def pca(draw):
 GENERATORS = {
     generator.__name__: generator
     for generator in (charpoly, eigen, diagonalize, jordan, power, definite, qr, svd, pinv, pca)
-}
+} | {generator.__name__: generator for generator in (lowrank, orthogonalize, project, cholesky)}

@@ -46,7 +46,7 @@ def _groups(diagonal: Sequence[Scalar]) -> list[list[int]]:
     return groups
 
 
-def _require_orthonormal(columns: Sequence[Mat], eigenvalues: Sequence[Scalar]) -> None:
+def require_orthonormal(columns: Sequence[Mat], eigenvalues: Sequence[Scalar]) -> None:
     """For eigenvectors of a Hermitian matrix: those of different eigenvalues are orthogonal already."""
     lengths = list(map(product, map(_inverted_surds, columns)))  # multiplying them out saves inverting their squares
     scaled = [column.scaled(length) for column, length in zip(columns, lengths, strict=True)]
@@ -92,7 +92,7 @@ def require_diagonalization(matrix: Mat, P: Mat, D: Mat, orthogonal: bool, at: P
         require_jordan_form(matrix, P, D, at)
     if orthogonal:
         require(adjoint(matrix).equals(matrix), "symmetry")
-        _require_orthonormal(P.columns, [ZERO] * P.order if has_parameters else D.diagonal)
+        require_orthonormal(P.columns, [ZERO] * P.order if has_parameters else D.diagonal)
     elif has_parameters:
         require_invertible(P, at)
 
@@ -183,9 +183,9 @@ def _(goal: asked.SingularValues, answer: asked.SingularFactors, at: Place) -> N
     require((matrix @ V).equals(U @ S) and (adjoint(matrix) @ U).equals(V @ S.T), "Av = σu")
     squares = [value * value for value in S.diagonal]
     require(not total(squares) - values.dot(matrix, matrix), "every singular value")
-    _require_orthonormal(V.columns, [*squares, *[ZERO] * (width - len(squares))])
+    require_orthonormal(V.columns, [*squares, *[ZERO] * (width - len(squares))])
     rank = sum(map(bool, squares))  # the first columns of U are orthonormal because those of V are
-    _require_orthonormal(U.columns[rank:], [ZERO] * (height - rank))
+    require_orthonormal(U.columns[rank:], [ZERO] * (height - rank))
 
 
 @checks(asked.PrincipalComponents)
@@ -200,7 +200,7 @@ def _(goal: asked.PrincipalComponents, answer: asked.Principal, at: Place) -> No
     require(W.shape == (data.shape[1], goal.k), "the number of components")
     for column, value in zip(W.columns, truth, strict=False):
         require((covariance @ column).equals(column.scaled(value)), "Sw = λw")
-    _require_orthonormal(W.columns, truth[: goal.k])
+    require_orthonormal(W.columns, truth[: goal.k])
     require(at.matrix(answer.onto).equals(scaling @ W), "the directions of the scores")
     rows = shown_rows(data) if isinstance(goal.data, Table) else data.rows
     require(

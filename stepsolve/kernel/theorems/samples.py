@@ -13,6 +13,7 @@ from stepsolve.kernel.theorems.linear import require_null_basis
 from stepsolve.model import build as b
 from stepsolve.model.terms import TABLE_HEAD, TABLE_TAIL
 from stepsolve.model.theorems import samples as said
+from stepsolve.questions.projections import PrincipalAxes
 from stepsolve.questions.regression import LeastSquares
 from stepsolve.questions.spectral import PrincipalComponents
 
@@ -111,12 +112,16 @@ def _(theorem: said.Correlation, at: Place) -> None:
 
 @checks(said.Components)
 def _(theorem: said.Components, at: Place) -> None:
-    require(theorem.count == at.asked(PrincipalComponents).k, "the number of components")
+    goal = at.goal if isinstance(at.goal, PrincipalAxes) else at.asked(PrincipalComponents)
+    require(theorem.count == goal.k, "the number of components")
 
 
 @checks(said.NoVariance)
 def _(theorem: said.NoVariance, at: Place) -> None:
-    require(covariance_of(at.asked(PrincipalComponents), at).is_zero, "no variance")
+    if isinstance(at.goal, PrincipalAxes):
+        require(at.matrix(at.goal.matrix.term).is_zero, "no variance")
+    else:
+        require(covariance_of(at.asked(PrincipalComponents), at).is_zero, "no variance")
 
 
 @checks(said.Design)

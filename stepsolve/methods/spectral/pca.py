@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import lcm
 from operator import mul
 
+from stepsolve.exact.decide import sign
 from stepsolve.exact.numbers import ONE, Scalar, total
 from stepsolve.exact.radicals import sqrt
 from stepsolve.inputs.data import Data
@@ -31,6 +33,7 @@ from stepsolve.model.theorems.samples import (
     Mean,
     NoVariance,
 )
+from stepsolve.questions.projections import Axes, PrincipalAxes
 from stepsolve.questions.spectral import Principal, PrincipalComponents
 
 LONGEST_SHOWN = 12
@@ -131,18 +134,37 @@ def _eigenvector_check(sheet: Worksheet, spectrum: Spectrum, unit: Unit, value: 
     return line.then("=", Mul((value, unit.name)))
 
 
+def _write_components(sheet: Worksheet, spectrum: Spectrum, k: int) -> list[Unit]:
+    with sheet.inside(Components(k)):
+        units = write_orthonormal(sheet, write_leading_spaces(sheet, spectrum, k), numbered("w"))
+    _write_shares(sheet, spectrum, k)
+    return units
+
+
+def of_covariance(sheet: Worksheet, goal: PrincipalAxes) -> Work:
+    matrix, rows = goal.matrix.name, goal.matrix.rows
+    if any(sign(row[k]) < 0 for k, row in enumerate(rows)):
+        raise InputError("pca.not-covariance")
+    if goal.standardize:
+        matrix, rows = Sym("R"), _write_correlation(sheet, rows)[1]
+    spectrum = write_eigenvalues(sheet, matrix, rows)
+    if any(sign(root.value) < 0 for root in spectrum.roots):
+        raise InputError("pca.not-covariance")
+    units, names = _write_components(sheet, spectrum, goal.k), tuple(name for _, name in spectrum.named)
+    sheet.answer(Axes(matrix, names, assembled(sheet, W, units)))
+    sheet.check(None, *map(partial(_eigenvector_check, sheet, spectrum), units, names))
+    return sheet.work("pca.title")
+
+
 def pca(sheet: Worksheet, goal: PrincipalComponents, data: Data) -> Work:
     k, ddof, standardize, width = goal.k, goal.ddof, goal.standardize, len(data.rows[0])
     mean, centred, covariance = _write_covariance(sheet, data, ddof)
     scales, rows = _write_correlation(sheet, covariance) if standardize else (None, covariance)
     matrix = Sym("R") if standardize else COVARIANCE
     spectrum = write_eigenvalues(sheet, matrix, rows)
-    with sheet.inside(Components(k)):
-        units = write_orthonormal(sheet, write_leading_spaces(sheet, spectrum, k), numbered("w"))
-    _write_shares(sheet, spectrum, k)
+    units = _write_components(sheet, spectrum, k)
     names = tuple(name for _, name in spectrum.named)
     sheet.answer(Principal(MEAN, matrix, names, assembled(sheet, W, units), *_scores(sheet, centred, scales, units)))
-    checks = (_eigenvector_check(sheet, spectrum, each, name) for each, name in zip(units, names, strict=False))
-    sheet.check(None, *checks)
+    sheet.check(None, *map(partial(_eigenvector_check, sheet, spectrum), units, names))
     sheet.figures += pictures.axes_and_projections(data.rows, mean, scales or [ONE] * width, units, data.names)
     return sheet.work("pca.title")

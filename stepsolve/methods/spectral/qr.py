@@ -5,21 +5,20 @@ from fractions import Fraction
 from stepsolve.methods import arithmetic
 from stepsolve.methods.spectral.diagonalize import orthogonality_check
 from stepsolve.methods.spectral.eigenspaces import Named
+from stepsolve.methods.spectral.gram_schmidt import write_gram_schmidt
 from stepsolve.methods.spectral.orthonormal import (
     assembled,
     flipped,
     inner,
     matrix_of,
     normalised,
-    orthogonalised,
     write_completion,
 )
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Define, chain, define
+from stepsolve.model.claims import chain, define
 from stepsolve.model.steps import Work
 from stepsolve.model.terms import Mul, Sym
-from stepsolve.model.theorems.spaces import NoNewDirection
 from stepsolve.questions.spaces import QR, Factors
 
 
@@ -29,15 +28,7 @@ def qr(sheet: Worksheet, goal: QR) -> Work:
     columns = [Named(b.sym(own, j + 1), each) for j, each in enumerate(arithmetic.transposed(given.rows))]
     together = chain(b.side_by_side(*(each.name for each in columns)) if len(columns) > 1 else columns[0].name, name)
     sheet.step("qr.columns", *(define(each.name, sheet.column(each.entries)) for each in columns), together)
-    kept: list[Named] = []
-    with sheet.inside("qr.orthogonalise"):
-        for j, column in enumerate(columns):
-            vector, line = orthogonalised(sheet, column, kept, b.sym(spare, j + 1))
-            sheet.note(None, Define(line))
-            if any(vector.entries):
-                kept.append(vector)
-            else:
-                sheet.note(NoNewDirection(column.name, tuple(earlier.name for earlier in columns[:j])))
+    kept = write_gram_schmidt(sheet, columns, spare, "qr.orthogonalise")
     pairs = [normalised(sheet, each, b.sym("q", k + 1)) for k, each in enumerate(kept)]
     if pairs:
         sheet.step("orthonormal.normalise", *(claim for _, claim in pairs))

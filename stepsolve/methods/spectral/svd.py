@@ -41,7 +41,7 @@ class Singular:
     square: Scalar
 
 
-def _write_values(sheet: Worksheet, spectrum: Spectrum, count: int) -> list[Singular]:
+def write_values(sheet: Worksheet, spectrum: Spectrum, count: int) -> list[Singular]:
     found, lines = [], []
     for root, name in spectrum.named[:count]:
         value, line = root_line(sheet, b.sym("σ", *name.sub), root, name)
@@ -51,7 +51,7 @@ def _write_values(sheet: Worksheet, spectrum: Spectrum, count: int) -> list[Sing
     return found
 
 
-def _write_vectors(sheet: Worksheet, spectrum: Spectrum, key: str, letters: str, count: int) -> list[Unit]:
+def write_vectors(sheet: Worksheet, spectrum: Spectrum, key: str, letters: str, count: int) -> list[Unit]:
     """The first ``count`` orthonormal eigenvectors."""
     with sheet.inside(say(key, matrix=spectrum.matrix)):
         groups = write_leading_spaces(sheet, spectrum, count, letters[0])
@@ -71,7 +71,7 @@ def _over(sheet: Worksheet, value: Scalar) -> Term:
     return b.frac(1, shown) if isinstance(shown, Call | Mul) else sheet.term(1 / value)
 
 
-def _write_images(sheet: Worksheet, name: Term, rows: Matrix, pairs: Sequence[tuple[Unit, Singular]]) -> list[Unit]:
+def write_images(sheet: Worksheet, name: Term, rows: Matrix, pairs: Sequence[tuple[Unit, Singular]]) -> list[Unit]:
     units, lines = [], []
     for label, (right, singular) in zip(numbered("u"), pairs, strict=False):
         units.append(_image(rows, right, singular, label))
@@ -159,14 +159,14 @@ def svd(sheet: Worksheet, goal: SingularValues, method: str) -> Work:
     rows, count = given.rows, min(given.shape)
     height, width = (count, count) if thin else given.shape
     spectrum = write_gram(sheet, name, rows)
-    values = _write_values(sheet, spectrum, count)
-    right = _write_vectors(sheet, spectrum, "svd.right", "ξvβ", width)
+    values = write_values(sheet, spectrum, count)
+    right = write_vectors(sheet, spectrum, "svd.right", "ξvβ", width)
     pairs = [(vector, value) for vector, value in zip(right, values, strict=False) if value.square]
     if method == "both":
-        found = _write_vectors(sheet, write_gram(sheet, name, rows, left=True, letter="μ"), "svd.both", "ηwγ", height)
+        found = write_vectors(sheet, write_gram(sheet, name, rows, left=True, letter="μ"), "svd.both", "ηwγ", height)
         left = _write_matching(sheet, name, rows, pairs, found)
     else:
-        left = _write_images(sheet, name, rows, pairs)
+        left = write_images(sheet, name, rows, pairs)
         if len(left) < height:
             left += write_completion(
                 sheet, name, rows, (b.sym("u", k + 1) for k in range(len(left), height)), height - len(left)
