@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define, chain
 from stepsolve.model.steps import Step, Vector, say
-from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.terms import Mul, Sym, Term
 from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line
 
 
@@ -14,7 +14,7 @@ from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line
 class Bases:
     """A vector of each for every given one that adds a direction."""
 
-    orthogonal: tuple[Sym, ...]
+    orthogonal: tuple[Term, ...]
     orthonormal: tuple[Sym, ...]
 
 

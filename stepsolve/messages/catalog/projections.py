@@ -62,7 +62,7 @@ MESSAGES = {
         "--ddof is for a covariance that is computed from samples, and does not go with --covariance.",
     ),
     "grade.not-best": (
-        "错误：{name} 的秩太大，或误差不是最小的。",
+        "不对：{name} 的秩太大，或误差不是最小的。",
         "wrong: {name} has too high a rank, or not the least error.",
     ),
 }
