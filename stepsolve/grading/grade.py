@@ -122,7 +122,8 @@ def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Test]]:
 
 def _plain(answer: Mapping[str, Any]) -> dict[str, Any]:
     """The values that can be compared directly. Those in a dict, such as estimates, go by their own names."""
-    flat = {**answer, **{key: x for each in answer.values() if isinstance(each, Mapping) for key, x in each.items()}}
+    inner = (each for name, each in answer.items() if isinstance(each, Mapping) and name != "intervals")
+    flat = {**answer, **{key: x for each in inner for key, x in each.items()}}
     return {key: each for key, each in flat.items() if each is None or isinstance(each, Result | bool | int | str)}
 
 
@@ -169,6 +170,10 @@ def _compare(paper: Paper, name: str, ours: Any) -> None:
         (theirs,) = paper.scalar(name)  # the likelihood is flat from our estimate to the last
         paper.need_not_positive(Entry(ours.rows[0][0]) - theirs, "grade.wrong", first=name, place="")
         paper.need_not_positive(theirs - Entry(scalar_of(trend.last)), "grade.wrong", first=name, place="")
+    elif ties := paper.ours.get("intervals", {}).get(name):  # every median is an estimate
+        (theirs,), (low, high) = paper.scalar(name), (Entry(end.rows[0][0]) for end in ties)
+        paper.need_not_positive(low - theirs, "grade.wrong", first=name, place="")
+        paper.need_not_positive(theirs - high, "grade.wrong", first=name, place="")
     else:
         _need_value(paper, name, as_near(ours))
 

@@ -62,6 +62,13 @@ def ols(
     '"2 4" --cdf "1-x^(-beta)" --param beta --support "x>1"',
     '"1 2 1" --density "1: p^2; 2: 2p*(1-p); 3: (1-p)^2" --param p',
     '--density "0<x<1: theta; 1<=x<2: 1-theta; otherwise: 0" --param theta',
+    '"1 2 6" --density "1/theta*e^(-(x-mu)/theta)" --param theta --param mu --support "x>=mu"',
+    '"1 2 4 7" --density "1/2*e^(-|x-mu|)" --param mu',
+    'bernoulli "1 0 1 1" --prior "Beta(2,2)"',
+    'poisson "0 0" --prior "Gamma(1,2)"',
+    'categorical "1 3 3 2 3"',
+    '"1 2 2 3" --density "1: a; 2: b; 3: 1-a-b" --param a --param b',
+    'normal "1 2; 2 1; 3 5; 2 4"',
 )
 def mle(
     family: TextInput = None,
@@ -71,28 +78,48 @@ def mle(
     cdf: FormulaInput = None,
     param: FormulasInput = (),
     support: FormulasInput = (),
+    prior: FormulasInput = (),
     column: TextInput = None,
     given: FormulasInput = (),
     **options: Unpack[Options],
 ) -> "Posed":
-    """Maximum likelihood for a named family, or for a ``density`` or a ``cdf`` in x with the parameter ``param``.
+    """Maximum likelihood for a named family, or for a ``density`` or a ``cdf`` in x with the parameters ``param``.
 
-    The families are normal, bernoulli, poisson, exponential, uniform and geometric. A formula may be in pieces, or a
-    table: LaTeX's cases, or "0: p; 1: 1-p". With no ``data``, the sample has any size. The answer has ``estimates``,
-    by name; one that does not exist is None.
+    The families are normal (multivariate on a table), bernoulli, poisson, exponential, uniform, geometric, laplace and
+    categorical. A formula may be in pieces, or a table: LaTeX's cases, or "0: p; 1: 1-p". With no ``data``, the sample
+    has any size. With a ``prior``, such as "Beta(2,2)" or a density in the parameters, the posterior is maximized.
+    The answer has ``estimates``, by name; one that does not exist is None.
     """
-    from stepsolve.inputs.posed.likelihood import TypedPieces, read_sampling
-    from stepsolve.methods.fitting import counts, cumulative, densities, families, mle
+    from stepsolve.inputs.posed.likelihood import Labels, TypedPieces, Vectors, read_sampling
+    from stepsolve.methods.fitting import (
+        categorical,
+        counts,
+        cumulative,
+        densities,
+        families,
+        frequencies,
+        gaussian,
+        joint,
+        mle,
+    )
     from stepsolve.methods.fitting.samples import Numbers
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.likelihood import N, NormalEstimation, UniformEstimation, X
 
-    read, sheet = read_sampling(family, data, density, cdf, param, support, column, given), worksheet(options)
+    read, sheet = read_sampling(family, data, density, cdf, param, support, column, given, prior), worksheet(options)
+    if isinstance(read, Vectors):
+        return gaussian.estimation(sheet, read)
+    if isinstance(read, Labels):
+        return categorical.estimation(sheet, read)
     sample, notes = read.sample, read.notes
     values = Numbers(sheet, [sample]).vector(sample) if sample else None
+    if isinstance(read.density, TypedPieces) and read.density.parameters[1:]:
+        return frequencies.estimation(sheet, read.density, sample, notes)
     if isinstance(read.density, TypedPieces):
         by_counts = counts.estimation(sheet, read.density, values, notes)
         return Posed(by_counts, counts.CountEstimator(sheet, by_counts, sample).work())
+    if read.density and not read.density.is_plain:
+        return joint.estimation(sheet, read.density, read.family, sample, notes)
     if typed := read.density:
         factored = cumulative.density_from(typed) if typed.is_cdf else densities.density_of(typed, read.family)
         goal = mle.estimation(sheet, factored, sample, values, notes)
@@ -102,15 +129,18 @@ def mle(
     return Posed(uniform := UniformEstimation(X, N, values, notes), families.uniform(sheet, uniform, sample))
 
 
-@problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual")
+@problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian")
 def derive(
-    topic: Literal["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual"], **options: Unpack[Options]
+    topic: Literal["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian"],
+    **options: Unpack[Options],
 ) -> "Posed":
     """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
-    from stepsolve.methods.fitting import derive
+    from stepsolve.methods.fitting import derive, gaussian
     from stepsolve.questions.derivations import DERIVATIONS
     from stepsolve.questions.goal import Posed
 
+    if topic == "gaussian":
+        return gaussian.derivation(worksheet(options))
     goal = DERIVATIONS[topic]()
     return Posed(goal, derive.derive(worksheet(options), goal, topic))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Generic, TypeVar
 
 from stepsolve.model import build as b
@@ -59,8 +60,8 @@ class Estimate:
     provided: tuple[Chain, ...] = ()
 
 
-@dataclass(frozen=True)
-class Estimation(Sampled[Estimate]):
+@dataclass(frozen=True, kw_only=True)
+class OfDensity(Sampled[_Answer], Generic[_Answer]):
     """``conditions`` are on an observation and the parameter, with the ends of its range left aside if ``is_opened``.
 
     ``inferred`` narrows the range to where the density is positive, and ``limits`` are the range with its ends.
@@ -69,18 +70,26 @@ class Estimation(Sampled[Estimate]):
 
     function: Sym
     density: Term
-    parameter: Sym
-    key: str
-    family: str | None
     conditions: tuple[Chain, ...]
     is_opened: bool
     inferred: tuple[Chain, ...]
     limits: tuple[Chain, ...]
     cdf: Define | None = None
 
+    @property
+    def formula(self) -> Define:
+        return self.cdf or define(Apply(self.function, (self.variable,)), self.density)
+
+
+@dataclass(frozen=True)
+class Estimation(OfDensity[Estimate]):
+    parameter: Sym
+    key: str
+    family: str | None
+
     def statement(self) -> Iterator[Step]:
         words = say(f"mle.problem-{self.family or ('cdf' if self.cdf else 'typed')}", name=self.parameter)
-        yield line(words, self.cdf or define(Apply(self.function, (self.variable,)), self.density))
+        yield line(words, self.formula)
         if self.conditions:
             yield line("mle.where-inside" if self.is_opened else "mle.where", assumed(*self.conditions))
         if self.inferred:
@@ -146,6 +155,11 @@ class UniformEstimation(Sampled[Pair]):
 
     def keys(self, answer: Pair) -> Keys:
         return {"estimates": dict(zip("ab", map(_value, answer), strict=True))}
+
+
+def root(value: Term, power: Fraction) -> Term:
+    """θ, where θ to that power is the value."""
+    return b.sqrt(value) if power == 2 else b.call("root", value, power) if power > 2 else b.power(value, 1 / power)
 
 
 def _value(estimate: Chain | None) -> Term | Formula | None:

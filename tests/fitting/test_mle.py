@@ -141,7 +141,7 @@ def test_other_letters_are_known_constants():
         (("exponential", "-1"), {}, "never negative"),
         (("geometric", "2 0"), {}, "positive whole number"),
         (("gamma",), {}, "choices"),
-        (("normal", "1 2; 3 4"), {}, "--column"),
+        (("poisson", "1 2; 3 4"), {}, "--column"),
         (("normal",), {"density": "1/t"}, "not both"),
         (("2",), {"density": "t*x^(t-1)", "support": "0<x<1"}, "outside the support"),
         (("2 5",), {"density": "1", "support": "t<=x<=t+1"}, "no interval"),

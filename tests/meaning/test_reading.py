@@ -105,7 +105,6 @@ def test_e_is_a_letter_among_its_neighbours():
         ("kkt x --st 'x>=1 or x<=0'", "“or”"),
         (r"kkt x --st 'x\ge1 \text{ or } x\le0'", "“or”"),
         ("kkt 'c+d+e+e^x'", "Euler's number and a letter"),
-        ("mle --density 'e^(-(x-m)/t)/t' --param t --param m --support x>=m", "Keep one --param"),
         ("mle --density 't*x^(t-1)'", "--support"),
         ("mle --density 1/t", "--support"),
         ("calc '|A-λ|' --let 'A=1 2;3 4'", "A - λI"),

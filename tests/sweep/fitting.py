@@ -36,6 +36,22 @@ PIECES = [
     "0<x<1/2: 2*T; 1/2<=x<1: 2-2*T; otherwise: 0",
     "0<x<=1/2: 8*T*x; 1/2<x<1: 2*(1-T)",
 ]
+JOINT = [
+    ("1/c*exp(-(x-a)/c)", ["x>=a"]),
+    ("1/(2*c)*exp(-|x-a|/c)", []),
+    ("1/sqrt(2*pi*c^2)*exp(-(x-a)^2/(2*c^2))", []),
+    ("a*c^a/x^(a+1)", ["x>=c"]),
+    ("1/(c-a)", ["a<=x<=c"]),
+]
+PRIORS = {
+    "bernoulli": ["Beta(2,2)", "Beta(1,1)", "Beta(1/2,1/2)", "Beta(1,3)", "Beta(a,b)", "2p"],
+    "geometric": ["Beta(2,3)", "Beta(1,1)"],
+    "poisson": ["Gamma(1,2)", "Gamma(1/2,1)", "Gamma(a,b)", "N(1,2)"],
+    "exponential": ["Gamma(2,1)", "1/lambda"],
+    "normal": ["N(0,1)", "N(m,t^2)"],
+    "laplace": [None, "b~Gamma(2,1)"],
+    "categorical": [None, "Dirichlet(2)", "Dirichlet(1/2)", "Dirichlet(1,2,3)"],
+}
 RANGES = [None, None, "0<T<1/2", "T>=1/4", "1/10<=T<=2/5"]
 SCALAR_TERMS = "x x^2 x*y y^3 1 x/y 1/(1+x^2) exp(x*y) ln(x^2+y^2) sqrt(x^2+1) sin(x)*cos(y) x^y sqrt(x*y) 2^x".split()  # noqa: SIM905
 MATRIX_TERMS = ["w^T A w", "b^T w", r"\|A w-b\|^2", "w^T w", "ln(1+exp(b^T w))", "(b^T w)^2", "w^T A^T A w"]
@@ -63,8 +79,24 @@ def ols(draw):
     return Trial([table.columns(0, -1), table.columns(-1, None)], options, agrees)
 
 
+def _several(draw, count):
+    """Several parameters, a prior, or a table."""
+    if draw.random() < 0.15:
+        return Trial(["normal", draw.matrix(max(count, 2), draw.choice([2, 3]), RATIONAL)])
+    if draw.random() < 0.5:
+        density, support = draw.choice(JOINT)
+        sample = [" ".join(draw.choices(["1", "2", "0.5", "7/3"], k=count))] if count else []
+        bound = draw.choice([[], [], ["a>=1"], ["a<2"], ["c<=1"], ["c>1/2"]])
+        return Trial(sample, {"density": density, "param": ["a", "c"], "support": [*support, *bound]})
+    family, priors = draw.choice(list(PRIORS.items()))
+    sample = [" ".join(draw.choices(FAMILIES.get(family, [COUNTS])[0], k=count))] if count else []
+    return Trial([family, *sample], {"prior": draw.choice(priors)})
+
+
 def mle(draw):
     count = draw.choice([0, 1, 2, 3, 5, 14])
+    if draw.random() < 0.4:
+        return _several(draw, count)
     if draw.random() < 0.6:
         name = draw.choice(["theta", "t", "a", "lambda", "n", "L", "N"])
         pieces = [(text, draw.choice(RANGES)) for text in PIECES]

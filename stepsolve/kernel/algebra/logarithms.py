@@ -35,6 +35,8 @@ def _of_generator(factor: Scalar, known: Known) -> Scalar | None:
 
     from stepsolve.exact.bridge import from_sympy
 
+    if any(isinstance(each, Surd) and each.value(-1) == factor for each in generators(factor)):
+        return -logarithm(1 / factor, known)
     match [each for each in generators(factor) if each.value() == factor]:
         case [Surd() as surd]:
             return logarithm(surd.radicand, known) / 2

@@ -70,11 +70,12 @@ def ends_of(goal: asked.Estimation, at: Place) -> list[End]:
 
 @checks(said.DensityOf)
 def _(theorem: said.DensityOf, at: Place) -> None:
-    require_derivative_of_cdf(goal := at.asked(asked.Estimation))
+    goal: asked.OfDensity[Any] = at.asked(asked.OfDensity)
+    require_derivative_of_cdf(goal)
     require(not at.scalar(theorem.density) - at.scalar(goal.density), "the density")
 
 
-def require_derivative_of_cdf(goal: asked.Estimation) -> None:
+def require_derivative_of_cdf(goal: asked.OfDensity[Any]) -> None:
     cdf = required(goal.cdf, Define, "a distribution function").chain.terms[1]
     require(not derivative(scalar_of(cdf), symbol(goal.variable)) - scalar_of(goal.density), "the derivative")
 

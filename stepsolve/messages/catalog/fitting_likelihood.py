@@ -2,11 +2,11 @@
 
 MESSAGES = {
     "about.mle": ("最大似然估计", "maximum-likelihood estimate"),
-    "about.mle.family": ("normal、bernoulli、poisson、exponential、uniform 或 geometric，也可写中文名称，如“正态”；用 --density 或 --cdf 时省略", "normal, bernoulli, poisson, exponential, uniform or geometric; left out with --density or --cdf"),
-    "about.mle.data": ("样本值或数据文件；省略时对一般的 n 推导", "the sample, or a file; without it, the derivation is for any n"),
+    "about.mle.family": ("normal、bernoulli、poisson、exponential、uniform、geometric、laplace 或 categorical，也可写中文名称，如“正态”；用 --density 或 --cdf 时省略", "normal, bernoulli, poisson, exponential, uniform, geometric, laplace or categorical; left out with --density or --cdf"),
+    "about.mle.data": ("样本值或数据文件（normal 可以是每行一个样本的表）；省略时对一般的 n 推导", "the sample, or a file (for normal, also a table with a row for each observation); without it, the derivation is for any n"),
     "about.mle.density": ("自己给出的概率密度或分布律，自变量为 x；分段函数或分布律表可写成 cases，或写成 \"0: p; 1: 1-p\"", "a density or probability function of your own, in x; pieces or a table as LaTeX's cases, or as \"0: p; 1: 1-p\""),
     "about.mle.cdf": ("分布函数，自变量为 x；用来代替 --density", "a distribution function in x, in place of --density"),
-    "about.mle.param": ("密度中待估计的参数", "the parameter of that density to estimate"),
+    "about.mle.param": ("密度中待估计的参数，可重复", "a parameter of that density to estimate; may be repeated"),
     "about.mle.support": ("x 和参数的取值范围，如 \"0<x<1\"，可重复", "where x and the parameter may lie, such as \"0<x<1\"; may be repeated"),
     "about.mle.column": ("样本所在列的列名或列号", "the heading or number of the sample's column"),
     "mle.no-family": ("请指明分布（{choices}），或用 --density 给出密度。", "Name a family ({choices}), or give a density with --density."),
@@ -14,7 +14,7 @@ MESSAGES = {
     "mle.family-and-density": ("分布的名称、--density 和 --cdf 只能给一个。", "Give either a family or a formula (--density or --cdf), not both."),
     "mle.needs-density": ("--param 和 --support 只能与 --density 或 --cdf 同用。", "--param and --support go only with --density or --cdf."),
     "mle.which-column": ("样本应为一行或一列，而这里有 {count} 列；请用 --column 选出一列。", "A sample is one row or one column, but there are {count} columns; choose one with --column."),
-    "mle.which-parameter": ("请用 --param 指明一个待估计的参数；其余字母按已知常数处理。", "Name the one parameter to estimate with --param; any other letters are known constants."),
+    "mle.which-parameter": ("请用 --param 逐个指明待估计的参数；其余字母按已知常数处理。", "Name each parameter to estimate with --param; any other letters are known constants."),
     "mle.absent-parameter": ("密度及其取值范围中都没有参数 {name}。", "The parameter {name} is in neither the density nor its support."),
     "mle.which-variable": ("请把密度的自变量写成 x；字母 i 和带下标的 x 留给样本使用。", "Write the density's variable as x; the letter i and x with a subscript are kept for the sample."),
     "mle.bad-density": ("密度或其取值范围无法使用：{why}。", "The density or its support cannot be used: {why}."),

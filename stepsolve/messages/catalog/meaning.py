@@ -42,7 +42,6 @@ MESSAGES = {
     "grad.independent-entries": ("对 {name} 求导时，把它的各个元素看作相互独立的变量。", "In differentiating by {name}, its entries are taken as independent."),
     "grad.domain": ("为使参与比较的各式都是实数且可导，设", "So that what is compared is real and has a derivative, suppose that"),
     "grad.by-symmetry": ("由 {symmetry}，得", "Since {symmetry},"),
-    "mle.several-parameters": ("自定义的密度只能估计一个参数，但给出了 {names}。请只留一个 --param；其余的字母是已知常数，可用 --given 给出它们的值。", "A density of your own can have one parameter estimated, but {names} were named. Keep one --param; the other letters are known constants, and --given can give their values."),
     "mle.needs-support": ("在这个范围上似然函数没有最大值，或与样本无关。请用 --support 给出密度不为零的范围，如 --support \"0<x<1\"。", "On this range the likelihood has no maximum, or does not depend on the sample. Say where the density is not zero, as in --support \"0<x<1\"."),
 
     "facts.unknown": ("看不懂已知条件“{fact}”。最接近的写法是“{nearest}”。", "The fact “{fact}” is not in a known form. The nearest is “{nearest}”."),

@@ -12,7 +12,7 @@ from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.methods.fitting import ranges
 from stepsolve.methods.fitting.densities import Density, Expr, gap, opened
 from stepsolve.methods.fitting.likelihood import Likelihood, Peak
-from stepsolve.methods.fitting.notation import INDEX, over_product, over_rows
+from stepsolve.methods.fitting.notation import over_product, over_rows
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
@@ -21,7 +21,7 @@ from stepsolve.model.claims import Chain, assumed, chain, define, iff, relation
 from stepsolve.model.steps import Message, Work, say
 from stepsolve.model.terms import Apply, Deriv, Sym, Term, names_in, substitute
 from stepsolve.model.theorems import likelihood as said
-from stepsolve.questions.likelihood import Estimate, Estimation, Sampled
+from stepsolve.questions.likelihood import Estimate, Estimation, Sampled, root
 
 _SHORT = 10  # the most logarithms and roots in a value that is printed exactly
 _COURSES: dict[int, said.Course] = {1: "rising", -1: "falling", 0: "flat"}  # by the sign of the derivative
@@ -118,8 +118,8 @@ class Estimator:
         value = self._at_data(peak.value)
         if value.has(sp.zoo, sp.nan) or peak.power != 1 and value.is_positive is False:
             return False
-        root = value ** to_sympy(1 / peak.power)
-        return all((each.side * (each.value - root)).is_positive is not False for each in self._ends(self.sample))
+        zero = value ** to_sympy(1 / peak.power)
+        return all((each.side * (each.value - zero)).is_positive is not False for each in self._ends(self.sample))
 
     def _oriented(self, expr: Expr) -> tuple[Expr, list[Chain]]:
         """A product with each bracket turned to be positive, and the signs of the sums in it.
@@ -156,12 +156,12 @@ class Estimator:
         product = b.mul(factor, b.sub(value, raised))
         sheet.step("mle.factor", chain(self.slope, product), relation(factor, ">", 0))
         sheet.note(reason := said.Peak(value, k))
-        general, provided = _root(value, k), (*self.provided, *provisos)
+        general, provided = root(value, k), (*self.provided, *provisos)
         if not self.sample:
             return Estimate(chain(hat(self.name), general), reason, provided)
         exact = from_sympy(self._at_data(peak.value) ** to_sympy(1 / k))
         put_in = self._put_in(self.sample)
-        line = worked(hat(self.name), general, *[_root(likelihood.shown(zero, put_in), k)] if put_in else [])
+        line = worked(hat(self.name), general, *[root(likelihood.shown(zero, put_in), k)] if put_in else [])
         if len(generators(exact)) > 1:
             line = sheet.with_decimal(line, exact)
         else:
@@ -203,7 +203,7 @@ class Estimator:
             raise NoAnswer("mle.no-closed-form")
         self._put_in(sample)
         sheet.note("mle.becomes", worked(self.slope, self._score(), term_of(score)))
-        roots = [each for each in _real_roots(score, theta) if inside.contains(each)] if score != 0 else []
+        roots = [each for each in real_roots(score, theta) if inside.contains(each)] if score != 0 else []
         if len(roots) > 1 or roots and isinstance(roots[0], sp.CRootOf):
             raise NoAnswer("mle.no-closed-form")
         if roots:
@@ -241,7 +241,7 @@ class Estimator:
         point = ranges.typical(density) | {self.likelihood.n: sp.S.One}
         side = 0 if self.likelihood.sums_in(self.score) else int(sp.sign(self.score.xreplace(point)))
         found = ranges.ends(density, [each for each in self.limits if gap(each).has(x)], [x])
-        bounds = [self._extreme(each) for each in found if each.side == (side or -1) and each.attained]
+        bounds = [ranges.extreme(density, each) for each in found if each.side == (side or -1) and each.attained]
         if not bounds or self.likelihood.sums_in(self.score):
             raise NoAnswer("mle.no-closed-form")
         fixed = ranges.ends(density, [own for own in self.limits if not gap(own).has(x)], [x])
@@ -252,23 +252,12 @@ class Estimator:
         self.sheet.step(trend := said.Trend(self.name, _COURSES[side], end, by_support=bool(side)))
         return Estimate(chain(hat(self.name), end), trend, self.provided)
 
-    def _extreme(self, end: ranges.End) -> Term:
-        """The tightest of the bounds that the observations set."""
-        least = (end.value.diff(self.density.x) * end.side).is_positive
-        extreme = b.call("minover" if least else "maxover", INDEX, entry_of(self.density.variable))
-        rest, own = end.value.as_independent(self.density.x, as_Add=True)
-        return b.add(substitute(term_of(own), {self.density.variable: extreme}), term_of(rest))
-
 
 def _extremes(sample: Column) -> list[Expr]:
     return [to_sympy(pick(sample.values)) for pick in (min, max)]
 
 
-def _root(value: Term, power: Fraction) -> Term:
-    return b.sqrt(value) if power == 2 else b.call("root", value, power) if power > 2 else b.power(value, 1 / power)
-
-
-def _real_roots(score: Expr, theta: Expr) -> list[Expr]:
+def real_roots(score: Expr, theta: Expr) -> list[Expr]:
     try:
         return list(dict.fromkeys(sp.Poly(sp.numer(score), theta).real_roots()))
     except (NotImplementedError, sp.polys.polyerrors.BasePolynomialError):

@@ -8,11 +8,14 @@ from math import inf
 import sympy as sp
 
 from stepsolve.exact.bridge import to_sympy
-from stepsolve.exact.expressions import expr_of
+from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.messages.errors import InputError, NoAnswer
 from stepsolve.methods.fitting.densities import Density, Expr, closed, gap
+from stepsolve.methods.fitting.notation import INDEX
 from stepsolve.methods.fitting.samples import Column
+from stepsolve.model import build as b
 from stepsolve.model.claims import Chain
+from stepsolve.model.terms import Term, substitute
 
 _TRIED = tuple(map(sp.Rational, (2, 1, 3, 10, 1000, -2, -10))) + tuple(sp.Rational(k, 20) for k in (10, 1, 19, 30, -10))
 _MOST_TRIED = 4  # letters
@@ -98,3 +101,11 @@ def typical(density: Density) -> dict[Expr, Expr]:
         if all(each.xreplace(point).is_positive for each in gaps):
             return point
     raise InputError("mle.no-range", name=density.parameter.key)
+
+
+def extreme(density: Density, end: End) -> Term:
+    """The tightest of the bounds that the observations set."""
+    least = (end.value.diff(density.x) * end.side).is_positive
+    observation = b.call("minover" if least else "maxover", INDEX, b.entry_of(density.variable))
+    rest, own = end.value.as_independent(density.x, as_Add=True)
+    return b.add(substitute(term_of(own), {density.variable: observation}), term_of(rest))

@@ -1,0 +1,57 @@
+"""The multivariate normal and the categorical distribution."""
+
+MESSAGES = {
+    "gaussian.title": ("多元正态分布的最大似然估计", "Maximum likelihood for the multivariate normal"),
+    "gaussian.problem": ("样本的 $n$ 个观测值 $x_i$ 相互独立，都服从 $d$ 元正态分布。求均值向量 $\\mu$ 和正定的协方差矩阵 $\\Sigma$ 的最大似然估计。设", "The $n$ independent observations $x_i$ are normal in $d$ dimensions. Estimate the mean $\\mu$ and the positive definite covariance matrix $\\Sigma$ by maximum likelihood. Let"),
+    "gaussian.log-likelihood": ("对数似然函数是各观测值处密度的对数之和：", "The log-likelihood is the sum of the logarithms of their densities:"),
+    "gaussian.table": ("下表的每一行是一个观测值。", "Each row of this table is an observation."),
+    "gaussian.headings": ("各列依次是 {headings}。", "The columns are {headings}."),
+    "gaussian.open": ("把对数展开。", "Open the logarithm."),
+    "gaussian.moments": ("记样本均值和样本的二阶中心矩为", "Let the sample's mean, and its mean scatter about that, be"),
+    "gaussian.split": ("把 $x_i-\\mu$ 拆成 $x_i-\\bar{x}$ 与 $\\bar{x}-\\mu$ 之和。离差之和为零，所以交叉项消失；再把二次型写成迹，并轮换其中的因子。", "Split $x_i-\\mu$ into $x_i-\\bar{x}$ and $\\bar{x}-\\mu$. The deviations add up to zero, so the cross terms vanish. Then write each quadratic form as a trace, and cycle its factors."),
+    "gaussian.so": ("于是", "So"),
+    "gaussian.by-mean": ("对 $\\mu$ 求梯度。", "Take the gradient by $\\mu$."),
+    "gaussian.by-covariance": ("再对 $\\Sigma$ 求梯度：行列式的对数的梯度是 $\\Sigma^{-1}$，而 $\\Sigma^{-1}$ 的微分是在 $\\Sigma$ 的微分两侧各乘 $\\Sigma^{-1}$，再变号。", "Then by $\\Sigma$. The gradient of the log-determinant is $\\Sigma^{-1}$, and the differential of $\\Sigma^{-1}$ is minus that of $\\Sigma$, with $\\Sigma^{-1}$ on each side."),
+    "categorical.mle": ("最大似然估计", "maximum-likelihood estimate"),
+    "categorical.map": ("最大后验估计", "maximum a posteriori (MAP) estimate"),
+    "categorical.problem": ("总体取 {categories} 的概率依次为 {names}，其和为 $1$。求这些概率的{kind}。", "The categories {categories} have the probabilities {names}, which add up to $1$. Find their {kind}."),
+    "categorical.problem-general": ("总体分为 $K$ 类，第 $k$ 类的概率为 $p_k$，各概率之和为 $1$。求这些概率的{kind}。", "There are $K$ categories. Category $k$ has the probability $p_k$, and these add up to $1$. Find their {kind}."),
+    "categorical.table": ("求参数 {names} 的最大似然估计。总体取 {categories} 的概率依次为 {formulas}。", "Estimate {names} by maximum likelihood. The values {categories} have the probabilities {formulas}."),
+    "categorical.free": ("先不管这些概率的具体形式，把它们记为 {names}，只要求其和为 $1$。", "First leave the formulas aside. Call the probabilities {names}, and ask only that they add up to $1$."),
+    "categorical.match": ("再求参数的值，使表中的概率恰好是这些值。", "Now find the parameters at which the table has just these probabilities."),
+    "categorical.no-match": ("参数的取值范围内，没有唯一的一组值使各个概率等于样本的频率；有多个参数的分布律表只在这种情形下求解。", "No single choice of the parameters in their range makes the probabilities equal the sample's frequencies. A table with several parameters is worked only if one does."),
+    "categorical.needs-data": ("一般的公式要除以可能为零的频数；请给出样本值。", "The general formula would divide by counts that may be zero. Give the sample."),
+    "categorical.bad-table": ("有多个参数的分布律表中，取值应为互不相同的数，概率应为这些参数的多项式，且其和为 1。", "In a table with several parameters, the values must be different numbers, and the probabilities polynomials in those parameters that add up to 1."),
+    "categorical.prior": ("先验是 Dirichlet 分布，各类的参数为 {values}。", "The prior is Dirichlet, with {values} for the categories' parameters."),
+    "categorical.sample": ("样本的 {count} 个观测值相互独立，依次为 {values}。", "The {count} independent observations are {values}."),
+    "categorical.sample-long": ("样本有 {count} 个相互独立的观测值，开头的是 {values}。", "There are {count} independent observations. The first are {values}."),
+    "categorical.sample-general": ("各观测值相互独立，其中属于第 $k$ 类的有 $N_k$ 个。", "The observations are independent, and $N_k$ of them are in category $k$."),
+    "categorical.posterior": ("后验密度正比于似然函数与先验密度之积；先验使每个概率的指数增加它的参数减 $1$。取对数，略去常数。", "The posterior is proportional to the likelihood times the prior, which adds its parameter less $1$ to each exponent. Take the logarithm, without its constant."),
+    "categorical.differentiate": ("对 $\\ell$ 中出现的概率求偏导数。", "Differentiate by each probability that is in $\\ell$."),
+    "categorical.one-term": ("对含 $p_k$ 的项求偏导数。", "Differentiate the terms that hold $p_k$."),
+    "categorical.multiplier": ("令偏导数为零，解出各个概率并相加；取 {name} 使这个和为 $1$。", "Set each derivative to zero, solve for the probabilities and add them up. Then choose {name} to make this sum $1$."),
+    "categorical.unbounded": ("若某一类没有观测值，而它的先验参数小于 1，后验密度就无界，没有最大值。请给出使各类都不如此的数据，或取不小于 1 的参数。", "If a category has no observation and its prior parameter is below 1, the posterior has no bound and no maximum. Give data in which that does not happen, or parameters of at least 1."),
+    "categorical.letters": ("先验的参数不能用 p、k、K、N 或 ℓ，这些字母在解答中另有用途。", "The prior's parameters cannot be called p, k, K, N or ℓ, which the solution uses."),
+    "categorical.too-many": ("样本中有 {count} 个不同的类别，最多只能有 {most} 个。", "There are {count} categories, and at most {most} are worked."),
+    "categorical.sizes": ("先验有 {size} 个参数，而样本中出现了 {count} 个类别，无法一一对应。请把类别编号为 1 到 {size}。", "The prior has {size} parameters, which cannot be matched with the sample's {count} categories. Number the categories from 1 to {size}."),
+}  # fmt: skip
+
+ASSERTIONS = {
+    "gaussian.greatest": (
+        "两个梯度在 $\\mu$ 取 $\\bar{x}$、$\\Sigma$ 取 $S$ 时都为零。说明这是最大值点：$\\Sigma^{-1}$ 正定，所以 $\\bar{x}-\\mu$ 的二次型只在 $\\mu$ 取 $\\bar{x}$ 时最小。若 $S$ 可逆，则 $\\Sigma^{-1}S$ 的特征值 $\\lambda$ 都为正，括号中其余两项等于 $\\ln\\det S$ 加上各个 $\\lambda-\\ln\\lambda$ 之和，它只在每个 $\\lambda$ 都是 $1$，即 $\\Sigma$ 取 $S$ 时最小。",
+        "Both gradients vanish where $\\mu$ is $\\bar{x}$ and $\\Sigma$ is $S$. This is the maximum: $\\Sigma^{-1}$ is positive definite, so the form in $\\bar{x}-\\mu$ is least just where $\\mu$ is $\\bar{x}$. If $S$ is invertible, the eigenvalues $\\lambda$ of $\\Sigma^{-1}S$ are positive, and the other two terms in the bracket are $\\ln\\det S$ plus the sum of $\\lambda-\\ln\\lambda$ over them. That is least just where every $\\lambda$ is $1$, which is where $\\Sigma$ is $S$.",
+    ),
+    "gaussian.put-in": ("代入样本，依次算出 $\\bar{x}$ 和 $S$。", "Now use the sample, to find $\\bar{x}$ and then $S$."),
+    "gaussian.answer": ("只要 $S$ 可逆，即观测值不全在同一个超平面上，最大似然估计就是", "Provided that $S$ is invertible, which is when no hyperplane holds all the observations, the estimates are"),
+    "gaussian.singular": (
+        "$S$ 不可逆：观测值都在同一个超平面上。$\\Sigma$ 趋于 $S$ 时似然函数无界，所以 $\\Sigma$ 的最大似然估计不存在。对每个 $\\Sigma$，使似然函数最大的均值都是",
+        "$S$ is singular: one hyperplane holds all the observations. The likelihood grows without bound as $\\Sigma$ nears $S$, so $\\Sigma$ has no estimate. For every $\\Sigma$, the likeliest mean is",
+    ),
+    "categorical.tally": ("数出各类的观测值个数，依次为 {counts}。", "Count the observations in each category: {counts}."),
+    "categorical.likelihood": ("写出似然函数：每个概率的指数是该类的观测值个数。", "Write down the likelihood: each probability is raised to its count."),
+    "categorical.lagrangian": ("各概率之和为 $1$，用拉格朗日乘数法。", "The probabilities add up to $1$, so use a Lagrange multiplier."),
+    "categorical.gibbs": (
+        "于是 {p} 等于它的对数的系数在系数总和中所占的比例（系数为零时取零）。说明这是最大值点：任取另一组概率，把其中每个概率与这个比例之比记为 $t$，则 $\\ln t$ 不超过 $t-1$，且只在 $t$ 为 $1$ 时相等；按系数加权求和，可知 $\\ell$ 在那里更小（吉布斯不等式）。",
+        "So {p} is the share that the coefficient of its logarithm has of all the coefficients, even if that is zero. This is the maximum. Take any other probabilities, and let $t$ be the ratio of each to its share. Then $\\ln t$ is below $t-1$ unless $t$ is $1$; added up with the coefficients as weights, this shows that $\\ell$ is lower there (Gibbs's inequality).",
+    ),
+}  # fmt: skip
