@@ -1,6 +1,6 @@
 """Estimates of several parameters, of a median, or under a prior."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from stepsolve.model import build as b
@@ -54,6 +54,10 @@ class JointEstimation(OfDensity[Estimates]):
     @property
     def prior_density(self) -> Term:
         return self.prior.chain.terms[1] if self.prior else b.ONE
+
+    def put_in(self, term: Term, settled: Mapping[Term, Term]) -> Term:
+        """With a value for each estimate that is settled."""
+        return substitute(term, {self.hats[name]: value for name, value in settled.items()})
 
     def general(self, reason: Stage) -> Term | None:
         """The estimate for any sample, in terms of those before it."""

@@ -172,3 +172,11 @@ def test_the_gaussian_derivation_holds_at_any_size():
 def test_a_sum_that_needs_higher_moments_is_not_decided():
     with pytest.raises(Exception, match="moments"):
         Moments()(gaussian.total(b.power(gaussian.distance(gaussian.X_I), 2)))
+
+
+def test_long_samples():
+    rng = np.random.default_rng(0)
+    labels, sizes = rng.integers(1, 4, 2000), rng.integers(2, 60, 40)
+    assert np.allclose(floats(*estimates(stepsolve.mle("categorical", labels))), np.bincount(labels)[1:] / 2000)
+    pareto = stepsolve.mle(data=sizes, density="a*c^a/x^(a+1)", param=["a", "c"], support="x>=c")
+    assert np.allclose(floats(estimates(pareto)), stats.pareto.fit(sizes, floc=0)[::2])

@@ -13,7 +13,7 @@ from stepsolve.kernel.theorems.likelihood import extremes_of, require_derivative
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.claims import System
-from stepsolve.model.terms import Sym, Term
+from stepsolve.model.terms import Term
 from stepsolve.model.theorems.joint import AtData, AtMedian, Crest, Edge
 from stepsolve.model.theorems.likelihood import Observed
 from stepsolve.questions.joint import Estimates, Found, JointEstimation
@@ -44,7 +44,7 @@ def _(goal: JointEstimation, answer: Estimates, at: Place) -> None:
             _require_value(goal, found, settled)
         else:
             require(found.line.terms[1:] == (goal.general(reason),) and not found.ties, "the estimate")
-        settled[name] = found.line.exact_end
+        settled[name] = goal.put_in(found.line.exact_end, settled)
     require(set(settled) == set(goal.names), "every parameter")
 
 
@@ -70,7 +70,7 @@ def _require_value(goal: JointEstimation, found: Found, settled: dict[Term, Term
     assert found.line
     reason, general = found.reason, stages.in_range(goal)
     at = stages.with_sample(goal, general)
-    value, ties = at.scalar(found.line.exact_end), [at.scalar(end) for end in found.ties or ()]
+    value, ties = at.scalar(goal.put_in(found.line.exact_end, settled)), [at.scalar(end) for end in found.ties or ()]
     if isinstance(reason, AtMedian):
         low, high = stages.medians(goal, at)
         require(value == (low + high) / 2 and ties == ([] if low == high else [low, high]), "the medians")
@@ -90,6 +90,5 @@ def _best(goal: JointEstimation, reason: Crest | Edge | AtData, settled: dict[Te
         for left, link, right in relations(System(reason.provided)):
             gap = at.scalar(t.substitute(b.sub(left, right), settled))
             require(link in ("<", ">") and known.signs(gap) == {1 if link == ">" else -1}, "the provisos")
-    values: dict[Term, Term] = {b.hat(cast(Sym, name)): own for name, own in settled.items()}
-    values |= {own: term_of(value, at.scope) for own, value in zip(goal.extremes, extremes_of(goal, at), strict=True)}
-    return at.scalar(t.substitute(cast(Term, formula), values))
+    values = {own: term_of(value, at.scope) for own, value in zip(goal.extremes, extremes_of(goal, at), strict=True)}
+    return at.scalar(t.substitute(goal.put_in(cast(Term, formula), settled), values))

@@ -31,13 +31,14 @@ def weights_of(goal: CategoricalEstimation, at: Place) -> list[Term]:
 
 @checks(said.Tally)
 def _(theorem: said.Tally, at: Place) -> None:
-    require(list(theorem.counts) == _counts(at.asked(CategoricalEstimation)), "the counts")
+    goal = at.asked(CategoricalEstimation)
+    require([list(theorem.names), list(theorem.counts)] == [goal.counts, _counts(goal)], "the counts")
 
 
 @checks(said.ByCounts)
 def _(theorem: said.ByCounts, at: Place) -> None:
     goal, stated = at.asked(CategoricalEstimation), at.scope.names.get(theorem.likelihood.key)
-    powers = [b.power(p, count) for p, count in zip(goal.probabilities, _counts(goal), strict=True) if count != b.ZERO]
+    powers = [b.power(p, count) for p, count in zip(goal.probabilities, goal.counts, strict=True)]
     product = b.mul(*powers) if goal.categories else Big("prod", INDEX, b.ONE, SIZE, powers[0])
     require(stated and stated.term == product, "the likelihood")
 

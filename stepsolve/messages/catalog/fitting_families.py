@@ -47,7 +47,7 @@ ASSERTIONS = {
         "$S$ 不可逆：观测值都在同一个超平面上。$\\Sigma$ 趋于 $S$ 时似然函数无界，所以 $\\Sigma$ 的最大似然估计不存在。对每个 $\\Sigma$，使似然函数最大的均值都是",
         "$S$ is singular: one hyperplane holds all the observations. The likelihood grows without bound as $\\Sigma$ nears $S$, so $\\Sigma$ has no estimate. For every $\\Sigma$, the likeliest mean is",
     ),
-    "categorical.tally": ("数出各类的观测值个数，依次为 {counts}。", "Count the observations in each category: {counts}."),
+    "categorical.tally": ("数出各类的观测值个数 {names}，依次为 {counts}。", "Count the observations in each category. For {names}, that gives {counts}."),
     "categorical.likelihood": ("写出似然函数：每个概率的指数是该类的观测值个数。", "Write down the likelihood: each probability is raised to its count."),
     "categorical.lagrangian": ("各概率之和为 $1$，用拉格朗日乘数法。", "The probabilities add up to $1$, so use a Lagrange multiplier."),
     "categorical.gibbs": (

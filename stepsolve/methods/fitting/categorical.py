@@ -38,10 +38,10 @@ def best_shares(sheet: Worksheet, goal: CategoricalEstimation) -> list[Term]:
     weights = [b.add(count, extra) for count, extra in zip(counts, extras, strict=True)]
     if goal.sample:
         weights = [written(scalar_of(own)) for own in weights]
-        sheet.step(Tally(tuple(counts)))
+        sheet.step(Tally(tuple(goal.counts), tuple(counts)))
     if any(not names_in(own) and sign(scalar_of(own)) < 0 for own in (weights if goal.sample else extras)):
         raise NoAnswer("categorical.unbounded")
-    _write_function(sheet, goal, counts, weights)
+    _write_function(sheet, goal, weights)
     whole = written(scalar_of(b.add(*weights))) if goal.sample else goal.total(weights)
     _solve(sheet, goal, weights, whole)
     sheet.step(Gibbs(LOG, b.sym(goal.letter, INDEX)))
@@ -80,8 +80,8 @@ def _categories(sample: Sequence[Fraction] | Sequence[str], size: int) -> tuple[
     return tuple(map(b.term, range(first, first + size)))
 
 
-def _write_function(sheet: Worksheet, goal: CategoricalEstimation, counts: Sequence[Term], weights: list[Term]) -> None:
-    powers = [b.power(p, count) for p, count in zip(goal.probabilities, counts, strict=True) if count != b.ZERO]
+def _write_function(sheet: Worksheet, goal: CategoricalEstimation, weights: list[Term]) -> None:
+    powers = [b.power(p, count) for p, count in zip(goal.probabilities, goal.counts, strict=True)]
     product = b.mul(*powers) if goal.categories else Big("prod", INDEX, b.ONE, SIZE, powers[0])
     logs = [b.mul(weight, b.call("ln", p)) for weight, p in zip(weights, goal.probabilities, strict=True)]
     sheet.step(ByCounts(name := sheet.fresh("L")), define(name, product))

@@ -8,7 +8,7 @@ import sympy as sp
 
 from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.expressions import expr_of, term_of
-from stepsolve.exact.numbers import generators
+from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, NoAnswer, Undecided, Undefined
 from stepsolve.methods.fitting import cumulative, ranges
@@ -22,13 +22,13 @@ from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, assumed, chain, define, iff, relation
 from stepsolve.model.steps import Message, Work, say
-from stepsolve.model.terms import Apply, Deriv, Sym, Term, names_in, substitute
+from stepsolve.model.terms import Apply, Deriv, Sym, Term, names_in, substitute, walk
 from stepsolve.model.theorems.joint import AtData, AtMedian, Crest, Edge, Middle, Stage
 from stepsolve.model.theorems.likelihood import DensityOf, Extremes
 from stepsolve.questions.goal import Posed
 from stepsolve.questions.joint import Found, JointEstimation
 
-_SHORT = 10  # the most logarithms and roots in a sum that is written out
+_SHORT = 40  # the most parts of an exact value that is written out
 
 
 def estimation(
@@ -204,8 +204,9 @@ class JointEstimator:
             yield found
             if found.line is None:
                 return
-            self.settled[own.name] = found.line.exact_end
-            self.values[own.theta] = expr_of(found.line.exact_end)
+            self.settled[own.name] = self.goal.put_in(found.line.exact_end, self.settled)
+            if own.theta not in self.values:
+                self.values[own.theta] = expr_of(found.line.exact_end)
 
     def _at_median(self, reason: AtMedian, ends: list[ranges.End], sample: Column) -> Found:
         ordered = sorted(sample.values)
@@ -230,13 +231,16 @@ class JointEstimator:
         terms = sp.Poly(body, x).terms()
         return sp.Add(*(c * (to_sympy(own.likelihood.sum_at(x**k, sample)) if k else len(sample)) for (k,), c in terms))
 
+    def _is_short(self, value: Scalar) -> bool:
+        return bool(symbols(value)) or len(list(walk(self.numbers(value)))) <= _SHORT
+
     def _put_in(self, own: Direction, expr: Expr, sample: Column) -> None:
         lines = []
         for body in own.likelihood.sums_in(expr):
             shown, total = substitute(term_of(body), self.settled), from_sympy(self._total(own, body, sample))
             each = (substitute(shown, {self.goal.variable: self.numbers(value)}) for value in sample.values)
             terms = [b.plus(*each)] if len(sample) <= TERM_BY_TERM else []
-            terms += [self.numbers(total)] if len(generators(total)) <= _SHORT else []
+            terms += [self.numbers(total)] if self._is_short(total) else []
             line = worked(over_rows(own.density.at_entry(shown), self.goal.count), *terms)
             lines.append(self.sheet.with_decimal(line, total))
         if lines:
@@ -262,7 +266,8 @@ class JointEstimator:
             return None
         self._put_in(own, move.value, sample)
         exact = from_sympy(value)
-        if len(generators(exact)) > _SHORT:
+        if not self._is_short(exact):  # the formula stands for the value
+            self.values[own.theta] = value
             return Found(reason, self.sheet.with_decimal(self._line(reason), exact))
         return Found(reason, self.numbers.ending(self._line(reason), exact))
 

@@ -11,10 +11,11 @@ from stepsolve.model.terms import Sym, Term
 class Tally(Theorem):
     """How many observations fall in each category."""
 
+    names: tuple[Sym, ...]
     counts: tuple[Term, ...]
 
     def words(self) -> Message:
-        return say("categorical.tally", counts=self.counts)
+        return say("categorical.tally", names=self.names, counts=self.counts)
 
 
 @dataclass(frozen=True)
