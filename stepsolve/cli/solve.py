@@ -36,7 +36,9 @@ def solve(arguments: Sequence[str]) -> int:
         solution = command.solve()
         content = solution.render(output.format, fragment, output.width)
     output.write(content, inputs)
-    return 0 if solution.decided else 3
+    if not solution.decided:
+        return 3
+    return 1 if solution.checked.answer.get("status") == "false" else 0
 
 
 def _with_files(arguments: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from stepsolve.messages.errors import InputError, LimitError
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import Sign, relation
-from stepsolve.model.terms import Matrix, Sym, Term, names_in
+from stepsolve.model.terms import Matrix, Mul, Sym, Term, names_in
 from stepsolve.syntax.tokens import narrow
 
 _LISTING = re.compile(r"(eigenvalues?|inertia)\s*\((.+?)\)\s*=(.+)")
@@ -127,6 +127,8 @@ def _typed_matrix(text: str) -> list[f.Fact]:
     if len(value.rows) == 1 and _names_arrays(value):
         return []  # a product, or blocks side by side
     subjects = read_matrix_terms(left)
+    if not has_rows and isinstance(subjects[0], Mul) and re.search(r"\\[A-Za-z]+ +[A-Za-z]", right):
+        return []  # in Ax=\lambda x, the space only ends the command
     return [_equation(subjects[0], value)] if len(subjects) == 1 else []
 
 

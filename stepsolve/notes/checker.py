@@ -105,6 +105,7 @@ def _finding(notes: Notes, at: int, judgement: Judgement, style: Style) -> Findi
         tuple(details),
         latex(judgement.fix, style) if judgement.fix else None,
         notes.around(at, _EXCERPT) if judgement.verdict in ("wrong", "suspect") else ("", ""),
+        judgement.shown,
     )
 
 

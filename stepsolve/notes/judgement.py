@@ -1,6 +1,6 @@
 """What is said of one relation sign, and where that sign stands."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from stepsolve.kernel.decide.trials import SPARSE, tried
@@ -16,6 +16,15 @@ from stepsolve.notes.sampling.trials import SAMPLED
 _SEARCH = 60_000  # units of work
 
 
+class Shown(NamedTuple):
+    """An identity that holds, with what is needed to name the laws behind it."""
+
+    left: Term
+    right: Term
+    shapes: tuple[tuple[str, tuple[Term, Term]], ...]
+    assumptions: tuple[Relation, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Judgement:
     """``fix`` is what should stand right of the sign."""
@@ -25,6 +34,7 @@ class Judgement:
     message: Message
     details: tuple[Message, ...] = ()
     fix: Term | None = None
+    shown: Shown | None = field(default=None, compare=False)
 
     @property
     def is_sound(self) -> bool:
@@ -66,7 +76,13 @@ def accepted(outcome: Outcome) -> Judgement:
     status = outcome.verdict.status
     if outcome.reading.lines:
         return judged(status, "step", lines=list(outcome.reading.lines))
-    return judged(status, "exact" if status == "holds" else "trials")
+    reading, judgement = outcome.reading, judged(status, "exact" if status == "holds" else "trials")
+    match reading.claims:
+        case [(left, "=", right)] if reading.names.free and not reading.premises:
+            return replace(
+                judgement, shown=Shown(left, right, tuple(reading.scope.shapes.items()), reading.scope.assumptions)
+            )
+    return judgement
 
 
 def with_exact_values(outcome: Outcome) -> Outcome:

@@ -72,3 +72,23 @@ def find(*goals: FormulaInput, given: FormulasInput = (), any: bool = False, **o
 
     goal = read_search(goals, given, any)
     return Posed(goal, search.find(worksheet(options), goal))
+
+
+@problem(
+    '"(A+B)^2=A^2+2AB+B^2" --given "AB=BA"',
+    r'"\sum_{i=1}^n (x_i-\bar x)^2=\sum_{i=1}^n x_i^2-n\bar x^2"',
+    r'"\|x+y\|^2+\|x-y\|^2=2\|x\|^2+2\|y\|^2"',
+    '"|2A^{-1}|=8/|A|" --given "A is 3x3"',
+)
+def prove(claim: FormulaInput, *, given: FormulasInput = (), **options: Unpack[Options]) -> "Posed":
+    """The steps from each line of a chain to the next, each with its law; or a counterexample.
+
+    The answer has ``status``. A false claim also has ``sign``, ``counterexample``, ``left`` and ``right``, and
+    ``missing`` if one usual assumption would make it true.
+    """
+    from stepsolve.inputs.posed.claim import read_claim
+    from stepsolve.methods.proofs import proving
+    from stepsolve.questions.goal import Posed
+
+    goal = read_claim(claim, given)
+    return Posed(goal, proving.prove(worksheet(options), goal))

@@ -1,9 +1,10 @@
 """A seeded sweep of awkward but valid inputs to every problem. ``python -m tests.sweep --help`` runs it long."""
 
-from tests.sweep import facts, fitting, linear, optimization, spectral
+from tests.sweep import facts, fitting, linear, optimization, proofs, spectral
 from tests.sweep.draws import Draw
 
 GENERATORS = linear.GENERATORS | spectral.GENERATORS | fitting.GENERATORS | optimization.GENERATORS | facts.GENERATORS
+GENERATORS |= proofs.GENERATORS
 
 
 def trial_of(problem, seed, number, large=False):

@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 
 from stepsolve.messages import words
 from stepsolve.model.steps import Lang, Status, say
+from stepsolve.notes.judgement import Shown
 
 FORMAT_VERSION = 1
 VERDICTS: tuple[Status, ...] = get_args(Status)
@@ -29,6 +30,7 @@ class Finding:
     details: tuple[str, ...] = ()
     fix: str | None = None
     excerpt: tuple[str, str] = field(default=("", ""), repr=False)  # the source line before the sign, and from it
+    shown: Shown | None = field(default=None, repr=False, compare=False)
 
     @property
     def message(self) -> str:
@@ -115,9 +117,16 @@ class Report:
         )
         return words(said, self.lang)
 
+    def _with_laws(self, finding: Finding) -> str:
+        from stepsolve.notes.report.laws import laws_behind
+
+        laws = laws_behind(finding.shown) if finding.shown else []
+        key = "check.by-laws" if finding.verdict == "holds" else "check.tested-laws"
+        return words(say(key, headline=finding.headline, laws=laws), self.lang) if laws else finding.headline
+
     def _lines(self, finding: Finding) -> Iterator[str]:
         verdict = words(say(f"check.verdict-{finding.verdict}"), self.lang)
-        yield f"{finding.place}: {verdict} [{finding.code}] {finding.headline}"
+        yield f"{finding.place}: {verdict} [{finding.code}] {self._with_laws(finding)}"
         if finding.verdict not in _SHOWN:
             return
         before, rest = (each.expandtabs(1) for each in finding.excerpt)
