@@ -6,6 +6,7 @@ from math import prod
 
 from stepsolve.laws.context import Context, Use
 from stepsolve.meaning.products import summands, whole_number, word
+from stepsolve.meaning.setting import inverted
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Call, Mul, Pow, Term
@@ -105,6 +106,20 @@ def inverting(term: Term, context: Context) -> Use | None:
         return Use("inverse-multiple", Mul((b.frac(1, b.mul(*numbers)), b.inverse(word(arrays)))))
     if arrays[1:] and all(map(context.order, arrays)):
         return Use("inverse-product", word(map(b.inverse, reversed(arrays))))
+    return None
+
+
+def clearing_inverses(term: Term, context: Context) -> Use | None:
+    """(I + A⁻¹)⁻¹ = (A + I)⁻¹A, where the sum with no inverse in it is known to be invertible."""
+    if not (isinstance(term, Pow) and term.exponent == b.MINUS_ONE and isinstance(term.base, t.Add)):
+        return None
+    plain = [own for own in context.premises.invertible if isinstance(own, t.Add) and not inverted([own])]
+    for factor, whole in product(inverted([term.base]), plain):
+        if context.shape(factor) == context.shape(whole) == context.shape(term):
+            for way in (1, -1):
+                products = (Mul((factor, part)[::way]) for part in term.base.terms)
+                if context.values.are_equal(b.add(*map(context.simplest, products)), whole):
+                    return Use("inverse-product", Mul((b.inverse(whole), factor)[::way]))
     return None
 
 

@@ -41,6 +41,7 @@ LAWS: tuple[Law, ...] = (  # in the order in which they are tried
     analysis.factoring_logarithms,
     analysis.hyperbolics,
     analysis.powers,
+    matrices.clearing_inverses,
     measures.factored_determinants,
 )
 _MOST_LINES, _LONGEST_LINE = 60, 2_000

@@ -99,7 +99,7 @@ class Values:
                 return b.mul(*map(self._in_atoms, numbers), self._atom(t.Mul(tuple(arrays))))
             case t.Call(_, args) if any(map(self.setting.shape, args)):
                 return self._atom(term)
-            case Sym() | t.Big() | t.Deriv():
+            case Sym() | t.Big() | t.Deriv() | t.Call("sigmoid" | "log" | "lg"):
                 return self._atom(term)
         return t.rebuild(term, self._in_atoms)
 

@@ -47,6 +47,9 @@ def read_claim(source: Any, given: Any) -> Assertion:
     sides = list(map(read, claim.terms))
     terms = [*sides, *(term for fact in facts for term in f.terms_of(fact))]
     means = _means(terms, values_of(facts))
+    for name, total in list(means.items()):  # the mean of defined members is itself defined
+        if isinstance(total, Big) and total.body in values_of(facts):
+            facts.append(f.Value(name, b.mul(b.frac(1, total.upper or 1), means.pop(name))))
     sizes = _sizes(sides, facts, means)
     setting = Products(sizes)
     sides = [setting.tidy(setting.settled(side)) for side in sides]
@@ -123,7 +126,7 @@ def _means(terms: Sequence[Term], defined: dict[Sym, Term]) -> dict[Sym, Term]:
     for name in names_in(*terms):
         if name.accent != "bar" or name in defined:
             continue
-        over = [own for own in sums if Sym(name.name, (own.index,)) in names_in(put(own.body, defined))]
+        over = [own for own in sums if Sym(name.name, (own.index,)) in names_in(own.body, put(own.body, defined))]
         if name.sub or len({own.upper for own in over}) != 1:
             raise InputError("prove.which-mean", name=latex(name))
         means[name] = replace(over[0], op="sum", body=Sym(name.name, (over[0].index,)))

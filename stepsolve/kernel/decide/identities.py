@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 from stepsolve.kernel.algebra import logarithms
-from stepsolve.kernel.algebra.identities import Identities
 from stepsolve.kernel.algebra.signs import ALLOWED, Known
 from stepsolve.kernel.decide.equations import proof_of
+from stepsolve.kernel.decide.proof_algebra import Identities
 from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.meaning.letters import EULER
 from stepsolve.meaning.premises import Premises, inverse_rests_on
 from stepsolve.meaning.products import word
+from stepsolve.meaning.setting import inverted
 from stepsolve.meaning.shapes import Misfit
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build as b
@@ -135,11 +137,18 @@ class Judge:
                 if inner:
                     yield b.call("abs", inner)
                     yield from [inner] * self.has_sign(inner, ">")
+            case Pow(t.Add() as base, b.MINUS_ONE) if premises.shape(base):  # M⁻¹ = (AM)⁻¹A = A(MA)⁻¹
+                for factor, whole in product(inverted([base]), premises.invertible):
+                    if premises.shape(factor) == premises.shape(whole) == premises.shape(base):
+                        if self._in(self._algebra(False), Mul((factor, base)), whole):
+                            yield Mul((b.inverse(whole), factor))
+                        if self._in(self._algebra(False), Mul((base, factor)), whole):
+                            yield Mul((factor, b.inverse(whole)))
             case Pow(Pow(base, inner), outer) if not premises.shape(base):
                 if premises.is_whole(inner) and premises.is_whole(outer) or self.has_sign(base, ">"):
                     yield Pow(base, Mul((inner, outer)))
-            case Call("ln", (Big("prod") as product,)) if self.has_sign(product.body, ">"):
-                yield replace(product, op="sum", body=b.call("ln", product.body))
+            case Call("ln", (Big("prod") as big,)) if self.has_sign(big.body, ">"):
+                yield replace(big, op="sum", body=b.call("ln", big.body))
             case Pow(base, t.Sym() as count) if count in premises.wholes and premises.shape(base):
                 numbers, arrays = premises.split(base)
                 if not numbers and arrays[2:] and self.are_equal(Mul((arrays[-1], arrays[0])), b.IDENTITY):
@@ -161,9 +170,9 @@ class Judge:
             case t.Deriv(Big("sum") as total):
                 yield replace(total, body=replace(term, body=total.body))
 
-    def _exchanged(self, shift: Term, product: Term) -> Iterator[Term]:
+    def _exchanged(self, shift: Term, other: Term) -> Iterator[Term]:
         """|I + UV| = |I + VU|; with square factors, for any multiple of I."""
-        numbers, arrays = self.premises.split(product)
+        numbers, arrays = self.premises.split(other)
         is_square = all(map(self.premises.order, arrays))
         if shift == b.IDENTITY or is_square and self.premises.split(shift)[1] == [b.IDENTITY]:
             for place in range(1, len(arrays)):

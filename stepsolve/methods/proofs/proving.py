@@ -8,7 +8,7 @@ from stepsolve.laws.context import Context
 from stepsolve.laws.paths import Move, context_of, path_between
 from stepsolve.meaning.letters import letters_of
 from stepsolve.meaning.premises import Premises
-from stepsolve.meaning.setting import inverted
+from stepsolve.meaning.setting import inverted, measured
 from stepsolve.meaning.shapes import Misfit
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.methods.proofs.counterexamples import counterexample, has_example
@@ -71,7 +71,9 @@ def _proof(left: Term, right: Term, contexts: Sequence[Context]) -> Proof | None
         if (path := path_between(left, right, context)) is not None:
             return tuple(map(_step, path))
     shape = premises.shape(b.plus(left, right)) if b.ZERO not in (left, right) else premises.shape(b.add(left, right))
-    for factor in inverted([premises.opened(left), premises.opened(right)]) if shape else ():
+    sides = [premises.opened(left), premises.opened(right)]
+    adjugated = filter(contexts[0].is_invertible, (call.args[0] for call in measured(sides, "adj")))
+    for factor in dict.fromkeys([*inverted(sides), *adjugated]) if shape else ():
         for on_left in (True, False):
             if shape and premises.order(factor) == shape[not on_left]:
                 first, second = (
