@@ -1,7 +1,7 @@
 """A claim to prove or refute from facts."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from stepsolve.model.claims import Chain, System, relation
@@ -80,6 +80,9 @@ class Assertion(Goal[Conclusion]):
 
     def is_decided(self, answer: Conclusion) -> bool:
         return answer.status != "undecided"
+
+    def weakened(self, answer: Conclusion) -> Conclusion | None:
+        return replace(answer, repair=None) if answer.repair else None
 
     def answer_steps(self, answer: Conclusion, pen: Pen) -> Iterator[Step]:
         if answer.status == "proved":

@@ -8,17 +8,18 @@ from stepsolve.exact.decide import is_real
 from stepsolve.exact.numbers import Scalar
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Multiple, Value, as_matrix, entries, operate
-from stepsolve.kernel.core.citing import Place, checks, require, required
+from stepsolve.kernel.core.citing import Place, Refuted, checks, require, required
 from stepsolve.kernel.decide.compare import compare
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.kernel.theorems.proofs import are_joined, established, judge_of
 from stepsolve.meaning.letters import put
+from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import Sign
 from stepsolve.model.terms import Big, Sym, Term, mentions, names_in
-from stepsolve.questions.proofs import Assertion, Conclusion, Counterexample
+from stepsolve.questions.proofs import Assertion, Conclusion, Counterexample, Repair
 
 
 @checks(Assertion)
@@ -30,10 +31,17 @@ def _(goal: Assertion, answer: Conclusion, at: Place) -> None:
     else:
         require(unproved <= set(answer.unproved) and (answer.status == "proved") != bool(answer.unproved), "the proof")
     if answer.repair:
-        judge, shown = judge_of(goal, answer.repair.fact), list[Relation]()
-        for step in answer.repair.proof:
-            shown.append(established(step, judge, shown))
-        require(not _unproved(goal, shown), "the proof with one more assumption")
+        try:
+            _require_repaired(goal, answer.repair)
+        except Refuted:  # the counterexample stands without it
+            raise Undecided("kernel.sign") from None
+
+
+def _require_repaired(goal: Assertion, repair: Repair) -> None:
+    judge, shown = judge_of(goal, repair.fact), list[Relation]()
+    for step in repair.proof:
+        shown.append(established(step, judge, shown))
+    require(not _unproved(goal, shown), "the proof with one more assumption")
 
 
 def _unproved(goal: Assertion, shown: Iterable[Relation]) -> set[int]:

@@ -1,7 +1,7 @@
 """The search for a counterexample: small sizes first, and at each size the simplest entries first."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
@@ -130,7 +130,7 @@ def _candidates(name: Sym, goal: Assertion, counts: dict[Sym, Term]) -> Iterator
     rows, columns = (whole_number(counts.get(size, size) if isinstance(size, Sym) else size) or 1 for size in shape)
     cells = list(product(range(rows), range(columns)))
 
-    def filled(entries: dict[tuple[int, int], int]) -> Value:
+    def filled(entries: Mapping[tuple[int, int], int | Fraction]) -> Value:
         return [[Fraction(entries.get((i, j), 0)) for j in range(columns)] for i in range(rows)]
 
     sparse = (
@@ -143,7 +143,8 @@ def _candidates(name: Sym, goal: Assertion, counts: dict[Sym, Term]) -> Iterator
     )
     yield from islice(sparse, _MOST_CANDIDATES // 2)
     yield filled({})
-    yield filled({(i, j): 1 for i, j in cells if i == j})
+    for corner in _NUMBERS:  # so that a given determinant or length can be met
+        yield filled({(i, j): 1 if i else corner for i, j in cells if i == j})
     draws = random.Random(name.key)
     for _ in range(_MOST_CANDIDATES):
         entries = {cell: draws.choice((-1, 0, 0, 1, 1, 2)) for cell in cells}
