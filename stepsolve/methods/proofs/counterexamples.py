@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
 
+from stepsolve.exact.scalars import scalar_of
 from stepsolve.exact.written import written
 from stepsolve.laws.paths import context_of, simplest
 from stepsolve.meaning.letters import letters_of
@@ -40,6 +41,16 @@ def counterexample(goal: Assertion, place: int, premises: Premises) -> Counterex
 
 def has_example(goal: Assertion, premises: Premises) -> bool:
     return next(_points(goal, premises, []), None) is not None
+
+
+def holds_at(example: Counterexample, fact: f.Relation) -> bool:
+    """False if the example gives no value to a letter of the fact."""
+    number = Point({})
+    values: dict[Sym, Value] = {
+        name: [[scalar_of(entry) for entry in row] for row in term.rows] if isinstance(term, t.Matrix) else number(term)
+        for name, term in example.values
+    }
+    return _meets(Point(values), [_relation_test(t.Call("set", fact.chain.terms), fact)])
 
 
 def _without_derivatives(side: Term, premises: Premises) -> Term:

@@ -11,7 +11,7 @@ from stepsolve.meaning.premises import Premises
 from stepsolve.meaning.setting import inverted, measured
 from stepsolve.meaning.shapes import Misfit
 from stepsolve.messages.errors import Undecided, Undefined
-from stepsolve.methods.proofs.counterexamples import counterexample, has_example
+from stepsolve.methods.proofs.counterexamples import counterexample, has_example, holds_at
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import System, relation
@@ -19,7 +19,7 @@ from stepsolve.model.facts import Fact, Relation
 from stepsolve.model.steps import Label, Work, say
 from stepsolve.model.terms import Deriv, Mul, Sym, Term, walk
 from stepsolve.model.theorems.proofs import Cancelled, Rewritten
-from stepsolve.questions.proofs import Assertion, Conclusion, Proof, Repair
+from stepsolve.questions.proofs import Assertion, Conclusion, Counterexample, Proof, Repair
 
 _MOST_MARKED, _MOST_REPAIRS = 2, 16
 _UNMARKED = ("definition", "fact", "collect", "simplify", "identity", "zero", "distributive")
@@ -38,7 +38,7 @@ def prove(sheet: Worksheet, goal: Assertion) -> Work:
         elif proof:
             _write(sheet, proof)
     if example:
-        sheet.answer(Conclusion("false", example, _repair(goal, premises)))
+        sheet.answer(Conclusion("false", example, _repair(goal, premises, example)))
     else:
         sheet.answer(Conclusion("undecided" if unproved else "proved", unproved=unproved))
     return sheet.work("prove.title")
@@ -56,7 +56,8 @@ def _write(sheet: Worksheet, proof: Proof) -> None:
 
 
 def _proofs(goal: Assertion, premises: Premises) -> Iterator[Proof | None]:
-    contexts = [context_of(premises, backwards) for backwards in (False, True)]
+    has_ties = bool(premises.sizes or premises.equations)
+    contexts = [context_of(premises, backwards) for backwards in (False, True)[: 1 + has_ties]]
     for left, link, right in goal.claim.relations():
         proof = None
         with suppress(Undecided, Undefined, Misfit):
@@ -96,9 +97,10 @@ def _step(move: Move) -> Rewritten:
     return Rewritten(relation(start, "=", end), parts, move.law, move.facts, marked)
 
 
-def _repair(goal: Assertion, premises: Premises) -> Repair | None:
-    """An assumption counts only if it can hold together with the facts."""
-    for fact in list(_usual_assumptions(goal, premises))[:_MOST_REPAIRS]:
+def _repair(goal: Assertion, premises: Premises, example: Counterexample) -> Repair | None:
+    """An assumption counts only if it rules out the example, and can hold together with the facts."""
+    candidates = [fact for fact in _usual_assumptions(goal, premises) if not holds_at(example, fact)]
+    for fact in candidates[:_MOST_REPAIRS]:
         stronger = premises_of(goal, fact)
         proofs = list(_proofs(goal, stronger))
         if None not in proofs and has_example(goal, stronger):
