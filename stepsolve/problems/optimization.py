@@ -33,6 +33,7 @@ _FUNCTION_NAMES = "f", "F", "φ"
     '--st "x^2+y^2<=4" --st "y>=x^2"',
     '--st "x^2+y^2>=1"',
     '"a*x^2+b*x" --vars x --given "a>0"',
+    '"||Ax-b||^2" --vars x',
 )
 def convex(
     function: FormulaInput = None,
@@ -53,6 +54,8 @@ def convex(
 
     if function is None and not st:
         raise InputError("convex.nothing")
+    if in_arrays := _of_arrays("convex", function, st or (), vars, given, False, options):
+        return in_arrays
     statement = read_statement("convex", function, st or (), vars, given)
     sheet, posed = _posing(statement, options)
     with statement.without_cases("convex"):
@@ -100,6 +103,7 @@ def jensen(
     '"x+y" --st "x^2+y^2<=2"',
     '"x*ln(x)+y*ln(y)" --st "x+y=1"',
     '"x" --st "x^2=1" --st "x>=0"',
+    '"c^T x" --st "Ax=b" --st "x>=0" --vars x',
 )
 def dual(
     function: FormulaInput,
@@ -120,6 +124,8 @@ def dual(
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.optimization import Dual
 
+    if in_arrays := _of_arrays("dual", function, st or (), vars, given, maximize, options):
+        return in_arrays
     statement = read_program("dual", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
     return Posed(goal := Dual(*posed), gap.dual(sheet, goal, statement))
@@ -135,6 +141,7 @@ def dual(
     '"y" --st "(x-1)^2+y^2<=1" --st "(x+1)^2+y^2<=1"',
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
     '"x^2" --st "x>=2" --st "x<=1"',
+    '"x^T x" --st "Ax=b" --vars x --given "A has full row rank"',
 )
 def kkt(
     function: FormulaInput,
@@ -155,6 +162,8 @@ def kkt(
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.optimization import Optimum
 
+    if in_arrays := _of_arrays("kkt", function, st or (), vars, given, maximize, options):
+        return in_arrays
     statement = read_program("kkt", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
     return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
@@ -190,6 +199,35 @@ def extrema(
 
     sheet, posed = _posing(read_extrema(function, st or (), vars, given), options)
     return Posed(goal := Extrema(*posed), stationary.extrema(sheet, goal))
+
+
+def _of_arrays(
+    name: str,
+    function: FormulaInput,
+    st: FormulasInput,
+    named: TextInput,
+    given: FormulasInput,
+    maximize: bool,
+    options: Options,
+) -> "Posed | None":
+    """The problem at any size, if it is one in vectors and matrices."""
+    from stepsolve.inputs.posed.array_program import read_arrays
+
+    if not (statement := read_arrays(name, function, st or (), named, given, maximize)):
+        return None
+    from stepsolve.methods.optimization.arrays import quadratic
+    from stepsolve.questions import array_programs as asked
+    from stepsolve.questions.goal import Posed
+
+    sheet, arrays = worksheet(options), statement.arrays
+    sheet.reserve(*(each for letter, size in arrays.sizes for each in (letter, *size)))
+    posed = arrays, sheet.claim(*_FUNCTION_NAMES), statement.notes
+    lagrangian = quadratic.Quadratic(sheet, *posed[:2])
+    if name == "convex":
+        return Posed(asked.KindOfArrays(*posed), quadratic.convex(lagrangian))
+    if name == "dual":
+        return Posed(asked.DualOfArrays(*posed), quadratic.dual(lagrangian))
+    return Posed(asked.OptimumOfArrays(*posed), quadratic.kkt(lagrangian))
 
 
 def _posing(statement: "Statement", options: Options) -> "tuple[Worksheet, tuple[Program, Sym, tuple[Message, ...]]]":

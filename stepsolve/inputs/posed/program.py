@@ -89,13 +89,18 @@ class Statement:
 def read_program(
     problem: str, function: Any, constraints: Iterable[Any], named: Any, given: Any, maximize: bool
 ) -> Statement:
+    function, named, maximize = without_goal(function, named, maximize)
+    return read_statement(problem, function, constraints, named, given, maximize)
+
+
+def without_goal(function: Any, named: Any, maximize: bool) -> tuple[Any, Any, bool]:
     """The function may follow "max" or "min", whose subscript names the variables."""
     if isinstance(function, str) and (goal := _GOAL.match(text := narrow(function))):
         if maximize and goal[1].lower() == "min":
             raise InputError("opt.two-goals")
         function, maximize = text[goal.end() :], goal[1].lower() == "max"
         named = named or goal[2] and goal[2].removeprefix("{").removesuffix("}")
-    return read_statement(problem, function, constraints, named, given, maximize)
+    return function, named, maximize
 
 
 def read_extrema(function: Any, constraints: Iterable[Any], named: Any, given: Any) -> Statement:

@@ -1,0 +1,1 @@
+"""Programs in vectors and matrices of any size."""
