@@ -1,8 +1,9 @@
 """Local extrema, convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from stepsolve.messages.errors import InputError
+from stepsolve.messages.errors import InputError, Undecided
 from stepsolve.problems.declaration import (
     FormulaInput,
     FormulasInput,
@@ -142,6 +143,9 @@ def dual(
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
     '"x^2" --st "x>=2" --st "x<=1"',
     '"x^T x" --st "Ax=b" --vars x --given "A has full row rank"',
+    '"1/2*(x-3)^2+|x|"',
+    '"max x*y" --st "p*x+q*y=m" --vars x,y --given "p,q,m>0"',
+    '"max x" --st "x>=0" --st "ln(1+x)<=1"',
 )
 def kkt(
     function: FormulaInput,
@@ -166,7 +170,10 @@ def kkt(
         return in_arrays
     statement = read_program("kkt", function, st or (), vars, given, maximize)
     sheet, posed = _posing(statement, options)
-    return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
+    try:
+        return Posed(goal := Optimum(*posed), optimum.kkt(sheet, goal, statement))
+    except InputError as refusal:
+        return _by_pieces(statement, options, refusal)
 
 
 @problem(
@@ -199,6 +206,21 @@ def extrema(
 
     sheet, posed = _posing(read_extrema(function, st or (), vars, given), options)
     return Posed(goal := Extrema(*posed), stationary.extrema(sheet, goal))
+
+
+def _by_pieces(statement: "Statement", options: Options, refusal: InputError) -> "Posed":
+    """For a kink, or a parameter's sign, which the KKT conditions do not take in."""
+    from stepsolve.meaning.facts import bounds_among
+    from stepsolve.methods.optimization.kkt.piecewise import piecewise_optimum
+    from stepsolve.questions.goal import Posed
+    from stepsolve.questions.piecewise import PiecewiseOptimum
+
+    sheet, posed = _posing(replace(statement, parameters=statement.unbounded_parameters), options)
+    goal = PiecewiseOptimum(*posed, tuple(bounds_among(statement.signs)))
+    try:
+        return Posed(goal, piecewise_optimum(sheet, goal))
+    except Undecided:
+        raise refusal from None
 
 
 def _of_arrays(

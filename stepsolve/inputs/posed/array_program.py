@@ -39,12 +39,18 @@ def read_arrays(
     facts = read_facts(given)
     declared, stated = {*variables, *known.declared_by(facts)}, known.stated_shapes(facts)
     formulas = read_formulas(function, constraints, declared)
-    if not written_as_arrays(formulas.terms, known.scalars_of(facts)) and set(stated.kinds.values()) <= {"scalar"}:
+    is_written_so = written_as_arrays(formulas.terms, known.scalars_of(facts))
+    if not is_written_so and set(stated.kinds.values()) <= {"scalar"}:
         return None
     known.require_relevant(facts, {*variables, *names_in(*formulas.terms)})
     formulas = formulas.with_terms(with_identity(formulas.terms, declared)[0])
     gaps = (b.power(b.call("norm", b.sub(*each.terms)), 2) for each in formulas.relations)
-    shaped = shape_function(Add((formulas.terms[0], *gaps, b.ONE)), variables, stated)
+    try:
+        shaped = shape_function(Add((formulas.terms[0], *gaps, b.ONE)), variables, stated)
+    except InputError as error:
+        if is_written_so or error.message.key not in ("shape.misfit", "shape.not-scalar"):
+            raise
+        return None  # a formula in numbers, whose reader names the fact that does not fit it
     names = list(dict.fromkeys((*variables, *letters_of(shaped.term))))
     if all(shaped.of(name) == SCALAR for name in names):
         return None

@@ -60,6 +60,10 @@ class Statement:
         variables = [say("opt.variables", letters=ambiguous)] if ambiguous else []
         return [*self.readings, *variables, *parameters]
 
+    @property
+    def unbounded_parameters(self) -> tuple[Sym, ...]:
+        return tuple(name for name in self.parameters if name not in map(known.bounded_name, self.signs))
+
     def _is_bound(self, constraint: Chain) -> bool:
         """Whether a constraint is on parameters alone."""
         return not set(t.names_in(*constraint.terms)) & set(self.program.variables)

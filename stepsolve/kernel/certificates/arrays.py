@@ -135,7 +135,8 @@ class Lagrangian(AnySize):
             "semidefinite": self.matrices.is_semidefinite(hessian),
             "negative": self.matrices.is_semidefinite(hessian.scaled(-ONE)),
         }
-        require(shown[curvature], "the sign of the Hessian")
+        strongest = next((own for own, holds in shown.items() if holds), None)
+        require(curvature == strongest, "the sign of the Hessian")
 
     def require_least(self, values: dict[Term, Term]) -> None:
         """At these values L is stationary, and so least, and it is so at no other x."""

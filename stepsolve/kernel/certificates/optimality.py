@@ -54,7 +54,7 @@ def check_optimal(
     bound = required(certificate, Inequality, "the certificate")
     is_bounded = is_never_negative(problem, problem.f - least + problem.combination(bound.weights), bound)
     require(is_bounded or Slopes(problem, points[0], bound.lemmas).lead_to_point(), "the lower bound")
-    return False
+    return not is_bounded  # slopes lead to one point
 
 
 def is_never_negative(problem: Minimum, value: Scalar, certificate: Inequality) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import domain_of, has_kink, smooth_domain
 from stepsolve.exact.generators import Opaque
-from stepsolve.exact.numbers import Generator, Scalar, generators, symbols
+from stepsolve.exact.numbers import Generator, Scalar, by_powers, denominator, generators, symbols
 from stepsolve.exact.polynomials import has_degree
-from stepsolve.exact.scalars import scalar_of
+from stepsolve.exact.scalars import constant, function, power, scalar_of
 from stepsolve.exact.written import written
 from stepsolve.kernel.algebra.signs import POSITIVE, Fact, Known, Signs
 from stepsolve.kernel.certificates.conditions import fact_of, is_so
@@ -17,10 +17,28 @@ from stepsolve.model.terms import Call, Const, Pow, Term
 Values = dict[Generator, Scalar]
 
 
+def unwrapped(fact: Fact) -> Fact:
+    """a·ln u + k has the sign of a(u − e^(−k/a)), and a·eᵘ + k that of a(u − ln(−k/a))."""
+    value, signs = fact
+    varying = [each for each in generators(value) if each.symbols]
+    if len(varying) != 1 or not isinstance(varying[0], Opaque) or symbols(denominator(value)):
+        return fact
+    if not {1} <= set(powers := by_powers(value, varying[0])) <= {0, 1}:
+        return fact
+    level, side = varying[0].value() - value / powers[1], 1 if is_so(powers[1], ">") else -1
+    match written(varying[0].value()):
+        case Call("ln", (inside,)):
+            return side * (scalar_of(inside) - power(constant("e"), level)), signs
+        case Pow(Const("e"), inside) if is_so(level, ">"):
+            return side * (scalar_of(inside) - function("ln", [level])), signs
+    return fact
+
+
 class Slopes:
     def __init__(self, problem: Minimum, point: Numbers, lemmas: tuple[Term, ...]) -> None:
         self.problem, self.best = problem, dict(zip(problem.unknowns, point, strict=True))
-        box = (fact for fact in map(fact_of, problem.conditions) if self._bounds_one_variable(*fact))
+        facts = map(unwrapped, map(fact_of, problem.conditions))
+        box = (fact for fact in facts if self._bounds_one_variable(*fact))
         self.box = Known(tuple(box), lemmas)
 
     def _bounds_one_variable(self, value: Scalar, signs: Signs) -> bool:

@@ -9,7 +9,7 @@ from stepsolve.kernel.certificates import optimality
 from stepsolve.kernel.certificates.conditions import fact_of, put_in
 from stepsolve.kernel.certificates.minimum import Minimum, Numbers, are_distinct, dot
 from stepsolve.kernel.certificates.shapes import rank
-from stepsolve.kernel.certificates.slopes import Slopes
+from stepsolve.kernel.certificates.slopes import Slopes, unwrapped
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.kernel.theorems.programs import (
     function_of,
@@ -57,6 +57,13 @@ def _says_at_most_zero(condition: Chain, value: Scalar) -> bool:
     """Whether the condition is that a positive multiple of the value is not positive."""
     own, signs = fact_of(condition)
     return signs == {-1, 0} and bool(value) and not symbols(ratio := own / value) and sign(ratio) > 0
+
+
+@checks(said.MonotoneBound)
+def _(theorem: said.MonotoneBound, at: Place) -> None:
+    require(theorem.condition in problem_of(at).conditions, "the condition")
+    (own, signs), (shown, allowed) = unwrapped(fact_of(theorem.condition)), fact_of(theorem.bound)
+    require(signs == allowed and not own - shown, "the bound")
 
 
 @checks(said.Encloses)

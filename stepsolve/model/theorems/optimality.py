@@ -18,6 +18,17 @@ def sign_word(side: int) -> Message:
 
 
 @dataclass(frozen=True)
+class MonotoneBound(Theorem):
+    """The ``condition`` of the program bounds a logarithm or an exponential, and so its argument."""
+
+    condition: Chain
+    bound: Chain
+
+    def words(self) -> Message:
+        return say("kkt.monotone-bound", condition=System((self.condition,)), bound=System((self.bound,)))
+
+
+@dataclass(frozen=True)
 class Encloses(Theorem):
     """Each of the conditions is affine and is one of the program's, once the ``solved`` variables are put in."""
 

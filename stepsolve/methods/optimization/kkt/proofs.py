@@ -9,7 +9,7 @@ from stepsolve.methods.optimization.convexity.explain import signed, write_piece
 from stepsolve.methods.optimization.kkt.active_sets import Found
 from stepsolve.methods.optimization.kkt.analysis import Finding
 from stepsolve.methods.optimization.kkt.naming import Naming
-from stepsolve.methods.optimization.kkt.slopes import box
+from stepsolve.methods.optimization.kkt.slopes import box, monotone_bounds
 from stepsolve.methods.optimization.kkt.supports import Support
 from stepsolve.methods.optimization.setting import signed_name
 from stepsolve.methods.optimization.standard import Standard
@@ -171,6 +171,8 @@ def write_slopes(problem: Standard, finding: Finding, naming: Naming) -> None:
     with sheet.inside(say("kkt.show-slopes", optimum=word)):
         if ranges := box(problem):
             sheet.note(said.Encloses(System(tuple(ranges))))
+        for condition, bound in monotone_bounds(problem).items():
+            sheet.note(said.MonotoneBound(condition, bound))
         for k, slope in enumerate(finding.slopes):
             name, value = slope.variable, sheet.term(point[slope.variable])
             earlier = tuple(own.variable for own in finding.slopes[:k])

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import domain_of, smooth_domain
 from stepsolve.exact.generators import Opaque, symbol
-from stepsolve.exact.numbers import Generator, Scalar, generators, symbols
+from stepsolve.exact.numbers import Generator, Scalar, by_powers, denominator, generators, symbols
 from stepsolve.exact.polynomials import has_degree
-from stepsolve.exact.scalars import scalar_of
+from stepsolve.exact.scalars import constant, function, power, scalar_of
 from stepsolve.exact.written import written
 from stepsolve.methods.optimization.standard import Standard
 from stepsolve.methods.optimization.tools.points import has_root
 from stepsolve.methods.optimization.tools.signs import Fact, Prover, fact_of
 from stepsolve.methods.optimization.tools.simplex import Vector, side
-from stepsolve.model.claims import Chain
+from stepsolve.model.claims import Chain, relation
 from stepsolve.model.terms import Call, Const, Pow, Sym
 
 Values = dict[Generator, Scalar]
@@ -31,17 +31,45 @@ class Slope:
 
 def box(problem: Standard) -> list[Chain]:
     """The conditions that bound a single variable."""
-    facts = {each: fact_of(each) for each in problem.conditions}
-    return [
-        each
-        for each, (value, sign) in facts.items()
-        if sign in ("<", "<=") and len(symbols(value)) == 1 and has_degree(1, value, problem.unknowns)
-    ]
+    return [each for each in dict.fromkeys(problem.conditions) if _is_bound(problem, each)]
+
+
+def _is_bound(problem: Standard, condition: Chain) -> bool:
+    value, sign = fact_of(condition)
+    return sign in ("<", "<=") and len(symbols(value)) == 1 and has_degree(1, value, problem.unknowns)
+
+
+def monotone_bounds(problem: Standard) -> dict[Chain, Chain]:
+    """For each condition on one logarithm or exponential, the bound on a single variable that it gives."""
+    found = {each: _on_argument(each) for each in problem.conditions}
+    return {each: bound for each, bound in found.items() if bound and _is_bound(problem, bound)}
+
+
+def _on_argument(condition: Chain) -> Chain | None:
+    value, sign = fact_of(condition)
+    varying = [each for each in generators(value) if each.symbols]
+    if len(varying) != 1 or symbols(denominator(value)) or max(powers := by_powers(value, varying[0])) != 1:
+        return None
+    if symbols(level := varying[0].value() - value / powers[1]):
+        return None
+    match written(varying[0].value()):
+        case Call("ln", (inside,)):
+            end = power(constant("e"), level)
+        case Pow(Const("e"), inside) if side(level) > 0:
+            end = function("ln", [level])
+        case _:
+            return None
+    sides = inside, written(end)
+    left, right = sides if side(powers[1]) > 0 else sides[::-1]
+    return relation(left, sign, right)
 
 
 def slopes_about(problem: Standard, point: Vector, prover: Prover) -> list[Slope]:
     """Empty unless every variable has its turn."""
-    prover, best = prover.given(*map(fact_of, box(problem))), problem.named(point)
+    prover, best = (
+        prover.given(*map(fact_of, (*box(problem), *monotone_bounds(problem).values()))),
+        problem.named(point),
+    )
     if problem.parameters or has_root(point) or not all(map(prover.shows, map(fact_of, domain_of(problem.objective)))):
         return []
     found: list[Slope] = []
