@@ -166,6 +166,11 @@ def unopened(expr: Any) -> Scalar:
     return _atom(expr)
 
 
+def kept_whole(expr: Any) -> Scalar:
+    """A number, as one value unless it is algebraic: multiplied out, a sum of sigmoids fills pages."""
+    return _atom(expr) if expr.has(sp.Function, sp.E) else from_sympy(expr)
+
+
 def _is_real(expr: Any, always: bool) -> bool:
     """Whether its form shows it real on its real domain, or ``always``. SymPy will not say so of e^(1/x)."""
     if isinstance(expr, sp.Abs | sp.re | sp.im) or expr.is_number and expr.is_real:

@@ -112,23 +112,24 @@ def _barred(term: Term) -> Term:
 
 
 def _read_lines(
-    lines: Sequence[_Line], declared: Collection[Sym], of_matrices: bool = False
+    lines: Sequence[_Line], declared: Collection[Sym], of_matrices: bool = False, unnamed: Collection[str] = ()
 ) -> tuple[list[list[Chain]], Formulas]:
     """Each line's chains, and how they were read. The lines are read twice: first to see which letters have values."""
-    dialect = Dialect(plain=True, functions=frozenset("r" * (of_matrices and Sym("r") not in declared)))
+    named = frozenset([*"r" * (of_matrices and Sym("r") not in declared), *unnamed])
+    dialect = Dialect(plain=True, functions=named)
     first = [_parsed(line, dialect) for line in lines]
     valued = {name.name for name in declared}.union(*(reader.standing for reader, _ in first))
     valued |= set(ascii_uppercase if of_matrices else "")
     notes: list[Message] = []
 
     def settled(term: Term) -> Term:
-        return with_functions(_ranked(term) if of_matrices else term, notes)
+        return with_functions(_ranked(term) if of_matrices else term, notes, unnamed)
 
     read = []
     for line, (reader, chains) in zip(lines, first, strict=True):
         with _locating(line.source):
             if functions := functions_among(reader.openings, valued):
-                chains = _parsed(line, replace(dialect, functions={*functions, *"r" * ("r" in dialect.functions)}))[1]
+                chains = _parsed(line, replace(dialect, functions={*functions, *named}))[1]
             read.append([replace(chain, terms=tuple(map(settled, chain.terms))) for chain in chains])
     abutting = tuple(pair for reader, _ in first for pair in reader.abutting)
     factors = tuple(name for reader, _ in first for name in reader.matrix_factors)
@@ -238,15 +239,18 @@ def declared_variables(source: Any) -> list[Sym]:
     return list(dict.fromkeys(own for argument in arguments for own in entries(argument) or [argument]))
 
 
-def read_formulas(function: Any, relations: Iterable[Any] = (), declared: Collection[Sym] = ()) -> Formulas:
+def read_formulas(
+    function: Any, relations: Iterable[Any] = (), declared: Collection[Sym] = (), unnamed: Collection[str] = ()
+) -> Formulas:
     """A function, or None, and one relation for each sign: ``0<=x<=1`` gives two, and so does ``x=1, y=2``.
 
     The function may follow ``f(x, y) =``. The user has named the ``declared`` letters as variables or values.
+    The ``unnamed`` letters are functions that have no formula.
     """
     first = [] if function is None else [_function_line(function)]
     rest = [line for source in relations for line in _relation_lines(source)]
     _refuse_doubtful_exponent(" ; ".join(line.content for line in (*first, *rest) if isinstance(line.content, str)))
-    read, reading = _read_lines([*first, *rest], declared)
+    read, reading = _read_lines([*first, *rest], declared, unnamed=unnamed)
     term = read[0][0].terms[0] if first else None
     formulas = replace(reading, function=term, relations=tuple(_single_relations(rest, read[len(first) :])))
     for part in (part for term in formulas.terms for part in walk(term)):

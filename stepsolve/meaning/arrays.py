@@ -76,6 +76,11 @@ def shape_function(function: Term, variables: Sequence[Sym], stated: Stated) -> 
     return Shaped(settled, named_sizes(fits[0], names, stated))
 
 
+def settled(function: Term, fit: Fit) -> Term:
+    """With bars, dots and inner products written as what they mean."""
+    return _Settling(fit, function)(function)
+
+
 def _on_reals(term: Term) -> Term:
     term = rebuild(term, _on_reals)
     simpler = operator_of(term).when_real if isinstance(term, Call) else None

@@ -33,9 +33,11 @@ def functions_among(openings: Iterable[Opening], valued: Collection[str]) -> set
     return functions
 
 
-def with_functions(term: Term, notes: list[Message]) -> Term:
+def with_functions(term: Term, notes: list[Message], unnamed: Collection[str] = ()) -> Term:
     """The term with operators or numbers for σ(…), τ(…) and Γ(…). What was read so is added to ``notes``."""
-    match term := rebuild(term, lambda part: with_functions(part, notes)):
+    match term := rebuild(term, lambda part: with_functions(part, notes, unnamed)):
+        case Apply(head, _) if head.key in unnamed:
+            return term
         case Apply(Sym("σ"), (operand,)) if not (isinstance(operand, Sym) and operand.name.isupper()):
             notes.append(say("read.as-sigmoid"))
             return b.call("sigmoid", operand)

@@ -169,6 +169,7 @@ _SHORTHANDS = (
     _shorthand("softplus", lambda u: b.call("ln", b.add(1, b.call("exp", u)))),
     _shorthand("logit", lambda u: b.call("ln", Frac(u, b.sub(1, u)))),
     _shorthand("logdet", lambda u: b.call("ln", b.det(u))),
+    _shorthand("logsumexp lse LSE", lambda u: b.call("ln", b.call("norm", b.call("exp", u), 1))),
     _shorthand("log1p", lambda u: b.call("ln", b.add(1, u))),
     _shorthand("expm1", lambda u: b.sub(b.call("exp", u), 1)),
 )

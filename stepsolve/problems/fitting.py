@@ -131,16 +131,20 @@ def mle(
 
 @problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian")
 def derive(
-    topic: Literal["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian"],
+    topic: Literal[
+        "ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian", "logistic", "softmax", "backprop"
+    ],
     **options: Unpack[Options],
 ) -> "Posed":
     """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
-    from stepsolve.methods.fitting import derive, gaussian
+    from stepsolve.methods.fitting import derive, gaussian, training
     from stepsolve.questions.derivations import DERIVATIONS
     from stepsolve.questions.goal import Posed
 
     if topic == "gaussian":
         return gaussian.derivation(worksheet(options))
+    if topic in training.MODELS:
+        return training.training(worksheet(options), topic)
     goal = DERIVATIONS[topic]()
     return Posed(goal, derive.derive(worksheet(options), goal, topic))
 
@@ -153,6 +157,7 @@ def derive(
     '"tr(A X B X^T)" --wrt X',
     '"x^T A x" --wrt x --at "x=1 2" --at "A=1 2; 3 4"',
     '"1/2 x^T A x + b^T x" --wrt x --given "A is symmetric"',
+    r'"\sum_{i=1}^m (y_i-kx_i-b)^2" --wrt k --wrt b',
 )
 def grad(
     function: FormulaInput,
@@ -160,16 +165,20 @@ def grad(
     wrt: FormulasInput = (),
     at: FormulasInput = (),
     given: FormulasInput = (),
+    hessian: bool = False,
     **options: Unpack[Options],
 ) -> "Posed":
     """The gradient and the Hessian by the variables ``wrt``, which may be scalars, vectors or matrices.
 
     ``at`` holds the variables' values in order, or is a dict or a list of "NAME=VALUE". The answer has ``gradient``,
-    ``hessian`` (None by a matrix) and ``variables``.
+    ``hessian`` (None by a matrix) and ``variables``; that of a function whose value is a vector has ``jacobian``.
+    A long Hessian is printed only with ``hessian``.
     """
+    from stepsolve.inputs.posed.array_gradient import ArrayGradient
     from stepsolve.inputs.posed.gradient import Gradient, read_gradient
     from stepsolve.inputs.posed.values import as_term
-    from stepsolve.methods.fitting import gradient, matrix_gradient
+    from stepsolve.methods.fitting import array_gradient, gradient, matrix_gradient
+    from stepsolve.methods.fitting.sigma import with_sigma
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.gradients import MatrixGradient, ScalarGradient
 
@@ -178,10 +187,13 @@ def grad(
         sheet.reserve(read.function, *read.variables, *read.point.values())
         name = sheet.fresh("f", "F", "g")
         goal = ScalarGradient(name, read.function, read.variables, read.point, read.bounds, read.readings)
-        return Posed(goal, gradient.grad(sheet, goal))
+        return with_sigma(Posed(goal, gradient.grad(sheet, goal)))
+    if isinstance(read, ArrayGradient):
+        by_entries = array_gradient.goal_of(sheet, read)
+        return with_sigma(Posed(by_entries, array_gradient.array_gradient(sheet, by_entries, read, hessian)))
     sheet.reserve(read.shaped.term, *read.variables, *(size for sizes in read.sizes.values() for size in sizes))
     name, point = sheet.fresh("f", "F", "g"), {letter: as_term(value) for letter, value in read.point.items()}
     by_arrays = MatrixGradient(
         name, read.shaped.term, read.variables, point, read.bounds, read.readings, read.sizes, read.symmetric
     )
-    return Posed(by_arrays, matrix_gradient.matrix_gradient(sheet, by_arrays, read))
+    return Posed(by_arrays, matrix_gradient.matrix_gradient(sheet, by_arrays, read, hessian))

@@ -38,6 +38,14 @@ class Input:
         return define(self.name, self.term, self.simplified or self.term)
 
 
+@dataclass(frozen=True, slots=True)
+class AtPoint:
+    """A key of an ``entrywise`` goal: the formula's value where its letters have numbers, shaped as ``like`` is."""
+
+    formula: Term
+    like: Term
+
+
 class Pen(Protocol):
     """What the printing of an answer may ask of the kernel."""
 
@@ -59,6 +67,7 @@ class Pen(Protocol):
 
 class Goal(ABC, Generic[Answer]):
     lists_a_lone_case: ClassVar[bool] = True  # whether the keys have ``cases`` even if every case ends alike
+    entrywise: ClassVar[bool] = False  # whether its terms are in the notation of ``meaning.broadcasting``
 
     @abstractmethod
     def statement(self) -> Iterable[Step]:

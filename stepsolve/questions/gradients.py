@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+from typing import TypeVar
 
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, assumed, define, relation, shaped
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Formula, Message, Step, Vector, say
 from stepsolve.model.terms import Deriv, Matrix, Sym, Term, names_in, substitute
-from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
+from stepsolve.questions.goal import AtPoint, Goal, Keys, Pen, line, remarks
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +19,30 @@ class Derivatives:
 
     lines: tuple[Chain, ...]
     provided: tuple[Chain, ...] = ()
+    unprinted: Chain | None = None  # the line of a Hessian that is too long to be read
+
+    @property
+    def all_lines(self) -> list[Chain]:
+        return [*self.lines, *filter(None, [self.unprinted])]
 
     @property
     def values(self) -> list[Term]:
-        return [own.exact_end for own in self.lines]
+        return [own.exact_end for own in self.all_lines]
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayDerivatives:
+    """The lines that are printed, and a formula for each head. The second derivatives may be missing."""
+
+    lines: tuple[Chain, ...]
+    values: tuple[Term, ...]
+
+
+_Answer = TypeVar("_Answer", Derivatives, ArrayDerivatives)
 
 
 @dataclass(frozen=True)
-class _Differentiation(Goal[Derivatives]):
+class _Differentiation(Goal[_Answer]):
     name: Sym
     function: Term
     variables: tuple[Sym, ...]
@@ -35,8 +53,8 @@ class _Differentiation(Goal[Derivatives]):
     def domain(self) -> Iterable[Chain]:
         return ()  # a derivative is an identity wherever both sides are defined
 
-    def provisos(self, answer: Derivatives) -> Iterable[Chain]:
-        return answer.provided
+    def provisos(self, answer: _Answer) -> Iterable[Chain]:
+        return answer.provided if isinstance(answer, Derivatives) else ()
 
     def shared_keys(self) -> Keys:
         return {"variables": [variable.spelling for variable in self.variables]}
@@ -52,7 +70,7 @@ class _Differentiation(Goal[Derivatives]):
 
 
 @dataclass(frozen=True)
-class ScalarGradient(_Differentiation):
+class ScalarGradient(_Differentiation[Derivatives]):
     @property
     def heads(self) -> list[Term]:
         """∇f and ∇²f say by what they are taken only if every letter is a variable, in the order written."""
@@ -85,7 +103,7 @@ class ScalarGradient(_Differentiation):
 
 
 @dataclass(frozen=True)
-class MatrixGradient(_Differentiation):
+class MatrixGradient(_Differentiation[Derivatives]):
     """``sizes`` are those of the vectors and matrices. The Hessian is asked for by a single vector or scalar."""
 
     sizes: Mapping[Sym, tuple[Term, ...]]
@@ -120,6 +138,55 @@ class MatrixGradient(_Differentiation):
         values = [_numbers(value) if self.point else Formula(value) for value in answer.values]
         count = len(self.variables)
         return {"gradient": values if count > 1 else values[0], "hessian": values[1] if values[count:] else None}
+
+
+@dataclass(frozen=True)
+class ArrayGradient(_Differentiation[ArrayDerivatives]):
+    """Of a function in the notation of machine learning. ``totals`` say that a vector's entries add up to 1."""
+
+    entrywise = True
+    sizes: Mapping[Sym, tuple[Term, ...]]
+    symmetric: tuple[Sym, ...]
+    totals: tuple[Chain, ...]
+    is_vector: bool
+
+    @property
+    def heads(self) -> list[Term]:
+        """A derivative is shaped like its variable, so a Jacobian is its transpose."""
+        f, variables = self.name, self.variables
+        if self.is_vector:
+            return [b.transpose(Deriv(f, (u,))) if u in self.sizes else Deriv(f, (u,)) for u in variables]
+        first: list[Term] = [Deriv(f, (u,), "nabla" if u in self.sizes else "partial") for u in variables]
+        if self.sizes.keys().isdisjoint(variables):
+            return [*first, *(Deriv(f, pair) for pair in combinations_with_replacement(variables, 2))]
+        has_hessian = len(variables) == len(self.sizes.get(variables[0], ())) == 1
+        return [*first, *[Deriv(f, variables, "hessian")] * has_hessian]
+
+    def statement(self) -> Iterator[Step]:
+        facts = [shaped(name, *size) for name, size in self.sizes.items()]
+        facts += [*(relation(b.transpose(matrix), "=", matrix) for matrix in self.symmetric), *self.totals]
+        key = "grad.problem-jacobian" if self.is_vector else "grad.problem-matrix"
+        words, function = say(key, name=self.name, names=self.variables), define(self.name, self.function)
+        yield from [line(words, assumed(*facts)), line("grad.function", function)] if facts else [line(words, function)]
+        yield from self._remarks()
+
+    def answer_steps(self, answer: ArrayDerivatives, pen: Pen) -> Iterator[Step]:
+        if self.point:
+            yield line("grad.put-in-matrices", assumed(*self._values))
+        yield line("grad.gives" if self.point else "grad.so", *answer.lines)
+
+    def keys(self, answer: ArrayDerivatives) -> Keys:
+        count = len(self.variables)
+        first, second = answer.values[:count], list(answer.values[count:])
+        if second[1:]:
+            pairs = dict(zip(combinations_with_replacement(range(count), 2), second, strict=True))
+            second = [b.matrix((pairs[min(i, j), max(i, j)] for j in range(count)) for i in range(count))]
+        heads = zip((*first, *second), self.heads, strict=False)
+        values = [AtPoint(value, head) if self.point else Formula(value) for value, head in heads]
+        found = values[:count] if count > 1 else values[0]
+        if self.is_vector:
+            return {"jacobian": found, "gradient": None, "hessian": None}
+        return {"gradient": found, "hessian": values[count] if second else None}
 
 
 def _numbers(value: Term) -> Term | Vector:

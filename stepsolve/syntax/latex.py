@@ -150,6 +150,8 @@ class Printer:
 
     def _is_open_function(self, term: t.Call) -> bool:
         """Whether the call prints with no brackets, as in det A."""
+        if term.name in ("softmax", "diag"):
+            return False
         return self._is_named(term.name, term.args) and len(term.args) == 1 and _is_simple(term.args[0])
 
     def _is_named(self, name: str, args: tuple[Term, ...]) -> bool:

@@ -116,7 +116,13 @@ def mle(draw):
 
 
 def derive(draw):
-    return Trial([draw.choice(["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual"])])
+    return Trial(
+        [
+            draw.choice(
+                ["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "logistic", "softmax", "backprop"]
+            )
+        ]
+    )
 
 
 def grad(draw):

@@ -7,8 +7,10 @@ from typing import Any
 
 from stepsolve.exact.decide import is_real
 from stepsolve.inputs.facts import read_facts
-from stepsolve.inputs.formulas import Formulas, declared_variables, read_formulas, read_unknowns
+from stepsolve.inputs.formulas import Formulas, declared_variables, read_unknowns
 from stepsolve.inputs.matrices import Given, read_matrix, read_vector
+from stepsolve.inputs.posed import learning
+from stepsolve.inputs.posed.array_gradient import ArrayGradient, read_arrays, read_function, wants_arrays
 from stepsolve.inputs.posed.values import Named, as_term, joined, read_definitions, with_one_e
 from stepsolve.limits import within
 from stepsolve.meaning import facts as known
@@ -36,13 +38,20 @@ from stepsolve.model.terms import (
     Pow,
     Sym,
     Term,
-    Text,
     children,
     names_in,
     walk,
 )
 from stepsolve.syntax.tokens import narrow
 
+_BEYOND_PLAIN_READINGS = (
+    "grad.shapes",
+    "grad.point-not-scalar",
+    "shape.misfit",
+    "shape.not-scalar",
+    "shape.matrix-product",
+    "shape.abutting",
+)
 _NEXT_NAME = re.compile(r"[,;\s]+(?=\\?[^\W\d][\w{}]*\s*=)")
 
 
@@ -95,7 +104,7 @@ def _constants(letters: Sequence[Sym], variables: Sequence[Sym]) -> list[Message
     return [say("grad.constants", names=constants)] if constants else []
 
 
-def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradient | MatrixGradient:
+def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradient | MatrixGradient | ArrayGradient:
     variables = [name for word in wrt for name in read_unknowns(word if isinstance(word, str) else [word], [])]
     if len(set(variables)) < len(variables):
         raise InputError("input.bad-variables", names=", ".join(name.spelling for name in variables))
@@ -103,15 +112,18 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
     facts = read_facts(given, point)
     values, constants = known.values_of(facts), known.constants_of(facts, variables)
     declared = {*variables, *point, *known.declared_by(facts)}
-    formulas = read_formulas(source, (), declared)
-    known.require_relevant(facts, {*variables, *names_in(*formulas.terms)})
+    formulas = read_function(source, declared)
+    known.require_relevant(
+        facts, {*variables, *names_in(*formulas.terms), *map(learning.data_name, names_in(*formulas.terms))}
+    )
     _require_usable_values(facts, variables, has_point=bool(at))
     function = put(formulas.terms[0], known.formulas_among(values))
     (function,), point = with_one_e([function], point, declared)
     has_matrices = _has_matrices(function, facts)
     if not variables:
         variables = [name for name in letters_of(function) if name not in values and name not in constants]
-        if not variables or len(variables) > 1 and has_matrices:
+        is_special = has_matrices or learning.has_learning_notation(function)
+        if not variables or len(variables) > 1 and is_special:
             raise InputError("grad.which-variable")
     if at:
         point = point or _listed_point(at, variables, has_matrices)
@@ -122,8 +134,18 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
         if missing := [name.spelling for name in variables if name not in point]:
             raise InputError("grad.point-missing", names=missing)
     notes = (*formulas.notes, *euler_notes(function))
-    read = _of_matrices if has_matrices else _of_scalars
-    return read(replace(formulas, function=function, notes=notes), variables, point, facts)
+    formulas = replace(formulas, function=function, notes=notes)
+    if wants_arrays(function, has_matrices):
+        return read_arrays(formulas, variables, point, facts, has_matrices)
+    try:
+        return (_of_matrices if has_matrices else _of_scalars)(formulas, variables, point, facts)
+    except InputError as error:
+        if error.message.key not in _BEYOND_PLAIN_READINGS:
+            raise
+        try:
+            return read_arrays(formulas, variables, point, facts, has_matrices=True)
+        except InputError as second:
+            raise (error if second.message.key in ("grad.shapes", "grad.square") else second) from None
 
 
 def _require_usable_values(facts: Sequence[Fact], variables: Sequence[Sym], has_point: bool) -> None:
@@ -199,7 +221,7 @@ def _of_matrices(
         if not _is_used(fact, shaped.term) or known.bounded_name(fact) in arrays:
             raise known.unusable(fact, "grad")
     _require_sizes(point, shaped)
-    labels: dict[Sym, Sym] = {name: _labelled(name) for name in arrays}
+    labels: dict[Sym, Sym] = {name: learning.labelled(name) for name in arrays}
     symmetric = [terms_of(fact)[0] for fact in facts if known.is_about_a_name(fact, "symmetric", "positive-definite")]
     bounds = tuple(known.bounds_among(unsettled))
     notes = [say("grad.identity", letters=units)] if units else []
@@ -233,11 +255,6 @@ def _require_fixed_subscripts(scalars: Sequence[Sym], varied: Collection[Sym]) -
     for name in scalars:
         if index := next((index for index in names_in(*name.sub) if index in varied), None):
             raise InputError("grad.subscript", name=name.key, index=index.key)
-
-
-def _labelled(name: Sym) -> Sym:
-    """The w of S_w is a label: it is no index, and stays when w is varied."""
-    return replace(name, sub=tuple(Text(index.key) if isinstance(index, Sym) else index for index in name.sub))
 
 
 def _shaped(function: Term, variables: Sequence[Sym], point: Named, facts: Sequence[Fact]) -> Shaped:

@@ -76,7 +76,7 @@ def define(head: Term, body: Term, scope: Scope, has_unknowns: bool = False) -> 
     indices = tuple(index for index in head.sub if isinstance(index, Sym) and index.name in "ijkl")
     if indices and indices == head.sub and any(set(indices) & set(names_in(*name.sub)) for name in names_in(body)):
         return scope.plus(families={(head.stem, len(indices)): Definition(body, indices)})
-    if has_unknowns:
+    if has_unknowns or scope.entrywise and names_in(body):
         return scope.plus(names={head.key: Definition(body, uses=frozenset(name.key for name in names_in(body)))})
     evaluator, closed = Evaluator(scope), None
     with suppress(Undecided, Undefined):

@@ -23,6 +23,10 @@ def decide_link(left: Term, link: Link, right: Term, scope: Scope) -> tuple[Verd
 
     The scope that is returned knows where row operations have led.
     """
+    if scope.entrywise:
+        from stepsolve.kernel.decide.entrywise import by_entries
+
+        return by_entries(left, link.sign, right, scope), scope
     evaluator, claims = Evaluator(scope), [(left, link.sign, right)]
     try:
         if link.sign == "to":

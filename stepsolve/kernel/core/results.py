@@ -20,7 +20,7 @@ from stepsolve.model.patterns import ClosedForm
 from stepsolve.model.results import Condition, Result
 from stepsolve.model.steps import ByCases, Lang, Projection, Vector, When
 from stepsolve.model.terms import Apply, Sym, Term, walk
-from stepsolve.questions.goal import Goal
+from stepsolve.questions.goal import AtPoint, Goal
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,13 @@ def _valued(item: Any, scope: Scope) -> Any:
         from stepsolve.exact import indexed
 
         return Result(item.term, "scalar", ((indexed.exported(item.term, item.count),),))
+    if isinstance(item, AtPoint):
+        from stepsolve.kernel.decide.entrywise import value_at_point
+
+        found = value_at_point(item.formula, item.like, scope)
+        if found.shape == (1, 1):
+            return Result(term_of(found.rows[0][0], scope), "scalar", found.rows)
+        return Result(term_of(found, scope), "vector" if found.shape[1] == 1 else "matrix", found.rows)
     if not isinstance(item, Vector | Term):
         return item
     term = item.term if isinstance(item, Vector) else item

@@ -58,7 +58,7 @@ class Checker:
         self.letters: frozenset[Sym] = frozenset(names_in(*terms_in(goal)))
 
     def problem(self) -> tuple[list[Step], Progress]:
-        scope = Scope(linear=frozenset(name.key for name in self.goal.linear_unknowns()))
+        scope = Scope(linear=frozenset(name.key for name in self.goal.linear_unknowns()), entrywise=self.goal.entrywise)
         scope = scope.plus(assumptions=relations(System(tuple(self.goal.domain()))))
         steps, progress = self._printed(
             (replace(step, role="problem") for step in self.goal.statement()), Progress(scope)

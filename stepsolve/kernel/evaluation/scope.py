@@ -44,6 +44,7 @@ class Scope:
     root_names: Mapping[Generator, Term] = field(default_factory=dict)
     reached: Mapping[Mat, Mat] = field(default_factory=dict)  # where checked row operations have taken a matrix
     facts: tuple[Fact, ...] = ()  # given, or concluded by a theorem
+    entrywise: bool = False  # whether terms are in the notation of ``meaning.broadcasting``
     has_choices: bool = False  # whether one solution was picked, so that others may be lost
     cases: tuple[tuple[System, Scope], ...] = ()  # those that were worked from here, where a check is shown them
 

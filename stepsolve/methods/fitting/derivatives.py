@@ -65,7 +65,7 @@ class Derivative:
         lines = [self._rule(body)]
         while _is_unfinished(lines[-1]):
             lines.append(self._next(lines[-1]))
-        self.result = simplest(expr_of(lines[-1]))
+        self.result = _tidied(lines[-1])
         self.lines = [*lines[: MOST_LINES - 1], *lines[MOST_LINES - 1 :][-1:], self.result]
 
     def _next(self, term: Term) -> Term:
@@ -144,6 +144,14 @@ class Derivative:
     def _used(self, rule: str, result: Term) -> Term:
         self.rules[rule] = None
         return result
+
+
+def _tidied(term: Term) -> Term:
+    """In its simplest form, with each sigmoid kept as one: σ(1 − σ)."""
+    sigmoids = dict.fromkeys(each for each in walk(term) if isinstance(each, Call) and each.name == "sigmoid")
+    slots: dict[Term, Term] = {each: b.sym("ϡ", k) for k, each in enumerate(sigmoids)}
+    expr = expr_of(substitute(term, slots))
+    return substitute(term_of(_shorter(expr)) if slots else simplest(expr), {v: k for k, v in slots.items()})
 
 
 def _is_unfinished(term: Term) -> bool:

@@ -4,13 +4,14 @@ A scalar is a SymPy expression in atoms: norms, traces, determinants and product
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.meaning.arrays import SCALAR, Shaped
+from stepsolve.meaning.broadcasting import size_as_term
 from stepsolve.meaning.letters import letters_of
 from stepsolve.methods.fitting.derivatives import differentiate
 from stepsolve.methods.fitting.notation import d
@@ -18,7 +19,7 @@ from stepsolve.model import build as b
 from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, rebuild, substitute
 
 Factors = tuple[Term, ...]
-_PROBE = Sym("probe")
+PROBE = Sym("probe")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,16 @@ class Product:
 
 def flipped(factors: Sequence[Term]) -> Factors:
     """The factors of the transpose."""
-    return tuple(each.args[0] if _is(each, "transpose") else b.transpose(each) for each in reversed(factors))  # type: ignore[union-attr]
+    return tuple(map(_transposed, reversed(factors)))
+
+
+def _transposed(factor: Term) -> Term:
+    match factor:
+        case Call("transpose", (body,)):
+            return body
+        case Call("diag"):
+            return factor
+    return b.transpose(factor)
 
 
 def _is(term: Term, name: str) -> bool:
@@ -46,6 +56,10 @@ class Calculus:
 
     def _varies(self, term: Term) -> bool:
         return self.variable in letters_of(term)
+
+    def _is_entrywise(self, term: Term) -> bool:
+        """Whether a quotient or a power goes entry by entry."""
+        return False
 
     # From terms to scalars and products, and back
 
@@ -81,14 +95,16 @@ class Calculus:
                     pending += reversed(inner)
                 case _ if self.shapes.of(each) == SCALAR:
                     scale *= self.scalar(each)
-                case Group(body) | Neg(body) | Frac(body):
+                case Group(body) | Neg(body) | Frac(body) if not self._is_entrywise(each):
                     scale *= (
                         -1 if isinstance(each, Neg) else 1 / self.scalar(each.bottom) if isinstance(each, Frac) else 1
                     )
                     pending.append(body)
-                case Pow(base, Num(exponent)) if exponent > 0:
+                case Pow(base, Num(exponent)) if exponent > 0 and not self._is_entrywise(each):
                     pending += [base] * int(exponent)
-                case Call("transpose", (Mul() | Group() | Neg() | Frac() | Call("transpose") as body,)):
+                case Call("transpose", (Mul() | Group() | Neg() | Frac() | Call("transpose") as body,)) if (
+                    not self._is_entrywise(body)
+                ):
                     opened = self.product(scale, [body])
                     scale = opened.scale
                     pending += reversed(flipped(opened.factors))
@@ -135,8 +151,16 @@ class Calculus:
         found = [Product(own)] if own != 0 else []
         for name, atom in list(self.atoms.items()):
             if self._varies(atom) and (slope := differentiate(scalar, name)) != 0:
-                found += self._through(*self._opened(name, atom, slope))
+                found += self._pulled(name, atom, slope)
         return found
+
+    def _pulled(self, name: Any, atom: Term, slope: Any) -> list[Product]:
+        """The gradient of an atom, times the slope."""
+        return self._through(*self._opened(name, atom, slope))
+
+    def weighted(self, term: Term, weight: Term) -> list[Product]:
+        """The gradient of tr(Gᵀ·term), with the weight G held fixed."""
+        return self._through((term,), Product(sp.S.One, (weight,)))
 
     def _opened(self, name: Any, atom: Term, slope: Any) -> tuple[Factors, Product]:
         """M and G such that slope × d(atom) = tr(Gᵀ dM)."""
@@ -190,17 +214,33 @@ class Calculus:
 
     def hessian(self, gradient: list[Product]) -> list[Product]:
         """By a vector: H, from the gradient Hu of uᵀ∇f."""
-        self.shapes = self.shapes.with_like(_PROBE, self.variable)
-        along = sum((self.product(g.scale, [b.transpose(_PROBE), *g.factors]).scale for g in gradient), sp.S.Zero)
+        self.shapes = self.shapes.with_like(PROBE, self.variable)
+        along = sum((self.product(g.scale, [b.transpose(PROBE), *g.factors]).scale for g in gradient), sp.S.Zero)
+        return self._from_probe(along)  # H is symmetric; this order reads better
+
+    def jacobian(self, column: Term) -> list[Product]:
+        """J, from the gradient Jᵀu of uᵀ·column."""
+        self.shapes = replace(self.shapes, sizes={**self.shapes.sizes, PROBE.key: self._sizes(column)})
+        return self._from_probe(self.product(1, [b.transpose(PROBE), column]).scale)
+
+    def _sizes(self, term: Term) -> tuple[Term, Term]:
+        rows, columns = map(size_as_term, self.shapes.of(term))
+        return rows, columns
+
+    def _from_probe(self, along: Any) -> list[Product]:
+        return [Product(each.scale, flipped(each.factors)) for each in self._without_probe(self.gradient(along))]
+
+    def _without_probe(self, products: list[Product]) -> list[Product]:
+        """M, where the products add up to M times the probe."""
         found = []
-        for each in self.gradient(along):
-            if each.factors[-1] == _PROBE:
+        for each in products:
+            if each.factors[-1:] == (PROBE,):
                 found.append(Product(each.scale, each.factors[:-1]))
             for name, atom in self.atoms.items():
-                if isinstance(atom, Mul) and each.scale.has(name) and _PROBE in letters_of(atom):
-                    row = atom.factors if atom.factors[-1] == _PROBE else flipped(atom.factors)
+                if isinstance(atom, Mul) and sp.S(each.scale).has(name) and PROBE in letters_of(atom):
+                    row = atom.factors if atom.factors[-1] == PROBE else flipped(atom.factors)
                     found.append(Product(each.scale.diff(name), each.factors + row[:-1]))
-        return [Product(each.scale, flipped(each.factors)) for each in found]  # H is symmetric; this order reads better
+        return found
 
     # The differential as the rules give it, with nothing yet collected
 

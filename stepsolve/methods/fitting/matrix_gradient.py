@@ -12,7 +12,7 @@ from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.letters import letters_of, put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods.fitting.matrix_calculus import Calculus, Product
-from stepsolve.methods.fitting.notation import d
+from stepsolve.methods.fitting.notation import d, is_short
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, assumed, chain
@@ -35,7 +35,7 @@ from stepsolve.model.terms import (
 from stepsolve.questions.gradients import Derivatives, MatrixGradient
 
 
-def matrix_gradient(sheet: Worksheet, goal: MatrixGradient, posed: reading.MatrixGradient) -> Work:
+def matrix_gradient(sheet: Worksheet, goal: MatrixGradient, posed: reading.MatrixGradient, hessian: bool) -> Work:
     name, shapes, function, variables = goal.name, posed.shaped, goal.function, list(goal.variables)
     symmetric = () if _inverts_a_variable(function, variables) else goal.symmetric
     results, simplified = list[Term](), list[Term]()
@@ -46,20 +46,26 @@ def matrix_gradient(sheet: Worksheet, goal: MatrixGradient, posed: reading.Matri
             results.append(_read_off(sheet, calculus, name, function, gradient))
             simplified.append(calculus.shown(calculus.symmetrized(gradient, symmetric), shapes.of(variable) == SCALAR))
         if len(variables) == 1 and shapes.of(variable)[1] == 1:
-            results.append(_hessian(sheet, calculus, gradient, results[0]))
+            results.append(_hessian(calculus, gradient))
             simplified.append(_symmetric_hessian(calculus, gradient, symmetric) or results[-1])
+            if variable in goal.sizes and results[1] != b.ZERO_MATRIX and (hessian or is_short(simplified[1:])):
+                moved = chain(d(results[0]), b.mul(results[1], d(variable)))
+                sheet.step(say("grad.differential-again", name=variable), moved)
     except (Undecided, Undefined) as error:
         raise InputError("grad.unusable", why=error.message) from None
+    if hessian and len(results) == len(variables):
+        raise InputError("grad.no-hessian")
+    count = len(results) if hessian or is_short(simplified[len(variables) :]) else len(variables)
     lines, provided = list(map(chain, goal.heads, results)), goal.symmetry if simplified != results else ()
     if provided or goal.point:
-        sheet.step("grad.so", *lines)
+        sheet.step("grad.so", *lines[:count])
     if provided:
         lines = list(map(chain, goal.heads, results, simplified))
     if provided and goal.point:
-        sheet.step(say("grad.by-symmetry", symmetry=assumed(*provided)), *lines)
+        sheet.step(say("grad.by-symmetry", symmetry=assumed(*provided)), *lines[:count])
     if goal.point:
         lines = _at_point(sheet, function, posed.point, goal.heads, simplified)
-    sheet.answer(Derivatives(tuple(lines), provided))
+    sheet.answer(Derivatives(tuple(lines[:count]), provided, *lines[count:]))
     return sheet.work("grad.title-matrix")
 
 
@@ -97,15 +103,12 @@ def _read_off(sheet: Worksheet, calculus: Calculus, name: Sym, function: Term, g
     return calculus.shown(gradient, shape == SCALAR)
 
 
-def _hessian(sheet: Worksheet, calculus: Calculus, gradient: list[Product], shown: Term) -> Term:
+def _hessian(calculus: Calculus, gradient: list[Product]) -> Term:
     variable = calculus.variable
     if calculus.shapes.of(variable) == SCALAR:
         return calculus.shown((each for g in gradient for each in calculus.gradient(g.scale)), is_scalar=True)
     found = calculus.shown(calculus.hessian(gradient))
-    if found == b.ZERO:
-        return b.ZERO_MATRIX
-    sheet.step(say("grad.differential-again", name=variable), chain(d(shown), b.mul(found, d(variable))))
-    return found
+    return b.ZERO_MATRIX if found == b.ZERO else found
 
 
 def _symmetric_hessian(calculus: Calculus, gradient: list[Product], symmetric: tuple[Sym, ...]) -> Term | None:

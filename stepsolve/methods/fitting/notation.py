@@ -1,9 +1,13 @@
 """Short ways to write the sums and derivatives of this family."""
 
+from collections.abc import Sequence
+
 from stepsolve.model import build as b
 from stepsolve.model.terms import Big, Deriv, Sym, Term
+from stepsolve.syntax.latex import latex
 
 INDEX = Sym("i")
+_SHORT = 120  # in characters of LaTeX
 
 
 def over_rows(body: Term, count: b.Like) -> Big:
@@ -20,3 +24,8 @@ def partial(body: Term, *variables: Term) -> Deriv:
 
 def d(term: Term) -> Term:
     return b.call("differential", term)
+
+
+def is_short(hessian: Sequence[Term]) -> bool:
+    """Whether second derivatives are printed without being asked for."""
+    return sum(len(latex(each)) for each in hessian) <= _SHORT
