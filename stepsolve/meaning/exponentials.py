@@ -35,9 +35,11 @@ def log_sum_exp_operand(term: Term) -> Term | None:
     return None
 
 
-def with_sigmoids(term: Term) -> Term:
-    """1/(1 + e^(−u)) and e^u/(1 + e^u) as σ(u)."""
-    match term := rebuild(term, with_sigmoids):
+def with_usual_names(term: Term) -> Term:
+    """1/(1 + e^(−u)) and e^u/(1 + e^u) as σ(u), and e^z/(1ᵀe^z) as softmax(z)."""
+    match term := rebuild(term, with_usual_names):
         case Frac(top, bottom) if (exponent := _after_one(bottom)) and (top == b.ONE or exponent_of(top) == exponent):
             return b.call("sigmoid", b.neg(exponent) if top == b.ONE else exponent)
+        case Frac(top, bottom) if (scores := exponent_of(top)) and scores == log_sum_exp_operand(b.call("ln", bottom)):
+            return b.call("softmax", scores)
     return term

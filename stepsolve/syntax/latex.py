@@ -242,7 +242,8 @@ class Printer:
             case "factorial":
                 return self._wrapped(first, not _is_simple(first)) + "!"
             case "hadamard":
-                return join((self._operand(first), r"\odot", self._operand(args[1])))
+                second = self._wrapped(args[1], True) if isinstance(args[1], t.Mul) else self._operand(args[1])
+                return join((self._operand(first), r"\odot", second))
             case "pm":
                 return join((r"\pm", self._operand(first)))
             case "differential":

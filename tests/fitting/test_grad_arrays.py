@@ -29,7 +29,7 @@ FUNCTIONS = {
 }
 POINT = {
     "w": np.array([0.5, -0.25]),
-    "a": np.array([0.75, 1.5]),
+    "a": np.array([0.75, 1.25]),
     "c": np.array([-0.5, 0.25]),
     "A": np.array([[1, -0.5], [0.25, 0.75]]),
 }
@@ -184,7 +184,7 @@ def test_a_wrong_value_is_refused_even_if_it_is_not_printed(command):
     [
         (r"\sum_{i=0}^m w^T x_i", {}, "must run from 1"),
         (r"\sum_{i=1}^m i w^T x_i", {}, "whole subscript"),
-        ("tr(exp(w w^T))", {}, "square matrix"),
+        (r"1^T exp(w w^T) w", {}, "square matrix"),
         ("g(w^T w)", {"at": {"w": "1 2"}}, "no formula"),
         ("a^T relu(w)", {"at": {"w": "0 2", "a": "1 1"}}, "do not apply"),
         ("a^T ln(w)", {"at": {"w": "-1 2", "a": "1 1"}}, "not defined"),

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from stepsolve.meaning.arrays import SCALAR
-from stepsolve.meaning.broadcasting import hadamard
+from stepsolve.meaning.broadcasting import hadamard, is_ones
 from stepsolve.meaning.exponentials import log_sum_exp_operand, softplus_operand
 from stepsolve.messages.errors import Undecided
 from stepsolve.methods.fitting.collecting import Collecting, diagonal_of
@@ -75,11 +75,16 @@ class ArrayCalculus(Collecting):
                 return self._after(1, (b.call("diag", slope),), weight)
             case 1, _:
                 return self.product(weight.scale, (*weight.factors, b.call("diag", *flipped([slope]))))
+        if _has_probe(weight.factors) and (cut := self._cut(weight.factors)):  # M ⊙ uvᵀ is diag(u)·M·diag(v)
+            left, right = (b.call("diag", b.mul(*own)) for own in (weight.factors[:cut], flipped(weight.factors[cut:])))
+            return self.product(
+                weight.scale, (own for own in (left, slope, right) if not is_ones(diagonal_of(own) or own))
+            )
         return Product(weight.scale, (hadamard(slope, _as_matrix(weight.factors)),))
 
     def _diagonal_part(self, weight: Product, size: Any) -> Product:
         """The diagonal of the weight, as a column. That of uvᵀ is u ⊙ v."""
-        cut = next((k + 1 for k, each in enumerate(weight.factors) if self.shapes.of(each)[1] == 1), 0)
+        cut = self._cut(weight.factors)
         for k, factor in enumerate(() if cut else weight.factors):
             if (column := diagonal_of(factor)) and _has_probe((column,)):  # that of A·diag(u)·B is (A ⊙ Bᵀ)u
                 sides = map(_as_matrix, (weight.factors[:k], flipped(weight.factors[k + 1 :])))
@@ -89,6 +94,12 @@ class ArrayCalculus(Collecting):
             return Product(weight.scale, (*whole, self.ones(size)))
         left, right = sorted((weight.factors[:cut], flipped(weight.factors[cut:])), key=_has_probe)
         return self.product(weight.scale, (b.call("diag", b.mul(*left)), *right))
+
+    def _without_probe(self, products: list[Product]) -> list[Product]:
+        for own in products:
+            if _has_probe(own.factors[:-1] if own.factors[-1:] == (PROBE,) else own.factors) and own.scale != 0:
+                raise Undecided("kernel.tensor")
+        return super()._without_probe(products)
 
     def _summed(self, over: Big, scale: Any, products: list[Product]) -> list[Product]:
         """The scale times the sum of the products over the samples. The probe stays outside the sum."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.broadcasting import Broadcast, index_of
-from stepsolve.meaning.exponentials import exponent_of, with_sigmoids
+from stepsolve.meaning.exponentials import exponent_of, with_usual_names
 from stepsolve.meaning.letters import put
 from stepsolve.methods.fitting.array_calculus import ArrayCalculus
 from stepsolve.methods.fitting.matrix_calculus import Product
@@ -50,7 +50,7 @@ class Backpropagation:
         self, sheet: Worksheet, name: Sym, shapes: Broadcast, variables: Sequence[Sym], symmetric: Sequence[Sym] = ()
     ) -> None:
         self.sheet, self.name, self.shapes, self.variables, self.symmetric = sheet, name, shapes, variables, symmetric
-        self.top = with_sigmoids(shapes.term)  # the function, in the names of the layers
+        self.top = with_usual_names(shapes.term)  # the function, in the names of the layers
         self.layers: list[Layer] = []
         self.outputs: dict[Term, Term] = {}  # the name of each activation that feeds a later layer
         self._meanings: dict[Sym, Term] = {}
@@ -81,7 +81,7 @@ class Backpropagation:
     def local_rules(self) -> None:
         """The derivative of each standard function in it, once."""
         if self.top != self.shapes.term:
-            self.sheet.note("grad.with-sigmoid", chain(self.name, self.top))
+            self.sheet.note("grad.usual-names", chain(self.name, self.top))
         point, lines = self.sheet.claim("t", "u", "s"), dict[str, Chain]()
         for part in walk(self.top):
             if isinstance(part, Call) and part.name in ("sigmoid", "tanh", "relu") and self._varies(part):
@@ -137,7 +137,7 @@ class Backpropagation:
         """From the function itself, and from each layer that uses the variable, weighted by that layer's error."""
         found = calculus.gradient(calculus.scalar(self.top))
         for layer in self.layers:
-            if calculus.variable in names_in(layer.formula):
+            if layer.error in self._meanings and calculus.variable in names_in(layer.formula):
                 found += calculus.weighted(layer.formula, layer.error)
         return found
 
@@ -152,8 +152,9 @@ class Backpropagation:
     def _backward(self, layer: Layer) -> None:
         forms = self._forms(layer.name)
         self.sheet.note(say("grad.at-layer", name=layer.name), worked(self.head(layer.name), *forms))
-        self.sheet.note("grad.call-it", define(layer.error, forms[-1]))
-        self._meanings[layer.error] = put(forms[-1], self._meanings)
+        if forms[-1] != b.ZERO:
+            self.sheet.note("grad.call-it", define(layer.error, forms[-1]))
+            self._meanings[layer.error] = put(forms[-1], self._meanings)
 
     def _under_the_sum(self, variable: Sym) -> list[Term]:
         def inside(term: Term) -> Term | None:

@@ -100,6 +100,10 @@ class Collecting(Calculus):
         scale, body = self.split(inside, (size, 1))
         return scale * self._leaf(b.IDENTITY if is_ones(body) else b.call("diag", body))
 
+    def _cut(self, factors: Factors) -> int:
+        """The number of factors in the u of uvᵀ, or 0 if the product is not one."""
+        return next((k + 1 for k, each in enumerate(factors) if self.shapes.of(each)[1] == 1), 0)
+
     def _word(self, factors: Factors) -> Any:
         if len(factors) < 2:
             return self.entry(factors[0]) if factors else self._leaf(b.IDENTITY)
@@ -109,7 +113,7 @@ class Collecting(Calculus):
         if shape[1] == 1:
             scale, body = self.split(self._word(tuple(rest)), self.shapes.of(b.mul(*rest)))
             return scale * self._leaf(b.mul(first, body))
-        if cut := next((k + 1 for k, each in enumerate(factors) if self.shapes.of(each)[1] == 1), 0):
+        if cut := self._cut(factors):
             left, column = self.split(self._word(factors[:cut]), (shape[0], 1))
             right, row = self.split(self._word(flipped(factors[cut:])), (shape[1], 1))
             return left * right * self._leaf(b.mul(column, *flipped([row])))
