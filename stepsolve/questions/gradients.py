@@ -162,9 +162,13 @@ class ArrayGradient(_Differentiation[ArrayDerivatives]):
         has_hessian = len(variables) == len(self.sizes.get(variables[0], ())) == 1
         return [*first, *[Deriv(f, variables, "hessian")] * has_hessian]
 
+    def domain(self) -> Iterable[Chain]:
+        """The Problem says these in words."""
+        return [relation(b.transpose(matrix), "=", matrix) for matrix in self.symmetric]
+
     def statement(self) -> Iterator[Step]:
         facts = [shaped(name, *size) for name, size in self.sizes.items()]
-        facts += [*(relation(b.transpose(matrix), "=", matrix) for matrix in self.symmetric), *self.totals]
+        facts += self.totals
         key = "grad.problem-jacobian" if self.is_vector else "grad.problem-matrix"
         words, function = say(key, name=self.name, names=self.variables), define(self.name, self.function)
         yield from [line(words, assumed(*facts)), line("grad.function", function)] if facts else [line(words, function)]

@@ -149,6 +149,7 @@ def test_losses_agree_with_finite_differences(formula, point, variable, function
         (r"-y^T\ln(\sigma(Xw))-(1-y)^T\ln(1-\sigma(Xw))", {"wrt": "w"}, r"X^{\top}[\sigma(Xw)-y]"),
         ("-y^T ln(softmax(z))", {"wrt": "z", "given": ["1^T y=1"]}, r"\operatorname{softmax}(z)-y"),
         (r"\ln\sum_j e^{z_j}", {"wrt": "z"}, r"\operatorname{softmax}(z)"),
+        ("(x-m)^T S^{-1}(x-m)", {"wrt": "x", "given": ["S is symmetric"]}, "2S^{-1}(x-m)"),
         ("g(w^T x)", {"wrt": "w"}, r"g'(w^{\top}x)x"),
         (r"\sum_{i=1}^m (y_i-kx_i)^2", {"wrt": "k"}, r"-2\sum_{i=1}^{m}x_{i}(y_{i}-kx_{i})"),
     ],

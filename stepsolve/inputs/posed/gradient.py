@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -138,7 +139,7 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
     if wants_arrays(function, has_matrices):
         return read_arrays(formulas, variables, point, facts, has_matrices)
     try:
-        return (_of_matrices if has_matrices else _of_scalars)(formulas, variables, point, facts)
+        plain = (_of_matrices if has_matrices else _of_scalars)(formulas, variables, point, facts)
     except InputError as error:
         if error.message.key not in _BEYOND_PLAIN_READINGS:
             raise
@@ -146,6 +147,10 @@ def read_gradient(source: Any, wrt: Sequence[Any], at: Any, given: Any) -> Gradi
             return read_arrays(formulas, variables, point, facts, has_matrices=True)
         except InputError as second:
             raise (error if second.message.key in ("grad.shapes", "grad.square") else second) from None
+    if isinstance(plain, MatrixGradient) and plain.symmetric:  # the chain rule uses symmetry from its first line
+        with suppress(InputError):
+            return read_arrays(formulas, variables, point, facts, has_matrices)
+    return plain
 
 
 def _require_usable_values(facts: Sequence[Fact], variables: Sequence[Sym], has_point: bool) -> None:

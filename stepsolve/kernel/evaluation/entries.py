@@ -28,6 +28,12 @@ class Entries(Contractions):
         self.shapes, self.shape, self.symmetric = shapes, cache(shapes.of), symmetric
         self.operands: list[tuple[Indices, Scalar]] = []  # of the functions that are atoms
 
+    def atom(self, atom: Atom) -> Scalar:
+        """The inverse of a symmetric matrix is symmetric."""
+        if atom.kind == "inverse" and isinstance(matrix := atom.what[0], Sym) and matrix.key in self.symmetric:
+            atom = atom._replace(indices=(*atom.indices[:-2], *sorted(atom.indices[-2:])))
+        return super().atom(atom)
+
     def place(self, shape: tuple[Size, Size]) -> Place:
         row, column = (None if size == 1 else self.index(size) for size in shape)
         return row, column
@@ -141,7 +147,6 @@ class Entries(Contractions):
         """An entry of an inverse, or a determinant."""
         names = tuple(name for name in running if t.mentions(matrix, name))
         place = tuple(filter(None, at))
-        place = tuple(sorted(place)) if isinstance(matrix, Sym) and matrix.key in self.symmetric else place
         return self.atom(Atom(kind, (matrix, names), (*(running[name] for name in names), *place)))
 
     def _norm(self, body: Term, order: list[Term], running: Running) -> Scalar:

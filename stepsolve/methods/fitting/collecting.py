@@ -67,7 +67,7 @@ class Collecting(Calculus):
 
     def collected(self, products: Iterable[Product]) -> Any:
         """The typical entry of their sum."""
-        rest, found = [own for own in products if own.scale != 0], sp.S.Zero
+        rest, found = [own for own in self.symmetrized(products, self.symmetric) if own.scale != 0], sp.S.Zero
         for end in (0, -1):
             groups: dict[Term, list[Product]] = {}
             for own in rest:
