@@ -122,6 +122,7 @@ LAYERS = {"X": DATA["x"], "W": np.array([[1, 0.5], [-1, 0.25]]), "v": POINT["a"]
             lambda at: np.sum(np.maximum(0, 1 - at["y"] * (at["x"] @ at["w"]))) + at["w"] @ at["w"],
         ),
         (r"\ln\sum_i \exp(x_i^T w+y_i)", DATA, "w", lambda at: logsumexp(at["x"] @ at["w"] + at["y"])),
+        (r"\sum_i \|x_i-w\|^2", DATA, "w", lambda at: np.sum((at["x"] - at["w"]) ** 2)),
         (r"\sum_j a_j w_j^2", POINT, "w", lambda at: at["a"] @ at["w"] ** 2),
         ("logsumexp(Aw+c)", POINT, "w", lambda at: logsumexp(at["A"] @ at["w"] + at["c"])),
         (r"\ln\det(A+diag(w))", POINT, "w", lambda at: np.log(np.linalg.det(at["A"] + np.diag(at["w"])))),

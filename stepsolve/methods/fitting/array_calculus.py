@@ -113,8 +113,11 @@ class ArrayCalculus(Collecting):
         sign = -1 if sp.S(scale).could_extract_minus_sign() else 1
         number, body = self.split(sign * inside, shape, over.index)
         assert over.upper
-        factors = [replace(over, body=body)] if mentions(body, over.index) else [over.upper, body]
-        return [self.product(sign * scale * number, [*flipped(factors), PROBE] if probed else factors)]
+        if mentions(body, over.index):
+            body = replace(over, body=body)
+        else:
+            number *= self.scalar(over.upper)
+        return [self.product(sign * scale * number, [*flipped([body]), PROBE] if probed else [body])]
 
 
 def _is_atom(term: Term) -> bool:
