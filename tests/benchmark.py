@@ -181,6 +181,7 @@ def large_program(seed):
     return stepsolve.kkt(str(objective), st=[f"{each}<=0" for each in gaps])
 
 
+LOGISTIC = "-y^T ln(σ(Xw)) - (1-y)^T ln(1-σ(Xw))"
 WOODBURY = "(A+UCV)^{-1}=A^{-1}-A^{-1}U(C^{-1}+VA^{-1}U)^{-1}VA^{-1}"
 ROWS = {
     "inverse 10×10": (inverse, 10),
@@ -190,7 +191,8 @@ ROWS = {
     "kkt 2 variables, 5 inequalities": (kkt, 1 / 3),
     "command inverse 3×3": (command, 1.5),
     "command --help": (partial(command, arguments=["--help"]), 0.5),
-    "command prove, ten steps": (partial(command, arguments=["prove", WOODBURY, "--format", "tex"]), 4),
+    "command grad, logistic loss": (partial(command, arguments=["grad", LOGISTIC, "--wrt", "w", "--hessian"]), 4),
+    "command prove, Woodbury": (partial(command, arguments=["prove", WOODBURY, "--format", "tex"]), 4),
     "check ×10, time": (partial(check, measure=cpu), 12),
     "check ×10, memory": (partial(check, measure=peak_memory), 12),
     "scan ×10, time": (scanning, 15),

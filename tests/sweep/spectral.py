@@ -133,8 +133,9 @@ def svd(draw):
 
 
 def lowrank(draw):
-    matrix = draw.matrix(draw.choice([2, 3]), draw.choice([2, 3]), NUMBERS)
-    k = draw.randrange(1, min(len(matrix.rows), len(matrix.rows[0])))
+    height, width = draw.choice([2, 3]), draw.choice([2, 3])
+    matrix = draw.matrix(height, width, NUMBERS if draw.large or height * width < 9 else RATIONAL)
+    k = draw.randrange(1, min(height, width))
 
     def agrees(answer, a):
         dropped = np.linalg.norm(np.linalg.svd(a, compute_uv=False)[k:])
