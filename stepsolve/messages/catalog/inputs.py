@@ -37,7 +37,7 @@ MESSAGES = {
     "input.exponent": ("“{number}”可能是科学记数法，也可能含未知量 e；请写成 2*e+3 或 2000 这样的形式。", "“{number}” may be scientific notation or may hold the unknown e; write it as in 2*e+3, or as in 2000."),
     "input.form-matrix": ("这是关于 {names} 的二次型 {form} 的矩阵。", "This is the matrix of the quadratic form {form} in {names}."),
     "input.conjugate": ("复矩阵后的 ' 有歧义：可能是转置，也可能是共轭转置。转置请写 .T。", "' after a complex matrix may or may not conjugate it; write .T for the transpose."),
-    "input.cut-short": ("粘贴的矩阵有省略号或被分成了几段；请粘贴完整的各行，或存为 csv 文件。", "The pasted matrix is cut short or printed in parts; paste its rows whole, or save it as a csv file."),
+    "input.cut-short": ("粘贴的矩阵有省略号或被分成了几段；请粘贴完整的各行，或存为 csv 文件。表示规律的省略号只有 det 接受。", "The pasted matrix is cut short or printed in parts; paste its rows whole, or save it as a csv file. Only det takes ellipses that stand for a pattern."),
     "input.r-shape": ("R 矩阵的元素个数与行列数不符，或含有 nrow、ncol、byrow 以外的参数。", "The entries of this R matrix do not fill its shape, or it has arguments other than nrow, ncol and byrow."),
     "float.read-as": ("浮点数按它所近似的简单的数理解，如 {written} 即 {meant}。", "Floats are read as the simple numbers that they round: {written} is {meant}."),
     "float.rank": ("输入中有 {entry} 这样经过舍入的数，而秩取决于它们的末几位。请写出精确值，如 1/3、sqrt(2)（Python 中用整数、Fraction 或 SymPy）；若这些小数就是精确值，请写成分数。", "The input has rounded numbers such as {entry}, and its rank hangs on their last digits. Write the exact entries, as in 1/3 or sqrt(2) (in Python: integers, Fraction or SymPy); if these decimals are exact, write them as fractions."),
