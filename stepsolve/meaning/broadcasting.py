@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from stepsolve.meaning.arrays import SCALAR, Shaped
-from stepsolve.meaning.shapes import Fit, Kind, Known, Misfit, Shape, Size
+from stepsolve.meaning.shapes import Fit, Kind, Known, Misfit, Shape, Size, size_as_term
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.terms import Sym, Term, names_in, rebuild
@@ -106,7 +106,3 @@ class Broadcast(Shaped):
     def with_name(self, name: Sym, like: Term) -> "Broadcast":
         rows, columns = map(size_as_term, self.of(like))
         return replace(self, sizes={**self.sizes, name.key: (rows, columns)})
-
-
-def size_as_term(size: Size) -> Term:
-    return b.term(size) if isinstance(size, int) else Sym.from_key(size)

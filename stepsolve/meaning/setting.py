@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from stepsolve.meaning.letters import put
-from stepsolve.meaning.shapes import Fit, Known, Size
+from stepsolve.meaning.shapes import Fit, Known, size_as_term
 from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import Chain, relation
@@ -45,7 +45,7 @@ class Setting:
         if term not in self._shapes:
             fit = Fit(self._known)
             found = fit(term)
-            self._shapes[term] = found and (size_term(fit.size(found[0])), size_term(fit.size(found[1])))
+            self._shapes[term] = found and (size_as_term(fit.size(found[0])), size_as_term(fit.size(found[1])))
         return self._shapes[term]
 
     def counts(self, term: Term) -> tuple[int | None, int | None]:
@@ -85,10 +85,6 @@ class Setting:
                 if fact.name not in (*opened, *names_in(term, put(term, blocks))):
                     opened = {name: put(own, {fact.name: term}) for name, own in opened.items()} | {fact.name: term}
         return opened
-
-
-def size_term(size: Size) -> Term:
-    return b.term(size) if isinstance(size, int) else Sym.from_key(size)
 
 
 def count_of(size: Term | None) -> int | None:

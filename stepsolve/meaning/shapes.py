@@ -308,3 +308,7 @@ def _choices(options: Mapping[str, Sequence[Kind]]) -> Iterator[tuple[int, dict[
         for chosen in combinations(open_letters, exceptions):
             for kinds in product(*(options[letter][1:] for letter in chosen)):
                 yield exceptions, usual | dict(zip(chosen, kinds, strict=True))
+
+
+def size_as_term(size: Size) -> Term:
+    return build.term(size) if isinstance(size, int) else Sym.from_key(size)

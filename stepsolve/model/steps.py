@@ -42,6 +42,11 @@ def say(key: str, /, **args: Any) -> Message:
     return Message(key, args)
 
 
+def strung(items: list[Any], key: str = "find.and") -> Any:
+    """The items as one phrase, joined by a message that takes ``first`` and ``rest``."""
+    return say(key, first=items[0], rest=strung(items[1:], key)) if items[1:] else items[0]
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
     """Words, the claims displayed under them, and sub-steps.

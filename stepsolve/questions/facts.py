@@ -9,9 +9,9 @@ from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import Chain, System, chain, relation
 from stepsolve.model.records import UNPRINTED, terms_in
-from stepsolve.model.steps import MatrixFormula, Message, Step, Vector, When, say
+from stepsolve.model.steps import MatrixFormula, Message, Step, Vector, When, say, strung
 from stepsolve.model.terms import Matrix, Sym, Term, children, names_in, walk
-from stepsolve.model.theorems.deductions import Given, is_bulky, strung
+from stepsolve.model.theorems.deductions import Given, is_bulky
 from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
 Shape = tuple[Term, Term]

@@ -7,9 +7,9 @@ from stepsolve.model import build as b
 from stepsolve.model.claims import chain, relation
 from stepsolve.model.patterns import ClosedForm, Order, lettered_divisors, picture
 from stepsolve.model.records import UNPRINTED
-from stepsolve.model.steps import Message, Step, say
+from stepsolve.model.steps import Message, Step, say, strung
 from stepsolve.model.terms import Matrix, Sym, Term
-from stepsolve.model.theorems.patterns import all_of, nonzero, stated
+from stepsolve.model.theorems.patterns import nonzero, stated
 from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
 
@@ -56,7 +56,7 @@ class PatternDeterminant(Goal[FromCount]):
         count = self.order.count
         counts = [] if self.member else [stated(relation(count, ">=", answer.least))]
         conditions = [*counts, *nonzero(answer.formula, count)]
-        words = say("pattern.answer", conditions=all_of(conditions)) if conditions else None
+        words = say("pattern.answer", conditions=strung(conditions, "pattern.and")) if conditions else None
         yield line(words, stated(chain(self.asked, answer.formula)))
 
     def keys(self, answer: FromCount) -> Keys:

@@ -6,10 +6,10 @@ from itertools import count
 
 from stepsolve.limits import within
 from stepsolve.meaning.arrays import SCALAR, Stated, named_sizes, settled
-from stepsolve.meaning.broadcasting import Broadcast, Samples, family_of, index_of, is_ones, lifted, ones, size_as_term
+from stepsolve.meaning.broadcasting import Broadcast, Samples, family_of, index_of, is_ones, lifted, ones
 from stepsolve.meaning.conventions import is_capital, kinds_among_matrices
 from stepsolve.meaning.letters import EULER, letters_of, put
-from stepsolve.meaning.shapes import Fit, Kind, Misfit, best_fits
+from stepsolve.meaning.shapes import Fit, Kind, Misfit, best_fits, size_as_term
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
 from stepsolve.model import terms as t

@@ -9,7 +9,7 @@ from stepsolve.kernel.decide.cases import is_implied, is_partition
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.model.claims import System
 from stepsolve.model.records import terms_in
-from stepsolve.model.steps import ByCases, Message, Step, say
+from stepsolve.model.steps import ByCases, Message, Step, say, strung
 from stepsolve.model.terms import names_in
 from stepsolve.model.verdicts import Verdict, weakest
 from stepsolve.questions.goal import Goal, Pen
@@ -45,9 +45,6 @@ def outcome_steps(goal: Goal[Any], answer: ByCases, pen: Pen) -> Iterator[Step]:
 
 
 def _in_words(alternatives: tuple[System, ...]) -> Message:
-    def strung(items: list[Any], key: str) -> Any:
-        return say(key, first=items[0], rest=strung(items[1:], key)) if items[1:] else items[0]
-
     if not alternatives[0].chains:
         return say("cases.always")
     clauses = [strung([System((chain,)) for chain in system.chains], "cases.and") for system in alternatives]

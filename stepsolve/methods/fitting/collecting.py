@@ -7,8 +7,8 @@ import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.meaning.arrays import SCALAR
-from stepsolve.meaning.broadcasting import Broadcast, is_ones, lifted, ones, size_as_term
-from stepsolve.meaning.shapes import Size
+from stepsolve.meaning.broadcasting import Broadcast, is_ones, lifted, ones
+from stepsolve.meaning.shapes import Size, size_as_term
 from stepsolve.methods.fitting.matrix_calculus import Calculus, Factors, Product, flipped
 from stepsolve.methods.fitting.slopes import is_entrywise
 from stepsolve.model import build as b

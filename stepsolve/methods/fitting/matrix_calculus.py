@@ -11,8 +11,8 @@ import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.meaning.arrays import SCALAR, Shaped
-from stepsolve.meaning.broadcasting import size_as_term
 from stepsolve.meaning.letters import letters_of
+from stepsolve.meaning.shapes import size_as_term
 from stepsolve.methods.fitting.derivatives import differentiate
 from stepsolve.methods.fitting.notation import d
 from stepsolve.model import build as b

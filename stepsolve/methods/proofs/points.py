@@ -14,6 +14,7 @@ from stepsolve.limits import spend, within
 from stepsolve.meaning.letters import put
 from stepsolve.meaning.products import whole_number
 from stepsolve.messages.errors import Undecided, Undefined
+from stepsolve.methods.arithmetic import minor, transposed
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.operators import written_out
@@ -86,7 +87,7 @@ class Point:
         entries = [entry for row in rows for entry in row]
         match call.name, call.args[1:]:
             case "transpose", ():
-                return _turned(value) if isinstance(value, list) else value
+                return transposed(value) if isinstance(value, list) else value
             case "det", ():
                 return _determinant(rows)
             case "tr", ():
@@ -120,10 +121,6 @@ def _number(value: Value) -> Scalar:
     return rows[0][0]
 
 
-def _turned(rows: Rows) -> Rows:
-    return [list(column) for column in zip(*rows, strict=True)]
-
-
 def _plus(left: Value, right: Value) -> Value:
     if not isinstance(left, list):
         return _plus(right, left) if isinstance(right, list) else left + right
@@ -139,7 +136,7 @@ def _times(left: Value, right: Value) -> Value:
         return _times(right, left)
     if len(left[0]) != len(right):  # one of them is a row times a column
         return _times(_number(left), right) if len(left) == len(left[0]) == 1 else _times(_number(right), left)
-    columns = _turned(right)
+    columns = transposed(right)
     return [[sum((x * y for x, y in zip(row, own, strict=True) if x != 0), ZERO) for own in columns] for row in left]
 
 
@@ -154,23 +151,19 @@ def _raised(base: Value, exponent: Scalar) -> Value:
     return reduce(_times, [factor] * abs(int(exponent)), _plus(_times(ZERO, base), ONE))
 
 
-def _minor(rows: Rows, i: int, j: int) -> Rows:
-    return [row[:j] + row[j + 1 :] for row in rows[:i] + rows[i + 1 :]]
-
-
 def _determinant(rows: Rows) -> Scalar:
     if len(rows) > _LARGEST:
         raise Undecided("find.too-long")
     if not rows:
         return ONE
     return sum(
-        ((-1) ** j * entry * _determinant(_minor(rows, 0, j)) for j, entry in enumerate(rows[0]) if entry != 0), ZERO
+        ((-1) ** j * entry * _determinant(minor(rows, 0, j)) for j, entry in enumerate(rows[0]) if entry != 0), ZERO
     )
 
 
 def _adjugate(rows: Rows) -> Rows:
     places = range(len(rows))
-    return [[(-1) ** (i + j) * _determinant(_minor(rows, j, i)) for j in places] for i in places]
+    return [[(-1) ** (i + j) * _determinant(minor(rows, j, i)) for j in places] for i in places]
 
 
 def _rank(rows: Rows) -> int:
@@ -191,9 +184,9 @@ def is_related(left: Value, sign: str, right: Value) -> bool:
 def has_quality(value: Value, quality: str) -> bool:
     rows = _rows(value)
     if quality == "orthogonal":
-        return is_related(_times(_turned(rows), rows), "=", ONE)
+        return is_related(_times(transposed(rows), rows), "=", ONE)
     if quality in ("symmetric", "positive-definite"):
         corners = ([row[:order] for row in rows[:order]] for order in range(1, len(rows) + 1))
-        is_symmetric = is_related(rows, "=", _turned(rows))
+        is_symmetric = is_related(rows, "=", transposed(rows))
         return is_symmetric and (quality == "symmetric" or all(sign_of(_determinant(own)) > 0 for own in corners))
     return _rank(rows) == len(rows[0] if quality == "full-column-rank" else rows)

@@ -1,22 +1,18 @@
 """From facts to facts: the steps of algebra and of logic by which ``find`` goes on."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from stepsolve.model.claims import Chain, System, Theorem
 from stepsolve.model.facts import Fact, Independence, Pair, Property, Relation, Solutions, in_words, terms_of
 from stepsolve.model.records import terms_in
-from stepsolve.model.steps import Message, say
+from stepsolve.model.steps import Message, say, strung
 from stepsolve.model.terms import Call, Matrix, Sym, Term, walk
 
 _TESTS = (
     "similar", "congruent", "diagonalizable", "positive-definite", "repeated-eigenvalue", "distinct-eigenvalues",
     "none", "some", "one", "infinite",
 )  # fmt: skip
-
-
-def strung(items: list[Any], key: str = "find.and") -> Any:
-    return say(key, first=items[0], rest=strung(items[1:], key)) if items[1:] else items[0]
 
 
 def is_bulky(fact: Fact) -> bool:

@@ -11,7 +11,7 @@ from typing import Literal
 from stepsolve.model import build as b
 from stepsolve.model.claims import Axis, Chain, System, Theorem, relation
 from stepsolve.model.patterns import lettered_divisors
-from stepsolve.model.steps import Message, say
+from stepsolve.model.steps import Message, say, strung
 from stepsolve.model.terms import Sym, Term, mentions
 
 End = Literal["first", "last"]
@@ -23,11 +23,6 @@ def stated(*chains: Chain) -> System:
 
 def nonzero(term: Term, *counts: Sym) -> list[System]:
     return [stated(relation(divisor, "!=", 0)) for divisor in lettered_divisors(term, *counts)]
-
-
-def all_of(conditions: list[System]) -> System | Message:
-    first, *rest = conditions
-    return say("pattern.and", first=first, rest=all_of(rest)) if rest else first
 
 
 def _axis(axis: Axis) -> Message:
@@ -60,7 +55,9 @@ class _Weighted(Rewriting):
         named = {"axis": _axis(self.axis), "end": _end(self.axis, self.end), "index": self.index}
         sentence = say(f"pattern.{key}{plain}", weight=self.weight, **named)
         conditions = nonzero(self.weight, self.count, self.index)
-        return say("pattern.supposing", conditions=all_of(conditions), sentence=sentence) if conditions else sentence
+        if not conditions:
+            return sentence
+        return say("pattern.supposing", conditions=strung(conditions, "pattern.and"), sentence=sentence)
 
 
 @dataclass(frozen=True)
