@@ -132,6 +132,20 @@ class Roots:
     roots: tuple[Chain, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Optimize:
+    """min … s.t. …: a problem, which is only stated. An ``objective`` with a link gives the function a name.
+
+    With ``counted``, an index and its last value, a constraint that has the index stands for one at each value.
+    """
+
+    maximize: bool
+    variables: tuple[Sym, ...]
+    objective: Chain
+    constraints: tuple[Chain, ...] = ()
+    counted: tuple[Sym, Term] | None = None
+
+
 class Theorem:
     """A record of ``model.theorems``. Among a step's words it is read out; among its claims it prints nothing."""
 
@@ -139,7 +153,7 @@ class Theorem:
         return None
 
 
-Claim = Chain | Define | System | Assume | Implication | Roots | Theorem
+Claim = Chain | Define | System | Assume | Implication | Roots | Optimize | Theorem
 
 
 def chain(first: Like, *rest: Like) -> Chain:

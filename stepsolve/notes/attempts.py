@@ -27,6 +27,7 @@ from stepsolve.model.verdicts import HOLDS, TESTED, Verdict, weakest
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.interpret.readings import NO_SHAPES, Reading, plain_reading, readings
 from stepsolve.notes.interpret.unknowns import is_moment, random_families
+from stepsolve.notes.sampling.entrywise import EntrywiseSampler
 from stepsolve.notes.sampling.opaque import Sampler
 from stepsolve.notes.sampling.trials import ENOUGH, ENOUGH_WITH_KINKS, NO_TRIALS, Trials
 
@@ -142,7 +143,8 @@ def trials_of(reading: Reading) -> Trials:
     random = random_families(sides(reading.claims), scope) if has_moments else ()
     differentials = [part.args[0] for part in reading.parts if isinstance(part, t.Call) and part.name == "differential"]
     varied = [name for name in dict.fromkeys(differentials) if isinstance(name, t.Sym) and name in reading.names.free]
-    return Trials(Sampler(scope, reading.formal, random, reading.independent, varied), premises)
+    sampler = EntrywiseSampler if scope.entrywise else Sampler
+    return Trials(sampler(scope, reading.formal, random, reading.independent, varied), premises)
 
 
 def sampled(reading: Reading, units: int = _SAMPLING) -> Verdict:
@@ -185,6 +187,8 @@ def _has_kink(term: t.Term, squared: list[t.Term]) -> bool:
 def exactly(reading: Reading, link: Link | None = None) -> Verdict:
     """A writer who divides by a coefficient means that it is not zero. Dividing by the one unknown is never free."""
     premises, claims, scope = list(reading.premises), list(reading.claims), reading.scope
+    if scope.entrywise:  # the kernel's typical entry knows only what a method writes
+        return Verdict("unchecked", say("kernel.needs-trials"))
     try:
         if premises or len(claims) > 1:
             has_one_unknown = len(reading.letters(*sides(premises))) == 1 and not scope.shapes
@@ -201,7 +205,7 @@ def _has_long_numbers(reading: Reading) -> bool:
 
 
 def _is_soon_proved(reading: Reading) -> bool:
-    if any(isinstance(part, t.Integral | t.Limit) for part in reading.parts):
+    if reading.scope.entrywise or any(isinstance(part, t.Integral | t.Limit) for part in reading.parts):
         return False
     scope = reading.scope.counting(*sides((*reading.premises, *reading.claims)))
     with suppress(LimitError), work_budget(_PROOF):

@@ -129,7 +129,9 @@ def mle(
     return Posed(uniform := UniformEstimation(X, N, values, notes), families.uniform(sheet, uniform, sample))
 
 
-@problem("ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian")
+@problem(
+    "ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian", "logistic", "softmax", "backprop"
+)
 def derive(
     topic: Literal[
         "ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian", "logistic", "softmax", "backprop"
@@ -158,6 +160,8 @@ def derive(
     '"x^T A x" --wrt x --at "x=1 2" --at "A=1 2; 3 4"',
     '"1/2 x^T A x + b^T x" --wrt x --given "A is symmetric"',
     r'"\sum_{i=1}^m (y_i-kx_i-b)^2" --wrt k --wrt b',
+    r'"\sum_{i=1}^m (-y_i w^T x_i + \ln(1+e^{w^T x_i}))" --wrt w',
+    '"tanh(Ax+b)" --wrt x',
 )
 def grad(
     function: FormulaInput,

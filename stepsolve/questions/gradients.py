@@ -132,7 +132,7 @@ class MatrixGradient(_Differentiation[Derivatives]):
         elif answer.provided:
             yield line(say("grad.by-symmetry", symmetry=assumed(*answer.provided)), *answer.lines)
         else:
-            yield line("grad.so", *answer.lines)
+            yield line(None, *answer.lines)
 
     def keys(self, answer: Derivatives) -> Keys:
         values = [_numbers(value) if self.point else Formula(value) for value in answer.values]
@@ -177,7 +177,7 @@ class ArrayGradient(_Differentiation[ArrayDerivatives]):
     def answer_steps(self, answer: ArrayDerivatives, pen: Pen) -> Iterator[Step]:
         if self.point:
             yield line("grad.put-in-matrices", assumed(*self._values))
-        yield line("grad.gives" if self.point else "grad.so", *answer.lines)
+        yield line("grad.gives" if self.point else None, *answer.lines)
 
     def keys(self, answer: ArrayDerivatives) -> Keys:
         count = len(self.variables)

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Attained, Certificate, Curve, Minimizer, Numbers, Primal, Program
-from stepsolve.model.claims import Chain, Define, System, chain, define
+from stepsolve.model.claims import Chain, Define, Optimize, chain, relation
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Formula, Message, Step, Vector, say
 from stepsolve.model.terms import Apply, Sym, Term
@@ -14,7 +14,6 @@ from stepsolve.model.theorems.programs import optimum_word
 from stepsolve.questions.goal import Goal, Keys, Pen, line, remarks
 
 Status = Literal["optimal", "unbounded", "infeasible", "undecided"]
-MOST_IN_SENTENCE = 2  # constraints
 _Answer = TypeVar("_Answer")
 
 
@@ -32,17 +31,9 @@ class AboutProgram(Goal[_Answer]):
     def shared_keys(self) -> Keys:
         return {"variables": [variable.spelling for variable in self.program.variables]}
 
-    def posing(self, task: Message | str = "") -> Iterator[Step]:
-        constraints = self.program.constraints
-        defining = any(isinstance(own.terms[0], Sym) and own.links[0].sign == "=" for own in constraints)
-        listed = len(constraints) > MOST_IN_SENTENCE or defining  # in a sentence, y = x² would read as a definition
-        key, system = (
-            "opt.problem-listed" if listed else "opt.problem" if constraints else "opt.problem-free",
-            System(constraints, listed),
-        )
-        goal = say("opt.maximize" if self.program.maximize else "opt.minimize")
-        words = say(key, goal=goal, function=define(self.name, self.program.objective), constraints=system, task=task)
-        yield line(words, system) if listed else line(words)
+    def posing(self, task: str = "opt.problem") -> Iterator[Step]:
+        program, objective = self.program, relation(self.name, "=", self.program.objective)
+        yield line(task, Optimize(program.maximize, program.variables, objective, program.constraints))
         yield from remarks(self.notes)
 
 
@@ -178,7 +169,7 @@ class Gap:
 @dataclass(frozen=True)
 class Dual(AboutProgram[Gap]):
     def statement(self) -> Iterable[Step]:
-        return self.posing(say("dual.task"))
+        return self.posing("dual.task")
 
     def is_decided(self, answer: Gap) -> bool:
         has_function = bool(answer.function or answer.escape) or answer.status == "unbounded"

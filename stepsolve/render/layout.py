@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from stepsolve.messages.errors import LimitError
-from stepsolve.model.claims import Chain, Implication, System
+from stepsolve.model.claims import Chain, Implication, Optimize, System
 from stepsolve.model.terms import Matrix, Term
 from stepsolve.render import breaking, measure
 from stepsolve.render.outline import Inline, Paragraph
@@ -117,6 +117,21 @@ class Layout:
         return re.sub(r",\\quad ?", r",\\ ", self._printer.claim(item))
 
     def _displays(self, claims: Sequence[Shown]) -> Iterator[Display]:
+        for is_program, run in groupby(claims, lambda claim: isinstance(claim, Optimize)):
+            own = list(run)
+            programs = (self._program(claim) for claim in own if isinstance(claim, Optimize))
+            yield from programs if is_program else self._formulas(own)
+
+    def _program(self, program: Optimize) -> Display:
+        """Aligned after min and s.t."""
+        lines = self._printer.program_rows(program)
+        margin, rows = max(self._width(left) for left, _ in lines), list[Row]()
+        for left, right in lines:
+            for k, row in enumerate(self._packed([self._piece(right)], self._room - margin)):
+                rows.append(Row("" if k else left, _joined(row), margin + _total(row)))
+        return Display(tuple(rows), max(row.width for row in rows) / self._room)
+
+    def _formulas(self, claims: Sequence[Shown]) -> Iterator[Display]:
         bare = map(_unwrapped, claims)
         printed = [(each, self._pieces(each)) for each in bare]
         self._characters += sum(len(piece.latex) for _, pieces in printed for piece in pieces)
@@ -148,7 +163,7 @@ class Layout:
                     for k, each in enumerate(chains)
                     for piece in self._whole(self._pieces(each, r"\quad" if k else before, "," * (k < last)))
                 ]
-            case System():
+            case System() | Optimize():
                 return [self._piece(before, self._printer.claim(claim))]
             case Implication(systems, arrows):
                 signs = ["", *(ARROWS[each.sign] for each in arrows)]

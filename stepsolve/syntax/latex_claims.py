@@ -13,16 +13,17 @@ from stepsolve.model.claims import (
     Implication,
     Link,
     Operation,
+    Optimize,
     Roots,
     Swap,
     System,
     Theorem,
 )
-from stepsolve.model.terms import Frac, Group, Num, Term, Text
+from stepsolve.model.terms import Frac, Group, Num, Sym, Term, Text, mentions
 from stepsolve.syntax.latex import Printer, join
 from stepsolve.syntax.vocabulary import SIGNS
 
-Shown = Chain | System | Implication
+Shown = Chain | System | Implication | Optimize
 _CRAMPED = re.compile(r"\\(?:sum|prod|frac(?!\{\d+\}\{\d+\}))")  # too small to read at the size of a matrix entry
 ARROWS = {"implies": r"\Rightarrow", "iff": r"\iff"}
 
@@ -54,7 +55,23 @@ class ClaimPrinter(Printer):
                 pairs = zip(arrows, systems[1:], strict=True)
                 rest = (part for arrow, system in pairs for part in (ARROWS[arrow.sign], self._system(system)))
                 return join((self._system(systems[0]), *rest))
+            case Optimize() as program:
+                return join(part for row in self.program_rows(program) for part in (r"\quad", *row))[5:].lstrip()
         return ""
+
+    def program_rows(self, program: Optimize) -> list[tuple[str, str]]:
+        """The objective after its min or max, and a row for each constraint, the first after s.t."""
+        sense = "max" if program.maximize else "min"
+        head = rf"\{sense}_{{{','.join(map(self, program.variables))}}}\quad"
+        lines = [self._counted(constraint, program.counted) for constraint in program.constraints]
+        margins = [r"\text{s.t.}\quad", *[""] * len(lines)]
+        return [(head, self.claim(program.objective)), *zip(margins, lines, strict=False)]
+
+    def _counted(self, constraint: Chain, counted: tuple[Sym, Term] | None) -> str:
+        if not counted or not any(mentions(side, counted[0]) for side in constraint.terms):
+            return self.claim(constraint)
+        index, last = map(self, counted)
+        return join((self.claim(constraint), r",\quad", index, r"=1,\dots,", last))
 
     def _system(self, system: System) -> str:
         lines = list(map(self.claim, system.chains))

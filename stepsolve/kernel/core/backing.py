@@ -9,7 +9,7 @@ from typing import Any
 
 from stepsolve.kernel.core.citing import require
 from stepsolve.messages import asserts
-from stepsolve.model.claims import Chain, Claim, Define, Implication, System, Theorem
+from stepsolve.model.claims import Chain, Claim, Define, Implication, Optimize, System, Theorem
 from stepsolve.model.records import parts_of, terms_in
 from stepsolve.model.steps import Label, Message, Step
 from stepsolve.model.terms import Apply, Num, Sym, Table, Term, children, names_in, walk
@@ -38,6 +38,8 @@ def require_backing(step: Step, goal: Goal[Any], letters: frozenset[Sym]) -> Non
             case System(chains):
                 stated = {own for own in parts_of((theorems, goal)) if isinstance(own, Chain)}
                 require(set(chains) <= stated, "the theorem behind stated conditions")
+            case Optimize():
+                require(False, "the goal behind a problem")
             case Chain(_, ()):
                 require(part in parts_of(theorems), "the theorem behind a formula")
             case Define():

@@ -14,7 +14,7 @@ from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model import build
-from stepsolve.model.claims import Assume, Chain, Claim, Define, Implication, Roots, System
+from stepsolve.model.claims import Assume, Chain, Claim, Define, Implication, Optimize, Roots, System
 from stepsolve.model.terms import Apply, Call, Matrix, Sym, Term, children, names_in
 from stepsolve.model.verdicts import GIVEN, Verdict, weakest
 
@@ -29,6 +29,8 @@ def decide(claim: Claim, scope: Scope) -> tuple[list[Verdict], Scope]:
                 return _definition(chain, scope)
             case System():
                 return [GIVEN], scope
+            case Optimize(objective=objective):
+                return _definition(objective, scope) if objective.links else ([GIVEN], scope)
             case Assume(system):
                 return [GIVEN], assume(relations(system), scope)
             case Implication():

@@ -5,7 +5,7 @@ MESSAGES = {
     "about.dual.function": ("目标函数，如 \"x^2+y^2\"", "the objective, such as \"x^2+y^2\""),
     "dual.no-constraints": ("对偶问题至少需要一个约束；请用 --st 给出。", "A dual needs at least one constraint; give it with --st."),
     "dual.title": ("拉格朗日对偶", "The Lagrange dual"),
-    "dual.task": ("写出下述问题的对偶问题，并求对偶间隙。", "Find the dual of this problem, and the duality gap. "),
+    "dual.task": ("写出下述问题的对偶问题，并求对偶间隙。", "Find the dual of this problem, and the duality gap."),
     "dual.minimize": ("对偶函数 {name} 是固定乘子时 {lagrangian} 的下确界。对各变量求偏导，得", "The dual function {name} is the least value of {lagrangian} when the multipliers are fixed. Differentiating gives"),
     "dual.minimize-only": ("对偶函数 {name} 是固定乘子时 {lagrangian} 的下确界。", "The dual function {name} is the least value of {lagrangian} when the multipliers are fixed."),
     "dual.no-closed-form": ("对偶函数 {name} 是固定乘子时 {lagrangian} 的下确界；没能求出它的解析表达式。", "The dual function {name} is the least value of {lagrangian} when the multipliers are fixed. No closed form was found for it."),

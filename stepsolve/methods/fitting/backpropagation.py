@@ -8,13 +8,13 @@ from stepsolve.meaning.broadcasting import Broadcast, index_of
 from stepsolve.meaning.exponentials import exponent_of, with_usual_names
 from stepsolve.meaning.letters import put
 from stepsolve.methods.fitting.array_calculus import ArrayCalculus
+from stepsolve.methods.fitting.collecting import diagonal_of
 from stepsolve.methods.fitting.matrix_calculus import Product
 from stepsolve.methods.fitting.slopes import is_entrywise, slopes
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define
 from stepsolve.model.operators import operator_of
-from stepsolve.model.steps import say
 from stepsolve.model.terms import (
     Add,
     Apply,
@@ -131,7 +131,8 @@ class Backpropagation:
                 self._meanings[output] = put(fed, self._meanings)
                 lines.append(define(output, fed))
         words = "grad.forward" if self.layers[1:] else "grad.name-inner"
-        self.sheet.step(words, *lines, chain(self.name, substitute(self.top, self.outputs)))
+        self.sheet.step(words, *lines)
+        self.sheet.note("grad.then", chain(self.name, substitute(self.top, self.outputs)))
 
     def _products(self, calculus: ArrayCalculus) -> list[Product]:
         """From the function itself, and from each layer that uses the variable, weighted by that layer's error."""
@@ -146,14 +147,18 @@ class Backpropagation:
         calculus, shape = self.calculus(variable), self.shapes.of(variable)
         products = self._products(calculus)
         raw, tidy = calculus.shown(products, shape == SCALAR), calculus.tidy(products, shape)
+        if any(map(diagonal_of, walk(raw))):  # a reader multiplies by entries, and not by a diagonal matrix
+            raw = b.add(*(calculus.tidy([product], shape) for product in products))
         is_worth_showing = len(latex(tidy)) < len(latex(raw)) < _LONGEST_LINE
         return [substitute(each, self.outputs) for each in (*[raw] * is_worth_showing, tidy)]
 
     def _backward(self, layer: Layer) -> None:
         forms = self._forms(layer.name)
-        self.sheet.note(say("grad.at-layer", name=layer.name), worked(self.head(layer.name), *forms))
-        if forms[-1] != b.ZERO:
-            self.sheet.note("grad.call-it", define(layer.error, forms[-1]))
+        line = worked(self.head(layer.name), *forms)
+        if forms[-1] == b.ZERO:
+            self.sheet.note(None, line)
+        else:
+            self.sheet.note(None, define(layer.error, *line.terms))
             self._meanings[layer.error] = put(forms[-1], self._meanings)
 
     def _under_the_sum(self, variable: Sym) -> list[Term]:

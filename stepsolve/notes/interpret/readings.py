@@ -8,8 +8,10 @@ from itertools import islice
 
 from stepsolve.kernel.evaluation.scope import Definition, Relation, Scope, without
 from stepsolve.limits import spend
+from stepsolve.meaning.shapes import Fit
 from stepsolve.model import build
 from stepsolve.model import terms as t
+from stepsolve.model.operators import operator_of
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Sym, Term, names_in, substitute, walk
 from stepsolve.notes.interpret import ellipses, variants
@@ -18,7 +20,7 @@ from stepsolve.notes.interpret.entries import implied_meanings
 from stepsolve.notes.interpret.indices import at_indices, free_indices
 from stepsolve.notes.interpret.scopes import narrowed, upper_bounds
 from stepsolve.notes.interpret.shapes import fits, sized
-from stepsolve.notes.interpret.unknowns import is_moment, why_unknown
+from stepsolve.notes.interpret.unknowns import is_activation, is_moment, why_unknown
 
 Change = Callable[[Term], Term]
 Relations = tuple[Relation, ...]
@@ -88,7 +90,7 @@ def plain_reading(claims: Sequence[Relation], context: Context, premises: Sequen
 
 def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Relation] = ()) -> Iterator[Reading]:
     terms = sides((*claims, *premises))
-    scope = _with_implied(context.scope, terms, context, firm=True)
+    scope = _through_layers(_with_implied(context.scope, terms, context, firm=True), terms)
     written = Reading(tuple(claims), tuple(premises), scope)
     used = names_of(scope, *terms).used
     dependent = _dependent(terms, scope) if used else frozenset()
@@ -116,6 +118,26 @@ def readings(claims: Sequence[Relation], context: Context, premises: Sequence[Re
     if len(claims) == 1 and (turned := variants.other_layout(claims[0])):
         for reading in islice(shaped(replace(written, claims=(turned,), is_rewritten=True, is_guess=True), context), 1):
             yield from [] if by_a_matrix(reading) else [reading]
+
+
+def _through_layers(scope: Scope, terms: list[Term]) -> Scope:
+    """After z = Xw, a derivative by z varies Xw wherever that stands in a definition."""
+    derivatives = (part for term in terms for part in walk(term) if isinstance(part, t.Deriv))
+    layers = [name for part in derivatives for name in names_in(*part.wrt) if _formula_key(name, scope) == name.key]
+    if not layers:
+        return scope
+    formulas = {key: own for key, own in scope.names.items() if own.value is None}
+    opened: dict[Term, Term] = {}
+    for key, own in formulas.items():
+        opened[Sym.from_key(key)] = substitute(own.term, opened)
+    named: dict[Term, Term] = {
+        formula: name
+        for name in layers
+        for formula in (formulas[name.key].term, opened.get(name, name))
+        if isinstance(formula, t.Add | t.Mul)
+    }
+    others = {key: own for key, own in formulas.items() if key not in {name.key for name in layers}}
+    return scope.plus(names={key: replace(own, term=substitute(own.term, named)) for key, own in others.items()})
 
 
 def _dependent(terms: list[Term], scope: Scope) -> frozenset[str]:
@@ -259,22 +281,51 @@ def _fitted(reading: Reading, context: Context) -> Iterator[Reading]:
         has_arrays or any(name.bold for name in capitals) or not is_random and _suggests_matrices(capitals, context)
     )
     pairs = [(left, right) for left, _, right in relations]
-    found = fits(pairs, free, scope, scalars=not are_matrices)
-    if not found and scope.shapes:  # the stated sizes may be another example's, or fit only by a fact
-        found = fits(pairs, free, scope := replace(scope, shapes={}), scalars=not are_matrices)
+    found, by_entries = list[Fit](), list[Fit]()
+    for shapes_said in (scope.shapes, {})[: 1 + bool(scope.shapes)]:  # they may be another example's, or fit by a fact
+        scope = replace(scope, shapes=shapes_said)
+        found = fits(pairs, free, scope, scalars=not are_matrices)
+        if (are_matrices or shapes_said) and _may_go_by_entries(reading, has_other_reading=bool(found)):
+            by_entries = fits(pairs, free, replace(scope, entrywise=True))
+        if found or by_entries:
+            break
     has_order = any(isinstance(part, t.Call) and part.name in _OF_ORDER for part in reading.parts)
     for fit in found:
-        shapes = sized(fit, scope)
-        sizes = names_in(*(size for shape in shapes.shapes.values() for size in shape))
-        fitted = replace(
-            reading, scope=shapes.plus(counts=[size.key for size in sizes]), is_guess=reading.is_guess or len(found) > 1
-        )
+        fitted, sizes = _with_shapes(reading, fit, scope, is_guess=len(found) > 1)
         if has_order and Sym("n") in free and Sym("n") not in sizes and Sym("n") not in upper_bounds(reading.parts):
             for size in sizes[:3]:  # n is the order of the matrices, or one of their sizes
                 yield replace(fitted, scope=fitted.scope.plus(names={"n": Definition(size)}))
         yield fitted
+    is_stated = bool(scope.shapes) and not found and len(by_entries) == 1
+    if by_entries and is_stated:
+        yield _with_shapes(reading, by_entries[0], replace(scope, entrywise=True), is_guess=False)[0]
+        return
     if not found:
         yield replace(reading, has_shapes=not has_arrays or not any(name.name.isupper() or name.bold for name in free))
+
+    for fit in by_entries:
+        yield _with_shapes(reading, fit, replace(scope, entrywise=True), is_guess=True)[0]
+
+
+def _with_shapes(reading: Reading, fit: Fit, scope: Scope, is_guess: bool) -> tuple[Reading, list[Sym]]:
+    """The reading, and the letters of its sizes."""
+    scope = sized(fit, scope)
+    sizes = names_in(*(size for shape in scope.shapes.values() for size in shape))
+    scope = scope.plus(counts=[size.key for size in sizes])
+    return replace(reading, scope=scope, is_guess=reading.is_guess or is_guess), sizes
+
+
+def _may_go_by_entries(reading: Reading, has_other_reading: bool) -> bool:
+    """The other reading takes the value of an unknown function for a number."""
+    if any(isinstance(part, t.Apply) and is_activation(part) for part in reading.parts):
+        return not has_other_reading or any(_is_entrywise_sign(part) for part in reading.parts)
+    operators = (operator_of(part) for part in reading.parts if isinstance(part, t.Call))
+    return not has_other_reading and any(own.shape in ("function", "diagonal", "paired") for own in operators)
+
+
+def _is_entrywise_sign(term: Term) -> bool:
+    name = term.head.name if isinstance(term, t.Apply) else term.name if isinstance(term, t.Call) else ""
+    return name in ("hadamard", "diag", "softmax", "σ")
 
 
 def _is_array(term: Term) -> bool:

@@ -12,9 +12,10 @@ from stepsolve.meaning.conventions import is_indexed, kinds_in_notes
 from stepsolve.meaning.shapes import Defined, Fit, Kind, Known, Misfit, Shape, Size, best_fits
 from stepsolve.model import build
 from stepsolve.model import terms as t
-from stepsolve.model.terms import Sym, Term, walk
+from stepsolve.model.operators import operator_of
+from stepsolve.model.terms import Sym, Term, names_in, walk
 from stepsolve.notes.interpret.context import definition_of
-from stepsolve.notes.interpret.unknowns import MOMENTS, OPTIMA, is_defined, is_moment
+from stepsolve.notes.interpret.unknowns import MOMENTS, OPTIMA, is_activation, is_defined, is_moment
 
 _MOST_TRIES = 60
 
@@ -41,7 +42,7 @@ class _InScope(Known):
         return int(value) if isinstance(value, Fraction) else None
 
     def fit(self, kinds: Mapping[str, Kind]) -> Fit:
-        return _Fit(self, kinds)
+        return (_ByEntries if self.scope.entrywise else _Fit)(self, kinds)
 
 
 class _Fit(Fit):
@@ -85,6 +86,30 @@ class _Fit(Fit):
             with suppress(Misfit):
                 self(argument)
         return self(_value_of(head))
+
+
+class _ByEntries(_Fit):
+    """An activation, a quotient, a power and an added number each go through the entries of a vector."""
+
+    def _shape(self, term: Term) -> Shape:
+        match term:
+            case t.Apply(_, (operand,)) if is_activation(term) and self._vector(operand):
+                return self(operand)
+            case t.Call("diag", (operand,)) if shape := self._vector(operand):
+                return (length := shape[shape[0] == 1]), length
+            case t.Call(_, (operand,)) if operator_of(term).shape == "function" and self._vector(operand):
+                return self(operand)
+            case t.Add(parts) if any(map(self._vector, parts)):
+                return self.alike(list(filter(names_in, parts)))
+            case t.Frac(top, bottom) if self._vector(bottom):
+                return self.alike([top, bottom] if self(top) else [bottom])
+            case t.Pow(operand, t.Num()) | t.Pow(t.Const("e"), operand) if self._vector(operand):
+                return self(operand)
+        return super()._shape(term)
+
+    def _vector(self, term: Term) -> Shape:
+        shape = self(term)
+        return shape if shape and 1 in shape else None
 
 
 def _value_of(head: Sym) -> Sym:

@@ -12,6 +12,7 @@ from stepsolve.notes.interpret.context import definition_of, letters, names_of
 MOMENTS = {"E": "mean", "Var": "spread", "D": "spread", "Cov": "spread"}
 OPTIMA = ("minover", "maxover", "argmin", "argmax")
 _NOT_EVALUATED = (*OPTIMA, "prime", "at", "between", "where", "entry", "set", "pm", "reals", "cases")
+_ACTIVATIONS = ("σ", "softmax", "f", "g", "φ")
 _USUALLY_CONSTANT = frozenset("abckμσθλ")
 
 
@@ -27,6 +28,11 @@ def is_moment(term: Term) -> bool:
 
 def is_probability(term: t.Apply) -> bool:
     return term.head.name in ("p", "P", "Pr") or term.bar is not None and term.head.name == "q"
+
+
+def is_activation(term: t.Apply) -> bool:
+    """Whether it is a function, or the derivative of one, that is usually applied to each entry of a vector."""
+    return term.head.name in _ACTIVATIONS and len(term.args) == 1 and term.head.accent in ("", "prime")
 
 
 def is_defined(term: t.Apply, scope: Scope) -> bool:
@@ -89,6 +95,8 @@ def why_unknown(terms: Iterable[Term], scope: Scope) -> Message | None:
 
 def _reason(term: Term, scope: Scope) -> Message | None:
     match term:
+        case t.Apply(Sym("softmax")) if scope.entrywise:
+            return None
         case t.Apply(head) if not is_defined(term, scope):
             return (
                 say("check.rests-on-a-distribution")

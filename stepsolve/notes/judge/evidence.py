@@ -245,7 +245,7 @@ def is_carried_out(site: Site, outcome: Outcome, context: Context) -> bool:
     if not right <= left or is_constant and not isinstance(site.left, t.Limit) and not is_hessian:
         return False
     match site.left:
-        case t.Deriv() | t.Integral() | t.Limit() | t.Apply(Sym(accent="prime")):
+        case t.Deriv() | t.Integral() | t.Limit() | t.Apply(Sym(accent="prime")) | t.Call("transpose", (t.Deriv(),)):
             return True
         case t.Call("differential", (body,)):
             return not isinstance(body, Sym) or bool(context.names(body).used)

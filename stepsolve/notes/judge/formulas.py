@@ -27,6 +27,7 @@ _SAYS_SOMETHING = re.compile(
     "|".join(map(re.escape, relation_spellings())) + r"|\\(?:begin|x[a-z]+|underright)|\[|\\times[^{}]*\}"
 )
 _FORMULA = 10**9  # units of work: each sign has its own budget, and their number is bounded by the length
+_SUBJECT_TO = re.compile(r"s\. ?t\.?|subject to:?")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -126,5 +127,7 @@ def _within(cues: Cues, words: list[tuple[int, str]], at: int, is_first: bool, s
             absurd=cues.absurd or inner.absurd,
             is_claim=cues.is_claim,
         )
+    if any(place < at and _SUBJECT_TO.fullmatch(text.strip()) for place, text in words):
+        return replace(cues, mood="solve", direct=True, stacked=False)
     keeps = is_first or cues.mood in ("let", "solve") and not stacked
     return cues if keeps else replace(cues, direct=False, stacked=cues.stacked and stacked)

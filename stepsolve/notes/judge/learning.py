@@ -5,6 +5,7 @@ from dataclasses import replace
 from stepsolve.exact.numbers import symbols
 from stepsolve.kernel.decide.compare import term_of
 from stepsolve.kernel.evaluation.scope import Relation
+from stepsolve.meaning.broadcasting import is_ones
 from stepsolve.model import build
 from stepsolve.model import terms as t
 from stepsolve.model.claims import Chain
@@ -93,7 +94,8 @@ def _is_property(relation: Relation, context: Context) -> bool:
     parts = [each for side in sides([relation]) for each in walk(side)]
     measured = any(isinstance(each, t.Call) and each.name in ("transpose", "norm") for each in parts)
     capitals = any(each.name.isupper() for part in parts if isinstance(part, t.Call | t.Pow) for each in names_in(part))
-    return (measured or capitals) and len(context.letters(*sides([relation]))) == 1
+    unknowns = letters(name for name in context.names(*sides([relation])).free if not is_ones(name))
+    return (measured or capitals) and len(unknowns) == 1
 
 
 def _member(name: Sym, domain: Term, context: Context) -> None:

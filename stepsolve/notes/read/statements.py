@@ -10,7 +10,7 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError
 from stepsolve.model.claims import Arrow, Chain, Implication, Link, Sign, System
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Call, Const, Matrix, Sym, Term, Text, names_in, walk
+from stepsolve.model.terms import Apply, Call, Const, Matrix, Sym, Term, Text, names_in, walk
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.layout import LABELLED, closing, is_relation, nesting
 from stepsolve.syntax.notes.arrays import with_matrices, with_piecewise
@@ -222,7 +222,7 @@ def has_matrix(term: Term) -> bool:
 def _rearranged(statement: Statement) -> list[Statement]:
     """People put ⇒ between matrices and → between equations."""
     if isinstance(statement, Chain):
-        return [_with_arrows(statement)]
+        return [_with_arrows(_as_objective(statement))]
     if isinstance(statement, Implication) and all(len(each.chains) == 1 for each in statement.systems):
         chains = [each.chains[0] for each in statement.systems]
         pairs = zip(chains, chains[1:], strict=False)
@@ -233,6 +233,20 @@ def _rearranged(statement: Statement) -> list[Statement]:
                 links += [Link("to", at=arrow.at), *chain.links]
             return [Chain(tuple(term for each in chains for term in each.terms), tuple(links))]
     return [statement]
+
+
+def _as_objective(chain: Chain) -> Chain:
+    """min f = x² + y², by x and y, says what f is: a least value would not have the variables in it."""
+    match chain:
+        case Chain((Call("minover" | "maxover", (over, Sym() | Apply() as name)), formula), (Link("=") as link,)):
+            has_optimum = any(isinstance(part, Call) and part.name.endswith("over") for part in walk(formula))
+            if not has_optimum and any(variable.stem in _stems(over) for variable in names_in(formula)):
+                return Chain((name, formula), (replace(link, sign=":="),))
+    return chain
+
+
+def _stems(term: Term) -> set[str]:
+    return {name.stem for name in names_in(term)}
 
 
 def _with_arrows(chain: Chain) -> Statement:
