@@ -49,7 +49,7 @@ class Solution(Printable):
             case list() | tuple():
                 return list(map(self._as_sympy, item))
             case MatrixFormula():
-                from stepsolve.exact.matrix_expressions import matrix_expression
+                from stepsolve.render.sympy_matrices import matrix_expression
 
                 return matrix_expression(item, spellings)
             case Formula(shown):

@@ -170,5 +170,6 @@ class _Settling:
             if term.sign == "cdot" and so_far[1] == own[1] == 1 and SCALAR not in (so_far, own):
                 factors = [b.transpose(b.mul(*factors))]
             closes = isinstance(factor, Mul) and own[0] == 1 and any(map(self.fit, factor.factors))
-            factors.append(Group(factor) if closes and (factors or own == SCALAR) else factor)
+            is_crowded = sum(any(map(self.fit, letters_of(each))) for each in term.factors) > 1
+            factors.append(Group(factor) if closes and is_crowded and (factors or own == SCALAR) else factor)
         return Mul(tuple(factors))

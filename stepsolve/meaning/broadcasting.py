@@ -1,6 +1,6 @@
 """The notation of machine learning: functions that go entry by entry, a vector of ones, and a name for each sample."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -106,3 +106,7 @@ class Broadcast(Shaped):
     def with_name(self, name: Sym, like: Term) -> "Broadcast":
         rows, columns = map(size_as_term, self.of(like))
         return replace(self, sizes={**self.sizes, name.key: (rows, columns)})
+
+
+def shapes_of(sizes: Iterable[tuple[Sym, tuple[Term, Term]]]) -> Broadcast:
+    return Broadcast(b.ONE, {family_of(name): size for name, size in sizes})

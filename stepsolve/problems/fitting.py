@@ -1,6 +1,6 @@
 """Least squares, maximum likelihood, gradients and the general derivations."""
 
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, get_args
 
 from stepsolve.problems.declaration import (
     DataInput,
@@ -129,26 +129,18 @@ def mle(
     return Posed(uniform := UniformEstimation(X, N, values, notes), families.uniform(sheet, uniform, sample))
 
 
-@problem(
-    "ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian", "logistic", "softmax", "backprop"
-)
-def derive(
-    topic: Literal[
-        "ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "gaussian", "logistic", "softmax", "backprop"
-    ],
-    **options: Unpack[Options],
-) -> "Posed":
-    """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
-    from stepsolve.methods.fitting import derive, gaussian, training
-    from stepsolve.questions.derivations import DERIVATIONS
-    from stepsolve.questions.goal import Posed
+Topic = Literal[
+    "ols", "normal-equations", "ridge", "mle-ols", "pca", "gaussian", "logistic", "softmax", "backprop", "lda",
+    "svm-dual", "svm-soft",
+]  # fmt: skip
 
-    if topic == "gaussian":
-        return gaussian.derivation(worksheet(options))
-    if topic in training.MODELS:
-        return training.training(worksheet(options), topic)
-    goal = DERIVATIONS[topic]()
-    return Posed(goal, derive.derive(worksheet(options), goal, topic))
+
+@problem(*get_args(Topic))
+def derive(topic: Topic, **options: Unpack[Options]) -> "Posed":
+    """A standard derivation, for any number of samples and features. The answer has ``result``, as LaTeX."""
+    from stepsolve.methods.fitting.topics import derivation
+
+    return derivation(worksheet(options), topic)
 
 
 @problem(

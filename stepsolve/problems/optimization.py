@@ -1,5 +1,6 @@
 """Local extrema, convexity, Jensen's inequality, Lagrange duals and the KKT conditions."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
@@ -35,6 +36,7 @@ _FUNCTION_NAMES = "f", "F", "φ"
     '--st "x^2+y^2>=1"',
     '"a*x^2+b*x" --vars x --given "a>0"',
     '"||Ax-b||^2" --vars x',
+    r'"\sum_{i=1}^m \ln(1+e^{-y_i w^T x_i})+c\|w\|_1" --vars w --given "c>0"',
 )
 def convex(
     function: FormulaInput = None,
@@ -105,6 +107,7 @@ def jensen(
     '"x*ln(x)+y*ln(y)" --st "x+y=1"',
     '"x" --st "x^2=1" --st "x>=0"',
     '"c^T x" --st "Ax=b" --st "x>=0" --vars x',
+    '"1/2 x^T Q x+c^T x" --st "Ax<=b" --vars x --given "Q is positive definite"',
 )
 def dual(
     function: FormulaInput,
@@ -143,7 +146,11 @@ def dual(
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
     '"x^2" --st "x>=2" --st "x<=1"',
     '"x^T x" --st "Ax=b" --vars x --given "A has full row rank"',
+    '"||x-p||^2" --st "a^T x=b" --vars x --given "a!=0"',
+    '"||AX-B||_F^2" --vars X --given "A has full column rank"',
+    '"max x^T A x" --st "x^T x=1" --vars x --given "A is symmetric"',
     '"1/2*(x-3)^2+|x|"',
+    '"1/2*(x-a)^2+c*|x|" --vars x --given "c>0"',
     '"max x*y" --st "p*x+q*y=m" --vars x,y --given "p,q,m>0"',
     '"max x" --st "x>=0" --st "ln(1+x)<=1"',
 )
@@ -212,15 +219,21 @@ def _by_pieces(statement: "Statement", options: Options, refusal: InputError) ->
     """For a kink, or a parameter's sign, which the KKT conditions do not take in."""
     from stepsolve.meaning.facts import bounds_among
     from stepsolve.methods.optimization.kkt.piecewise import piecewise_optimum
+    from stepsolve.methods.optimization.kkt.threshold import threshold
     from stepsolve.questions.goal import Posed
-    from stepsolve.questions.piecewise import PiecewiseOptimum
+    from stepsolve.questions.piecewise import PiecewiseOptimum, Threshold
 
-    sheet, posed = _posing(replace(statement, parameters=statement.unbounded_parameters), options)
-    goal = PiecewiseOptimum(*posed, tuple(bounds_among(statement.signs)))
-    try:
-        return Posed(goal, piecewise_optimum(sheet, goal))
-    except Undecided:
-        raise refusal from None
+    unsigned, bounds = (
+        replace(statement, parameters=statement.unbounded_parameters),
+        tuple(bounds_among(statement.signs)),
+    )
+    with suppress(Undecided):
+        sheet, posed = _posing(unsigned, options)
+        return Posed(goal := PiecewiseOptimum(*posed, bounds), piecewise_optimum(sheet, goal))
+    with suppress(Undecided):
+        sheet, posed = _posing(unsigned, options)
+        return Posed(by_cases := Threshold(*posed, bounds), threshold(sheet, by_cases))
+    raise refusal from None
 
 
 def _of_arrays(
@@ -237,19 +250,9 @@ def _of_arrays(
 
     if not (statement := read_arrays(name, function, st or (), named, given, maximize)):
         return None
-    from stepsolve.methods.optimization.arrays import quadratic
-    from stepsolve.questions import array_programs as asked
-    from stepsolve.questions.goal import Posed
+    from stepsolve.methods.optimization.arrays.posing import posed
 
-    sheet, arrays = worksheet(options), statement.arrays
-    sheet.reserve(*(each for letter, size in arrays.sizes for each in (letter, *size)))
-    posed = arrays, sheet.claim(*_FUNCTION_NAMES), statement.notes
-    lagrangian = quadratic.Quadratic(sheet, *posed[:2])
-    if name == "convex":
-        return Posed(asked.KindOfArrays(*posed), quadratic.convex(lagrangian))
-    if name == "dual":
-        return Posed(asked.DualOfArrays(*posed), quadratic.dual(lagrangian))
-    return Posed(asked.OptimumOfArrays(*posed), quadratic.kkt(lagrangian))
+    return posed(name, worksheet(options), statement)
 
 
 def _posing(statement: "Statement", options: Options) -> "tuple[Worksheet, tuple[Program, Sym, tuple[Message, ...]]]":

@@ -16,7 +16,7 @@ from stepsolve.questions.likelihood import bell
 
 M, N, K, B, X, Y, W, H, DESIGN, J, L, LAMBDA, SIGMA, LOG, S, V = map(Sym, "mnkbxywhXJLλσℓSV")
 SSE, X_BAR, Y_BAR = Sym("SSE"), Sym("x", accent="bar"), Sym("y", accent="bar")
-X_I, Y_I, ALPHA, HALF = entry_of(X), entry_of(Y), entry_of(Sym("α")), b.frac(1, 2)
+X_I, Y_I = entry_of(X), entry_of(Y)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,6 @@ LINE_IS_LEAST = why.CompletedSquares(
     (why.Square(SPREAD, b.sub(*SLOPE.terms), False), why.Square(M, b.add(B, b.neg(Y_BAR), b.mul(K, X_BAR)), False)),
     b.sub(total(b.power(V_I, 2)), b.frac(b.power(CROSS, 2), SPREAD)),
     (SLOPE, INTERCEPT),
-    "derive.line-least",
 )
 
 
@@ -145,35 +144,10 @@ def _greatest_variance() -> Derivation:
     return Derivation((setting,), result, say("derive.pca-answer"), (why.Rayleigh(V, S, W),), meanings)
 
 
-MARGIN, HALF_NORM = b.mul(Y_I, b.add(b.mul(T(W), X_I), B)), why.Square(HALF, W).term
-SVM_LAGRANGIAN = relation(L, "=", b.add(HALF_NORM, total(ALPHA, b.sub(1, MARGIN))))
-PULL, BALANCE = total(ALPHA, Y_I, X_I), total(ALPHA, Y_I)
-WITHOUT_W, STATIONARY = b.sub(total(ALPHA), b.mul(B, BALANCE)), (relation(W, "=", PULL), zero(BALANCE))
-_J = Sym("j")
-PAIRS = total(Big("sum", _J, b.ONE, M, b.mul(ALPHA, b.sym("α", _J), Y_I, b.sym("y", _J), T(X_I), b.sym("x", _J))))
-LAGRANGIAN_IS_LEAST = why.CompletedSquares(
-    L,
-    (W,),
-    (why.Square(HALF, b.sub(W, PULL)),),
-    b.add(b.neg(why.Square(HALF, PULL).term), WITHOUT_W),
-    STATIONARY[:1],
-    "derive.svm-square",
-)
-
-
-def _svm_dual() -> Derivation:
-    data = line("derive.svm-data", assumed(shaped(X_I, N), shaped(W, N)))
-    setting = data, line(say("derive.svm-problem", objective=HALF_NORM, margin=MARGIN))
-    result = implies(list(STATIONARY), relation(L, "=", b.sub(total(ALPHA), b.mul(HALF, PAIRS))))
-    theorems = LAGRANGIAN_IS_LEAST, why.LinearIn(L, B)
-    return Derivation(setting, result, say("derive.svm-answer", balance=BALANCE), theorems, (SVM_LAGRANGIAN,))
-
-
 DERIVATIONS: dict[str, Callable[[], Derivation]] = {
     "ols": _line,
     "normal-equations": lambda: Regression(ridge=False).goal,
     "ridge": lambda: Regression(ridge=True).goal,
     "mle-ols": _gaussian_noise,
     "pca": _greatest_variance,
-    "svm-dual": _svm_dual,
 }

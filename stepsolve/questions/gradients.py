@@ -8,8 +8,8 @@ from typing import TypeVar
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, assumed, define, relation, shaped
 from stepsolve.model.records import UNPRINTED
-from stepsolve.model.steps import Formula, Message, Step, Vector, say
-from stepsolve.model.terms import Deriv, Matrix, Sym, Term, names_in, substitute
+from stepsolve.model.steps import MatrixFormula, Message, Step, Vector, say
+from stepsolve.model.terms import Deriv, Matrix, Sym, Term, names_in, substitute, walk
 from stepsolve.questions.goal import AtPoint, Goal, Keys, Pen, line, remarks
 
 
@@ -135,7 +135,8 @@ class MatrixGradient(_Differentiation[Derivatives]):
             yield line(None, *answer.lines)
 
     def keys(self, answer: Derivatives) -> Keys:
-        values = [_numbers(value) if self.point else Formula(value) for value in answer.values]
+        pairs = zip(answer.values, self.heads, strict=True)
+        values = [_numbers(value) if self.point else _formula(value, head, self.sizes) for value, head in pairs]
         count = len(self.variables)
         return {"gradient": values if count > 1 else values[0], "hessian": values[1] if values[count:] else None}
 
@@ -186,11 +187,20 @@ class ArrayGradient(_Differentiation[ArrayDerivatives]):
             pairs = dict(zip(combinations_with_replacement(range(count), 2), second, strict=True))
             second = [b.matrix((pairs[min(i, j), max(i, j)] for j in range(count)) for i in range(count))]
         heads = zip((*first, *second), self.heads, strict=False)
-        values = [AtPoint(value, head) if self.point else Formula(value) for value, head in heads]
+        values = [AtPoint(value, head) if self.point else _formula(value, head, self.sizes) for value, head in heads]
         found = values[:count] if count > 1 else values[0]
         if self.is_vector:
             return {"jacobian": found, "gradient": None, "hessian": None}
         return {"gradient": found, "hessian": values[count] if second else None}
+
+
+def _formula(value: Term, head: Term, lengths: Mapping[Sym, tuple[Term, ...]]) -> MatrixFormula:
+    """A derivative is shaped like its variable. A Jacobian needs its shape only if it is a multiple of I."""
+    sizes = {name: (size[0], (*size, b.ONE)[1]) for name, size in lengths.items()}
+    derivative = next(part for part in walk(head) if isinstance(part, Deriv))
+    rows, columns = next((sizes[name] for name in sizes if name == derivative.wrt[0]), (b.ONE, b.ONE))
+    is_square = derivative.style == "hessian" or derivative is not head
+    return MatrixFormula(value, (rows, rows if is_square else columns), sizes)
 
 
 def _numbers(value: Term) -> Term | Vector:

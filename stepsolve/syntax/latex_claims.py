@@ -1,6 +1,7 @@
 """Claims as LaTeX."""
 
 import re
+from dataclasses import replace
 
 from stepsolve.messages import words
 from stepsolve.model.build import MINUS_ONE, ONE, mul, sym, times
@@ -62,7 +63,9 @@ class ClaimPrinter(Printer):
     def program_rows(self, program: Optimize) -> list[tuple[str, str]]:
         """The objective after its min or max, and a row for each constraint, the first after s.t."""
         sense = "max" if program.maximize else "min"
-        head = rf"\{sense}_{{{','.join(map(self, program.variables))}}}\quad"
+        index = program.counted[:1] if program.counted else None
+        families = (replace(name, sub=()) if name.sub == index else name for name in program.variables)
+        head = rf"\{sense}_{{{','.join(map(self, families))}}}\quad"
         lines = [self._counted(constraint, program.counted) for constraint in program.constraints]
         margins = [r"\text{s.t.}\quad", *[""] * len(lines)]
         return [(head, self.claim(program.objective)), *zip(margins, lines, strict=False)]

@@ -6,6 +6,7 @@ import sympy as sp
 from numpy.linalg import det, inv, norm
 
 import stepsolve
+from tests.oracles import latex_of
 
 
 def slope(function, at, step=1e-4):
@@ -91,8 +92,8 @@ def test_matrix_derivatives_agree_with_finite_differences(formula, variable, fun
     ],
 )
 def test_general_results_are_written_as_in_a_textbook(formula, wrt, gradient, hessian):
-    answer = stepsolve.grad(formula, wrt=wrt).answer
-    assert (answer["gradient"], answer["hessian"]) == (gradient, hessian)
+    solution = stepsolve.grad(formula, wrt=wrt)
+    assert (latex_of(solution, "gradient"), latex_of(solution, "hessian")) == (gradient, hessian)
 
 
 def test_the_variables_keep_their_order_and_other_letters_are_constant():

@@ -1,6 +1,7 @@
 """Gradients in the notation of machine learning, against finite differences."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from stepsolve.model.terms import Sym, substitute
 from stepsolve.questions.gradients import ArrayDerivatives
 from tests.examples import posed, with_answer
 from tests.fitting.test_grad import slope
+from tests.oracles import at_data, latex_of
 
 FUNCTIONS = {
     **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "sqrt", "sign")},
@@ -62,6 +64,12 @@ def random_column(rng, depth):
     return rng.choice(forms) if rng.random() < 0.6 else applied(rng.choice(sorted(FUNCTIONS)), u, first)
 
 
+def _kinds(point, formula):
+    """What the values say of the letters that have no index."""
+    plain = (name for name in point if re.search(rf"(?<![a-z\\]){name}(?![a-z_]|\^\{{\()", formula))
+    return [f"{name} is a {'vector' if point[name].ndim == 1 else 'matrix'}" for name in plain]
+
+
 def assert_agrees(formula, function, point, variable):
     solution = stepsolve.grad(formula, wrt=variable, at=point)
     answer, at = solution.answer, point[variable]
@@ -78,6 +86,9 @@ def assert_agrees(formula, function, point, variable):
     if at.ndim == 1 and not np.ndim(moved(at)):
         second = slope(lambda value: slope(moved, value), at)
         assert np.array(answer["hessian"], dtype=float) == pytest.approx(second, rel=1e-3, abs=1e-3)
+    general = stepsolve.grad(formula, wrt=variable, given=_kinds(point, formula)).answer
+    for key in (key for key in ("gradient", "hessian", "jacobian") if answer.get(key) is not None):
+        assert np.ravel(at_data(general[key], point)) == pytest.approx(np.array(answer[key], dtype=float).ravel())
     assert "tested" not in {each.verdict for step in solution.steps for each in step.walk()}
 
 
@@ -156,7 +167,7 @@ def test_losses_agree_with_finite_differences(formula, point, variable, function
     ],
 )
 def test_results_are_written_as_in_a_textbook(formula, options, gradient):
-    assert stepsolve.grad(formula, **options).answer["gradient"] == gradient
+    assert latex_of(stepsolve.grad(formula, **options), "gradient") == gradient
 
 
 @pytest.mark.parametrize("formula", [r"\|y-\sigma(Xw)\|^2", "w^T A w/(w^T B w)"])

@@ -11,6 +11,7 @@ from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import relation
 from stepsolve.model.terms import Mul, Sym
+from tests.oracles import latex_of
 
 A, B, X, N = map(Sym, "ABxn")
 FIRST, SECOND, THREE = b.sym("α", 1), b.sym("α", 2), b.term(3)
@@ -85,10 +86,10 @@ def test_calc_uses_definitions_signs_and_sizes():
 
 def test_grad_uses_symmetry_and_kinds_and_restates_them():
     solution = stepsolve.grad("1/2 x^T A x + b^T x", wrt="x", given="A 是对称矩阵", lang="en")
-    assert (solution.answer["gradient"], solution.answer["hessian"]) == ("Ax+b", "A")
+    assert (latex_of(solution, "gradient"), latex_of(solution, "hessian")) == ("Ax+b", "A")
     assert "It is given that $A$ is symmetric." in solution.markdown()
-    along = stepsolve.grad(r"\|x-t d\|^2", wrt="t", given="t is a scalar").answer
-    assert along["hessian"] == r"2(d^{\top}d)"
+    along = stepsolve.grad(r"\|x-t d\|^2", wrt="t", given="t is a scalar")
+    assert latex_of(along, "hessian") == r"2(d^{\top}d)"
 
 
 def test_programs_and_densities_use_values_and_signs():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import sympy as sp
 from scipy.optimize import minimize_scalar
@@ -48,3 +49,30 @@ def test_the_kernel_rejects_a_wrong_answer(monkeypatch, change):
     monkeypatch.setattr(Worksheet, "answer", lambda sheet, own: answer(sheet, replace(own, **change)))
     with pytest.raises(FailedCheck):
         stepsolve.kkt("1/2*(x-3)^2+|x|")
+
+
+@pytest.mark.parametrize(
+    ("function", "oracle"),
+    [
+        ("1/2*(x-a)^2+c*|x|", lambda x, a: (x - a) ** 2 / 2 + 1.5 * abs(x)),
+        ("c*x^2+a*x+|x|+2|x-1|", lambda x, a: 1.5 * x**2 + a * x + abs(x) + 2 * abs(x - 1)),
+        ("(x-a)^2+c*max(0,1-x)", lambda x, a: (x - a) ** 2 + 1.5 * max(0, 1 - x)),
+    ],
+)
+def test_just_one_case_of_a_threshold_holds_and_has_the_minimum(function, oracle):
+    cases = stepsolve.kkt(function, vars="x", given="c>0").answer["cases"]
+    for a in np.arange(-8, 8.5, 0.5):
+        values = {"a": sp.Rational(a), "c": sp.Rational(3, 2)}
+
+        def at(expr, values=values):
+            return expr.subs({name: values[name.name] for name in expr.free_symbols})
+
+        (answer,) = (case["answer"] for case in cases if at(case["when"]))
+        found = minimize_scalar(oracle, args=(a,), bounds=(-20, 20), options={"xatol": 1e-9})
+        assert float(at(answer["points"][0]["x"])) == pytest.approx(found.x, abs=1e-5)
+        assert float(at(answer["value"])) == pytest.approx(found.fun, abs=1e-5)
+
+
+def test_a_one_norm_is_thresholded_entry_by_entry():
+    cases = stepsolve.kkt("1/2||x-v||^2+c||x||_1", vars="x", given="c>0").answer["cases"]
+    assert [str(case["answer"]["points"][0]["x_i"]) for case in cases] == ["c + v_i", "0", "-c + v_i"]

@@ -1,8 +1,11 @@
 """Inputs to least squares, likelihoods and gradients, each with its oracle."""
 
+from typing import get_args
+
 import numpy as np
 import sympy as sp
 
+from stepsolve.problems.fitting import Topic
 from tests.sweep.draws import RATIONAL, expression
 from tests.sweep.trials import Trial, near
 
@@ -116,13 +119,7 @@ def mle(draw):
 
 
 def derive(draw):
-    return Trial(
-        [
-            draw.choice(
-                ["ols", "normal-equations", "ridge", "mle-ols", "pca", "svm-dual", "logistic", "softmax", "backprop"]
-            )
-        ]
-    )
+    return Trial([draw.choice(get_args(Topic))])
 
 
 def grad(draw):

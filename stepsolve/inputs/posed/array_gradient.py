@@ -139,7 +139,7 @@ def read_arrays(
         raise InputError("grad.unusable", why=say("kernel.tensor"))
     values, lengths = _fitted(values, shaped, variables) if values else ({}, {})
     own = {name.key: name for name in letters(shaped.term)}
-    totals = {fact: own.get(name.key, name) for fact in facts if (name := _adds_up_to_one(fact))}
+    totals = {fact: own.get(name.key, name) for fact in facts if (name := adds_up_to_one(fact))}
     for fact, name in totals.items():
         is_vector = shaped.of(name)[0] != 1 == shaped.of(name)[1] and name not in variables
         given = values.get(data_name(name))
@@ -171,7 +171,7 @@ def read_arrays(
     )
 
 
-def _adds_up_to_one(fact: Fact) -> Sym | None:
+def adds_up_to_one(fact: Fact) -> Sym | None:
     """The y of 1ᵀy = 1."""
     match fact:
         case Relation(Chain((t.Mul((t.Call("transpose", (b.ONE,)), Sym() as name)), b.ONE), (link,))):

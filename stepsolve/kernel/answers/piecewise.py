@@ -9,8 +9,10 @@ from stepsolve.exact.numbers import Generator, Scalar
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.kernel.certificates.conditions import fact_of
 from stepsolve.kernel.core.citing import Place, checks, require
-from stepsolve.kernel.theorems.piecewise import require_monotone
-from stepsolve.questions.piecewise import PiecewiseOptimum, TurningPoint
+from stepsolve.kernel.theorems.piecewise import require_least_when, require_monotone, require_separable
+from stepsolve.model.claims import relation
+from stepsolve.model.theorems.piecewise import LeastWhen, Separable
+from stepsolve.questions.piecewise import PiecewiseOptimum, Threshold, TurningPoint
 
 
 @checks(PiecewiseOptimum)
@@ -35,3 +37,20 @@ def _(goal: PiecewiseOptimum, answer: TurningPoint, at: Place) -> None:
         objective = scalar_of(program.objective) * (-1 if program.maximize else 1)
         lagrangian = objective + scalar_of(answer.multiplier[1]) * gaps[0]
         require(not any(substitute(derivative(lagrangian, x), point) for x in point), "stationarity")
+
+
+@checks(Threshold)
+def _(goal: Threshold, answer: tuple[LeastWhen, ...], at: Place) -> None:
+    """The conditions run through the values of one parameter from below, and each starts where the last one ends."""
+    for case in answer:
+        require_least_when(case, at)
+    first, *middle, last = (case.when for case in answer)
+    parameter, end = first.terms
+    require(is_open := first.links[0].sign == "<", "a start")
+    for when in middle:
+        signs = ["<=", "<="] if is_open else ["<", "<"]
+        require(when.terms[:2] == (end, parameter) and [link.sign for link in when.links] == signs, "no gap")
+        end, is_open = when.terms[2], not is_open
+    require(not is_open and last == relation(parameter, ">", end), "an end")
+    if goal.whole:
+        require_separable(Separable(relation(goal.name, "=", goal.program.objective)), at)

@@ -1,17 +1,24 @@
 """The algebra of a program at any size: symmetric letters, inverses that cancel, and definite matrices."""
 
+from collections.abc import Iterable, Mapping
+
 from stepsolve.exact.numbers import ONE, Scalar, symbols
 from stepsolve.kernel.algebra.signs import ALLOWED, Known
 from stepsolve.kernel.algebra.words import SCALAR, UNIT, Algebra, Letter, Word, Words
-from stepsolve.kernel.certificates.conditions import as_gap, fact_of
+from stepsolve.kernel.certificates.conditions import fact_of
 from stepsolve.kernel.core.citing import require
+from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.decide.any_size import AnySize
-from stepsolve.kernel.evaluation.scope import Scope
+from stepsolve.kernel.decide.entrywise import by_entries
+from stepsolve.kernel.evaluation.scope import Relation, Scope
 from stepsolve.limits import spend
+from stepsolve.meaning.broadcasting import family_of, shapes_of
+from stepsolve.meaning.letters import put
 from stepsolve.model import build as b
+from stepsolve.model.claims import System
 from stepsolve.model.facts import Quality
-from stepsolve.model.terms import Add, Mul, Neg, Sym, Term, names_in, substitute
-from stepsolve.model.theorems.array_programs import ArrayProgram, Curvature, QuadraticLagrangian
+from stepsolve.model.terms import Add, Frac, Group, Mul, Neg, Sym, Term, walk
+from stepsolve.model.theorems.array_programs import ArrayProgram
 
 
 class _Cancelling(Algebra):
@@ -21,6 +28,7 @@ class _Cancelling(Algebra):
         super().__init__()
         self.known = Known(tuple(map(fact_of, arrays.bounds)))
         self._qualities = {(name.key, quality) for name, quality in arrays.qualities if isinstance(name, Sym)}
+        self._nonzero = {name.key for name in arrays.nonzero}
         self._rules: dict[Word, dict[Word, Scalar]] = {}
 
     def has(self, name: str, *qualities: Quality) -> bool:
@@ -82,64 +90,74 @@ class _Cancelling(Algebra):
             for word, c in matrix.terms.items()
         )
 
+    def is_positive(self, value: Scalar) -> bool:
+        """Whether it is a positive multiple of uᵀMu, for a positive definite M and a vector u that is not zero."""
+        if not (inner := [name for name in symbols(value) if name in self.traces]):
+            return self.known.signs(value) <= ALLOWED[">"]
+        word = self.traces[inner[0]]
+        start = next((k for k, letter in enumerate(word) if letter.shape[0] == UNIT), 0)
+        row, *middle, column = word[start:] + word[:start]
+        is_nonzero = column.name in self._nonzero or column.name.startswith("1_")
+        is_form = row == column.T and self.is_definite(Words.of(tuple(middle)))
+        return is_nonzero and is_form and self.is_positive(value / inner[0].value())
 
-class Lagrangian(AnySize):
-    """Making one checks that the ``form`` is that of the program's Lagrangian."""
 
-    def __init__(self, arrays: ArrayProgram, form: QuadraticLagrangian) -> None:
-        super().__init__(Scope().plus(shapes={name.key: size for name, size in arrays.sizes if size != (b.ONE,) * 2}))
-        self.form, self.x, program = form, arrays.variable, arrays.program
+class Arrays(AnySize):
+    """The terms of a program, with ``more`` names of given shapes."""
+
+    def __init__(self, arrays: ArrayProgram, more: Iterable[tuple[Sym, tuple[Term, Term]]] = ()) -> None:
+        sizes = [*arrays.sizes, *more]
+        require(len({family_of(name) for name, _ in sizes}) == len(sizes), "fresh names")
+        super().__init__(Scope().plus(shapes={name.key: size for name, size in sizes if size != (b.ONE, b.ONE)}))
+        self.arrays, self.shapes = arrays, shapes_of(sizes)
         self.algebra = self.matrices = _Cancelling(arrays)
-        self._multipliers: dict[Sym, Letter] = {}
-        self.gaps = list(map(as_gap, program.constraints))
-        taken = {form.name, *(name for name, _ in arrays.sizes)}
-        require(len(set(form.multipliers) - taken) == len(form.multipliers) == len(self.gaps), "fresh multipliers")
-        terms = [Neg(program.objective) if program.maximize else program.objective]
-        for name, (gap, sign) in zip(form.multipliers, self.gaps, strict=True):
-            shape = self(gap).shape
-            require(sign in ("=", "<=") and shape[1] == UNIT, "a constraint on a column")
-            if shape != SCALAR:
-                self._multipliers[name] = Letter(name.key, shape)
-            terms.append(Mul((b.transpose(name), gap)))
-        self.term = Add(tuple(terms))
-        self._require_form()
 
     def _letter(self, name: Sym, prefix: str = "") -> Letter | None:
-        letter = self._multipliers.get(name) or super()._letter(name, prefix)
+        letter = super()._letter(name, prefix)
         if letter and self.matrices.has(name.key, "symmetric", "positive-definite"):
             return Letter(letter.name, letter.shape, symmetric=True)
         return letter
 
-    def _require_form(self) -> None:
-        form, x = self.form, self.x
-        require(x not in names_in(form.hessian, form.slope, form.rest), "constant coefficients")
-        require(set(form.multipliers).isdisjoint(names_in(form.hessian)), "a Hessian without multipliers")
-        self.require_equal(form.hessian, b.transpose(form.hessian), "symmetry")
-        square = b.mul(b.frac(1, 2), b.transpose(x), form.hessian, x)
-        linear = b.ZERO if form.slope == b.ZERO else Mul((b.transpose(form.slope), x))
-        for each in (form.written, form.expanded, Add((square, linear, form.rest))):
-            self.require_equal(self.term, each, "the Lagrangian")
-        self.require_equal(form.gradient, Add((b.mul(form.hessian, x), form.slope)), "the gradient")
+    def require_equal(self, left: Term, right: Term, what: str, values: Mapping[Sym, Term] | None = None) -> None:
+        """With the ``values`` put in. A sum over samples is read at a typical entry."""
+        left, right = (put(side, values or {}) for side in (left, right))
+        if self.arrays.counted:
+            self.require_by_entries(left, right, what)
+        else:
+            require(not any((self(left) + self(right).scaled(-ONE)).terms.values()), what)
 
-    def require_equal(self, left: Term, right: Term, what: str, values: dict[Term, Term] | None = None) -> None:
-        """With the ``values`` put in."""
-        first, second = (self(substitute(each, values or {})) for each in (left, right))
-        require(not any((first + second.scaled(-ONE)).terms.values()), what)
+    def require_by_entries(self, left: Term, right: Term, what: str, scope: Scope | None = None) -> None:
+        """For every sample, if the terms have its index."""
+        if self.arrays.is_for_each(gap := Add((left, Neg(right)))):
+            left, right = (
+                self.arrays.over_samples(b.power(b.call("norm", gap) if self.is_array(gap) else gap, 2)),
+                b.ZERO,
+            )
+        names = (name for name, _ in self.arrays.sizes if self.arrays.has(name, "symmetric", "positive-definite"))
+        symmetric: list[Relation] = [
+            (b.transpose(name), "=", name) for name in names if name not in self.arrays.program.variables
+        ]
+        known = Scope(functions=scope.functions if scope else {}, entrywise=True)
+        verdict = by_entries(
+            left,
+            "=",
+            right,
+            known.plus(shapes=self.shapes.sizes, assumptions=[*symmetric, *relations(System(self.arrays.totals))]),
+        )
+        require(verdict.status == "holds", what)
 
-    def require_curvature(self, curvature: Curvature) -> None:
-        hessian = self(self.form.hessian)
-        require(symbols(*hessian.terms.values()).isdisjoint(self.matrices.traces), "plain coefficients")
-        shown = {
-            "zero": not any(hessian.terms.values()),
-            "definite": self.matrices.is_definite(hessian),
-            "semidefinite": self.matrices.is_semidefinite(hessian),
-            "negative": self.matrices.is_semidefinite(hessian.scaled(-ONE)),
-        }
-        strongest = next((own for own, holds in shown.items() if holds), None)
-        require(curvature == strongest, "the sign of the Hessian")
+    def is_array(self, term: Term) -> bool:
+        return self.shapes.of(term) != (1, 1)
 
-    def require_least(self, values: dict[Term, Term]) -> None:
-        """At these values L is stationary, and so least, and it is so at no other x."""
-        require(self.x not in names_in(*values.values()), "a point")
-        self.require_curvature("definite")
-        self.require_equal(self.form.gradient, b.ZERO, "stationarity", values)
+    def paired(self, left: Term, right: Term) -> Term:
+        """The inner product of two of one shape, added up over the samples if the first has their index."""
+        if b.ZERO in (left, right):
+            return b.ZERO
+        product: Term = Mul((b.transpose(left) if self.is_array(left) else left, Group(right)))
+        product = b.call("tr", product) if self.shapes.of(left)[1] != 1 else product
+        return self.arrays.over_samples(product) if self.arrays.is_for_each(left) else product
+
+    def require_divisors(self, *terms: Term) -> None:
+        for part in (part for term in terms for part in walk(term) if isinstance(part, Frac)):
+            divisor = self(part.bottom).scalar
+            require(self.matrices.is_positive(divisor) or self.matrices.known.is_nonzero(divisor), "a divisor")

@@ -77,9 +77,9 @@ def _distributions(scope: Scope) -> Iterator[str]:
                 yield family_of(name)
 
 
-def _applied(term: Term, scope: Scope) -> Term:
+def with_definitions(term: Term, scope: Scope) -> Term:
     """With each function that was defined written out."""
-    term = rebuild(term, lambda part: _applied(part, scope))
+    term = rebuild(term, lambda part: with_definitions(part, scope))
     if isinstance(term, Apply) and (known := scope.functions.get(term.head.key)):
         return put(known.term, dict(zip(known.parameters, term.args, strict=True)))
     return term
@@ -90,12 +90,12 @@ def _opened(sides: list[Term], scope: Scope) -> tuple[list[Term], Broadcast]:
     meanings: dict[Sym, Term] = {}
     for key, own in scope.names.items():
         if names_in(own.term):
-            meanings[Sym.from_key(key)] = put(_applied(own.term, scope), meanings)
+            meanings[Sym.from_key(key)] = put(with_definitions(own.term, scope), meanings)
     varied = {name for side in sides for part in walk(side) if isinstance(part, Deriv) for name in part.wrt}
     kept = [name for name in meanings if name in varied]
     if kept and len(varied) > 1:
         raise Undecided("kernel.no-variable")
-    sides = [put(_applied(side, scope), meanings) for side in sides]
+    sides = [put(with_definitions(side, scope), meanings) for side in sides]
     shapes = Broadcast(Add(tuple(sides)), scope.shapes)
     for name in kept:
         shapes = shapes.with_name(name, meanings[name])

@@ -83,8 +83,3 @@ def _(theorem: said.FallsWith, at: Place) -> None:
     _require_positive(theorem.weight, at)
     _require_without(theorem.variables, [theorem.rest, theorem.weight], at)
     _require_equal(theorem.function, b.sub(theorem.rest, b.mul(theorem.weight, theorem.other)), "the function", at)
-
-
-@checks(said.LinearIn)
-def _(theorem: said.LinearIn, at: Place) -> None:
-    _require_equal(Deriv(theorem.function, (theorem.variable,) * 2), b.ZERO, "a constant slope", at)

@@ -117,13 +117,11 @@ MESSAGES = {
     "derive.pca-eigen": ("令梯度为零：$w$ 是 $S$ 的特征向量，$\\lambda$ 是对应的特征值。", "Set the gradient to zero: $w$ is an eigenvector of $S$, with eigenvalue $\\lambda$."),
     "derive.pca-value": ("两边左乘 $w^\\top$。$w$ 是单位向量，所以方差就是这个特征值。", "Multiply on the left by $w^\\top$. For a unit vector, the variance is just that eigenvalue."),
     "derive.title-svm-dual": ("支持向量机的对偶问题", "The dual of the support vector machine"),
-    "derive.svm-data": ("有 $m$ 个样本 $x_i$，其标记 $y_i$ 为 $1$ 或 $-1$。设", "There are $m$ samples $x_i$, with labels $y_i$ that are $1$ or $-1$. Let"),
-    "derive.svm-problem": ("原问题是求 $w$、$b$，使每个 {margin} 都不小于 1，且 {objective} 最小。求它的对偶问题。", "The primal problem is to minimize {objective} over $w$ and $b$, with every {margin} at least 1. Find its dual."),
-    "derive.svm-lagrangian": ("给每个约束一个非负的乘子 $\\alpha_i$，作拉格朗日函数。记", "Give each constraint a multiplier $\\alpha_i$ that is not negative. Let the Lagrangian be"),
-    "derive.svm-rest": ("把求和拆开。不含 $w$ 的部分是", "Split the sum. The part without $w$ is"),
-    "derive.svm-collect": ("再把 $w^\\top$ 提到求和号外，得", "With $w^\\top$ taken out of the other part,"),
-    "derive.svm-differentiate": ("对偶函数是 $L$ 关于 $w$、$b$ 的最小值。先求导。", "The dual function is the least value of $L$ over $w$ and $b$. Differentiate."),
-    "derive.svm-pairs": ("第二项中的范数可以展开成二重和：", "The norm in the second term multiplies out to a double sum:"),
+    "derive.svm-dual-problem": ("有 $m$ 个样本 $x_i$，其标记 $y_i$ 为 $1$ 或 $-1$。支持向量机求间隔最大的分类超平面。", "There are $m$ samples $x_i$, with labels $y_i$ that are $1$ or $-1$. The support vector machine seeks the separating hyperplane with the widest margin."),
+    "derive.title-svm-soft": ("软间隔支持向量机的对偶问题", "The dual of the soft-margin support vector machine"),
+    "derive.svm-soft-problem": ("有 $m$ 个样本 $x_i$，其标记 $y_i$ 为 $1$ 或 $-1$。松弛变量 $\\xi_i$ 允许样本越过间隔，$C$ 是惩罚系数。", "There are $m$ samples $x_i$, with labels $y_i$ that are $1$ or $-1$. The slack $\\xi_i$ lets a sample cross the margin, at the price $C$."),
+    "derive.title-lda": ("线性判别分析的投影方向", "The direction of linear discriminant analysis"),
+    "derive.lda-problem": ("两类样本的均值为 $\\mu_0$、$\\mu_1$，类内散度矩阵为 $S_w$。把样本投影到方向 $w$ 上，要使两类均值之差的平方与类内散度之比最大。", "Two classes have the means $\\mu_0$ and $\\mu_1$, and the within-class scatter matrix $S_w$. Projected on $w$, the squared gap between the means is to be as large as it can be beside the scatter."),
     "derive.title-logistic": ("逻辑回归与牛顿法", "Logistic regression and Newton's step"),
     "derive.logistic-problem": ("$X$ 的每行是一个样本，$y$ 是各样本的标记（0 或 1）。模型把 $Xw$ 的 sigmoid 值作为正类的概率，损失 $L$ 是负对数似然。", "Each row of $X$ is a sample, and $y$ has their labels, 0 or 1. The model gives the label 1 the sigmoids of $Xw$ as probabilities, and the loss $L$ is the negative log-likelihood."),
     "derive.newton": ("黑塞矩阵可逆时，牛顿法从 $w$ 减去黑塞矩阵的逆与梯度之积。记下一个迭代点", "Where the Hessian is invertible, Newton's step takes its inverse times the gradient away from $w$. Let the next point be"),
@@ -177,17 +175,5 @@ ASSERTIONS = {
     "derive.pca-answer": (
         "每个驻点处的方差都是对应的特征值，所以方差最大的方向是 $S$ 的最大特征值的单位特征向量。",
         "At each stationary point the variance is the eigenvalue. So the direction of greatest variance is a unit eigenvector of the greatest eigenvalue of $S$.",
-    ),
-    "derive.svm-stationary": (
-        "令导数为零。$L$ 是 $b$ 的一次函数，所以第二个条件不成立时，$L$ 没有下界。",
-        "Set both to zero. $L$ is linear in $b$, so it has no lower bound unless the second condition is met.",
-    ),
-    "derive.svm-square": (
-        "配方。第一项不为负，且恰在上面的 $w$ 处为零，所以那里是最小值点。",
-        "Complete the square. The first term is not negative, and is zero just at the $w$ above, so that is the minimum.",
-    ),
-    "derive.svm-answer": (
-        "对偶问题是：在每个 $\\alpha_i$ 非负且 {balance} 为零的条件下，使下式最右边的值最大。",
-        "The dual problem is to maximize the last expression below, over the $\\alpha_i$ that are not negative and make {balance} zero.",
     ),
 }

@@ -68,6 +68,8 @@ class ArrayCalculus(Collecting):
 
     def _entrywise(self, slope: Term, weight: Product) -> Product:
         """slope ⊙ weight. For vectors it is kept as a product, so that the weight stays a factor."""
+        if b.is_negative(slope):
+            return self._entrywise(b.neg(slope), Product(-weight.scale, weight.factors))
         match self.shapes.of(slope):
             case 1, 1:
                 return Product(weight.scale * self.scalar(slope), weight.factors)

@@ -7,6 +7,7 @@ from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.broadcasting import Broadcast, index_of
 from stepsolve.meaning.exponentials import exponent_of, with_usual_names
 from stepsolve.meaning.letters import put
+from stepsolve.meaning.products import summands
 from stepsolve.methods.fitting.array_calculus import ArrayCalculus
 from stepsolve.methods.fitting.collecting import diagonal_of
 from stepsolve.methods.fitting.matrix_calculus import Product
@@ -178,8 +179,10 @@ class Backpropagation:
         if not self.layers or term == b.ZERO:
             return term
         calculus, shape = self.calculus(variable), self.shapes.of(variable)
-        summands = children(term) if isinstance(term, Add) else [term]
-        return calculus.tidy([calculus.product(1, [put(each, self._meanings)]) for each in summands], shape)
+        unit = [calculus.ones(shape[0])] * (shape[0] != 1)  # a number among the summands is added to each entry
+        opened = (put(each, self._meanings) for each in summands(term))
+        words = ([each, *unit] if self.shapes.of(each) == SCALAR else [each] for each in opened)
+        return calculus.tidy([calculus.product(1, word) for word in words], shape)
 
     def second(self, gradient: Term, variable: Sym) -> Term:
         """The derivative of a scalar or a column by a scalar or a column, with a row for each of its entries."""

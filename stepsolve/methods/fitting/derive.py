@@ -97,25 +97,12 @@ def _greatest_variance(sheet: Worksheet) -> None:
     sheet.step("derive.pca-value", implies(q.EIGENVECTOR, relation(q.FORM, "=", b.mul(LAMBDA, q.LENGTH))))
 
 
-def _svm_dual(sheet: Worksheet) -> None:
-    alpha, by_b, least = q.ALPHA, Deriv(L, (B,)), q.LAGRANGIAN_IS_LEAST
-    sheet.step("derive.svm-lagrangian", Define(q.SVM_LAGRANGIAN))
-    opened = total(b.sub(alpha, b.mul(B, alpha, Y_I)))
-    sheet.step("derive.svm-rest", chain(total(alpha, b.sub(1, b.mul(Y_I, B))), opened, q.WITHOUT_W))
-    sheet.note("derive.svm-collect", chain(L, b.add(b.mul(q.HALF, T(W), W), b.neg(b.mul(T(W), q.PULL)), q.WITHOUT_W)))
-    sheet.step("derive.svm-differentiate", chain(nabla(L), b.sub(W, q.PULL)), chain(by_b, b.neg(q.BALANCE)))
-    sheet.note(why.LinearIn(L, B), iff([zero(nabla(L)), zero(by_b)], list(q.STATIONARY)))
-    sheet.step(least, chain(L, b.add(least.squares[0].term, least.rest)))
-    sheet.note("derive.svm-pairs", chain(why.Square(b.ONE, q.PULL).term, q.PAIRS))
-
-
 _WORKINGS: dict[str, Callable[[Worksheet], None]] = {
     "ols": _line,
     "normal-equations": partial(_regression, problem=q.Regression(ridge=False)),
     "ridge": partial(_regression, problem=q.Regression(ridge=True)),
     "mle-ols": _gaussian_noise,
     "pca": _greatest_variance,
-    "svm-dual": _svm_dual,
 }
 
 

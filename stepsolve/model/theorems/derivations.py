@@ -1,7 +1,6 @@
 """Why a stationary point of a function of any number of samples and features is the best one."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Theorem
@@ -32,10 +31,9 @@ class CompletedSquares(Theorem):
     squares: tuple[Square, ...]
     rest: Term
     point: tuple[Chain, ...]
-    wording: Literal["derive.line-least", "derive.svm-square"]
 
     def words(self) -> Message:
-        return say(self.wording)
+        return say("derive.line-least")
 
 
 @dataclass(frozen=True)
@@ -97,14 +95,3 @@ class FallsWith(Theorem):
 
     def words(self) -> Message:
         return say("derive.noise-only")
-
-
-@dataclass(frozen=True)
-class LinearIn(Theorem):
-    """A function that is linear in a variable has no lower bound unless its slope is zero."""
-
-    function: Term
-    variable: Sym
-
-    def words(self) -> Message:
-        return say("derive.svm-stationary")

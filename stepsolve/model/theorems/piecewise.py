@@ -32,15 +32,65 @@ class Monotone(Theorem):
     rises: bool
 
     def words(self) -> Message:
-        x = self.variable
-        if self.low is not None and self.high is not None:
-            where = relation(self.low, "<=", x).then("<=", self.high)
-        else:
-            where = relation(x, "<=", self.high or b.ZERO) if self.low is None else relation(x, ">=", self.low)
-        return say(
-            "piecewise.rises" if self.rises else "piecewise.falls",
-            where=System((where,)),
-            formula=System((relation(self.name, "=", self.formula),)),
-            slope=System((relation(Deriv(self.name, (x,), "d"), "=", self.slope),)),
-            name=self.name,
-        )
+        return say("piecewise.rises" if self.rises else "piecewise.falls", name=self.name, **_told(self))
+
+
+@dataclass(frozen=True)
+class Branch(Theorem):
+    """Between ``low`` and ``high`` the objective is the ``formula``, whose derivative is an increasing ``slope``."""
+
+    name: Sym
+    variable: Sym
+    low: Term | None
+    high: Term | None
+    formula: Term
+    slope: Term
+
+    def words(self) -> Message:
+        return say("piecewise.branch", **_told(self))
+
+
+@dataclass(frozen=True)
+class Bowl(Theorem):
+    """A continuous function whose derivative increases on each branch, and does not jump down between them, is least
+    just where the derivative passes through zero."""
+
+    branches: tuple[Branch, ...]
+
+    def words(self) -> Message:
+        return say("piecewise.bowl", name=self.branches[0].name)
+
+
+@dataclass(frozen=True)
+class LeastWhen(Theorem):
+    """Under the condition, the ``point`` is a zero of the derivative, or a kink at which that changes sign."""
+
+    bowl: Bowl
+    when: Chain
+    point: Term
+    value: Term
+    is_kink: bool
+
+    def words(self) -> Message:
+        point = System((relation(self.bowl.branches[0].variable, "=", self.point),))
+        return say("piecewise.at-kink" if self.is_kink else "piecewise.inside", when=System((self.when,)), point=point)
+
+
+@dataclass(frozen=True)
+class Separable(Theorem):
+    """A sum with a term for each entry of the variable is least where each term is."""
+
+    entry: Chain
+
+    def words(self) -> Message:
+        return say("piecewise.separable")
+
+
+def _told(piece: Monotone | Branch) -> dict[str, System]:
+    x = piece.variable
+    if piece.low is not None and piece.high is not None:
+        where = relation(piece.low, "<=", x).then("<=", piece.high)
+    else:
+        where = relation(x, "<=", piece.high or b.ZERO) if piece.low is None else relation(x, ">=", piece.low)
+    formula, slope = relation(piece.name, "=", piece.formula), relation(Deriv(piece.name, (x,), "d"), "=", piece.slope)
+    return {"where": System((where,)), "formula": System((formula,)), "slope": System((slope,))}

@@ -25,9 +25,9 @@ class Notation:
         self.names = {each for each in self.parts if isinstance(each, Sym)}
         self.constants: dict[Term, Term] = {Sym("I"): build.IDENTITY, Sym("O"): build.ZERO_MATRIX}
         capitals = {name.name for name in self.names if name.name.isupper()}
-        self.has_bare_moments = (
-            {"E", "D", *_RANDOM} >= capitals and not capitals.isdisjoint(_RANDOM) and "matrix" not in context.topics
-        )
+        ends_in_unit = any(isinstance(each, t.Mul) and each.factors[-1] == Sym("E") for each in self.parts)
+        is_of_matrices = ends_in_unit or "matrix" in context.topics
+        self.has_bare_moments = {"E", "D", *_RANDOM} >= capitals and bool(capitals & {*_RANDOM}) and not is_of_matrices
         if Sym("I") not in self.names and not self.has_bare_moments:
             self.constants[Sym("E")] = build.IDENTITY
         if self.names == {_E} or any(map(_shows_euler, self.parts)):

@@ -2,6 +2,7 @@
 
 from functools import cmp_to_key
 from itertools import combinations, pairwise
+from typing import Any
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.domains import domain_of, has_kink
@@ -17,12 +18,12 @@ from stepsolve.model.claims import System, relation
 from stepsolve.model.steps import Work
 from stepsolve.model.terms import Call, Sym, Term, rebuild, walk
 from stepsolve.model.theorems.piecewise import Eliminated, Monotone
-from stepsolve.questions.piecewise import PiecewiseOptimum, TurningPoint
+from stepsolve.questions.piecewise import AboutPieces, PiecewiseOptimum, TurningPoint
 
 Interval = tuple[Scalar | None, Scalar | None]
 
 
-def _need(condition: object) -> None:
+def need(condition: object) -> None:
     if not condition:
         raise Undecided("value.has-symbols")
 
@@ -36,7 +37,7 @@ def _branches(term: Term) -> tuple[Term, ...]:
     return ()
 
 
-def _inside(interval: Interval) -> Scalar:
+def inside(interval: Interval) -> Scalar:
     low, high = interval
     if low is None:
         return ZERO if high is None else high - 1
@@ -46,17 +47,17 @@ def _inside(interval: Interval) -> Scalar:
 class Line:
     """The objective along the line that the constraint leaves. Undecided is raised for any other problem."""
 
-    def __init__(self, goal: PiecewiseOptimum) -> None:
+    def __init__(self, goal: AboutPieces[Any]) -> None:
         program, self.signs = goal.program, Prover(map(fact_of, goal.bounds))
         self.objective, self.unknowns = program.objective, tuple(map(symbol, program.variables))
-        _need(len(self.unknowns) == len(program.constraints) + 1 <= 2)
+        need(len(self.unknowns) == len(program.constraints) + 1 <= 2)
         sides = (side for each in program.constraints for side in each.terms)
-        _need(all(self.signs.shows(fact_of(each)) for each in domain_of(self.objective, *sides)))
+        need(all(self.signs.shows(fact_of(each)) for each in domain_of(self.objective, *sides)))
         self.x, self.solved = self.unknowns[0], dict[Generator, Scalar]()
         self.normal: Scalar = ZERO
         for gap, sign in map(fact_of, program.constraints):
             self.normal = derivative(gap, y := self.unknowns[1])
-            _need(sign == "=" and has_degree(1, gap, self.unknowns) and self.signs.shows((self.normal, "!=")))
+            need(sign == "=" and has_degree(1, gap, self.unknowns) and self.signs.shows((self.normal, "!=")))
             self.solved[y] = y.value() - gap / self.normal
 
     def along(self, term: Term) -> Scalar:
@@ -66,14 +67,14 @@ class Line:
         if not value:
             return 0
         is_positive = self.signs.positive(value)
-        _need(is_positive or self.signs.positive(-value))
+        need(is_positive or self.signs.positive(-value))
         return 1 if is_positive else -1
 
     def compare(self, left: Scalar, right: Scalar) -> int:
         return self.side(left - right)
 
     def zeros(self, value: Scalar) -> list[Scalar]:
-        _need(has_degree(1, value, (self.x,)))
+        need(has_degree(1, value, (self.x,)))
         slope = derivative(value, self.x)
         return [self.x.value() - value / slope] if self.side(slope) else []
 
@@ -91,12 +92,15 @@ class Line:
         return by_value[ordered[0 if isinstance(term, Call) and term.name == "min" else -1]]
 
     def formula(self, interval: Interval) -> Scalar:
-        return self.along(self.branch(self.objective, _inside(interval)))
+        return self.along(self.branch(self.objective, inside(interval)))
+
+    def kinks(self) -> list[Scalar]:
+        pairs = (pair for part in walk(self.objective) for pair in combinations(_branches(part), 2))
+        return [zero for p, q in pairs for zero in self.zeros(self.along(p) - self.along(q))]
 
     def pieces(self) -> list[Interval]:
         """Split at each kink, and at each stationary point."""
-        pairs = (pair for part in walk(self.objective) for pair in combinations(_branches(part), 2))
-        marks = [zero for p, q in pairs for zero in self.zeros(self.along(p) - self.along(q))]
+        marks = self.kinks()
         for low, high in self.intervals(marks):
             for zero in self.zeros(derivative(self.formula((low, high)), self.x)):
                 if (low is None or self.side(zero - low) > 0) and (high is None or self.side(high - zero) > 0):
@@ -109,9 +113,9 @@ def piecewise_optimum(sheet: Worksheet, goal: PiecewiseOptimum) -> Work:
     x, intervals, towards = line.x, line.pieces(), 1 if program.maximize else -1
     formulas = list(map(line.formula, intervals))
     slopes = [derivative(each, x) for each in formulas]
-    sides = [line.side(substitute(slope, {x: _inside(own)})) for slope, own in zip(slopes, intervals, strict=True)]
+    sides = [line.side(substitute(slope, {x: inside(own)})) for slope, own in zip(slopes, intervals, strict=True)]
     turn = sides.count(towards)
-    _need(0 < turn < len(sides) and sides == [towards] * turn + [-towards] * (len(sides) - turn))
+    need(0 < turn < len(sides) and sides == [towards] * turn + [-towards] * (len(sides) - turn))
     eliminated = None
     for value in line.solved.values():
         eliminated = Eliminated(relation(program.variables[1], "=", sheet.entry(value)))
