@@ -1,10 +1,12 @@
 """The Solution that every problem returns."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
+from stepsolve.messages.errors import Undecided
 from stepsolve.model.results import Checked, Condition, Result
 from stepsolve.model.steps import Detail, Formula, MatrixFormula, Step
 from stepsolve.model.terms import Term
@@ -51,7 +53,9 @@ class Solution(Printable):
             case MatrixFormula():
                 from stepsolve.render.sympy_matrices import matrix_expression
 
-                return matrix_expression(item, spellings)
+                with suppress(Undecided):
+                    return matrix_expression(item, spellings)
+                return self._as_sympy(Formula(item.shown))
             case Formula(shown):
                 printer = ClaimPrinter(self.style)
                 return printer(shown) if isinstance(shown, Term) else printer.claim(shown)

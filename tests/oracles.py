@@ -7,7 +7,6 @@ from functools import reduce
 import numpy as np
 import sympy as sp
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 
 def random_matrix(seed, rows, columns, entries=range(-5, 6)):
@@ -49,56 +48,38 @@ def at_data(expr, data, *others):
     The ``others`` are expressions whose letters may fix more sizes.
     """
     values = {name: np.asarray(value, dtype=float) for name, value in data.items()}
-    symbols = sp.Tuple(expr, *others).atoms(sp.MatrixSymbol)
-    matrices = {own: values[own.name].reshape(len(values[own.name]), -1) for own in symbols}
-    sizes = {size: count for own, value in matrices.items() for size, count in zip(own.shape, value.shape, strict=True)}
-    sizes = {size: count for size, count in sizes.items() if size.is_Symbol}
-    numbers = {own: float(values[own.name]) for own in expr.free_symbols - {*sizes, *matrices} if own.name in values}
+    letters = sp.Tuple(expr, *others).atoms(sp.MatrixSymbol)
+    matrices = {own: values[own.name].reshape(len(values[own.name]), -1) for own in letters}
+    numbers = {own: float(values[own.name]) for own in expr.free_symbols - {*matrices} if own.name in values}
+    for own, value in matrices.items():
+        numbers |= {size: count for size, count in zip(own.shape, value.shape, strict=True) if size.is_Symbol}
 
-    def value(part, indices):
-        def of(inner):
-            return value(inner, indices)
-
-        def whole(size):
-            return int(sp.sympify(size).subs({**sizes, **indices}))
-
+    def value(part):
         match part:
             case sp.MatrixSymbol():
                 return matrices[part]
             case sp.Identity() | sp.OneMatrix() | sp.ZeroMatrix():
-                make = np.eye if part.is_Identity else lambda *shape: np.full(shape, float(not part.is_ZeroMatrix))
-                return make(*map(whole, part.shape))
-            case sp.Sum(function=body, limits=[*inner, (index, first, last)]):
-                body = sp.Sum(body, *inner) if inner else body
-                return sum(value(body, indices | {index: k}) for k in range(whole(first), whole(last) + 1))
-            case sp.FunctionMatrix(lamda=entry):
-                places = (dict(zip(entry.variables, own, strict=True)) for own in np.ndindex(*map(whole, part.shape)))
-                return np.reshape([value(entry.expr, indices | own) for own in places], list(map(whole, part.shape)))
-            case MatrixElement():
-                return of(part.parent)[whole(part.i), whole(part.j)]
+                shape = [int(size.subs(numbers)) for size in part.shape]
+                return np.eye(*shape) if part.is_Identity else np.full(shape, float(not part.is_ZeroMatrix))
             case ElementwiseApplyFunction():
-                return np.vectorize(
-                    lambda entry: value(part.function.expr, indices | {part.function.variables[0]: entry})
-                )(of(part.expr))
-            case sp.MatMul() | sp.Mul():
-                return reduce(np.dot, map(of, part.args))
+                return np.vectorize(lambda entry: float(part.function(sp.Float(entry)).subs(numbers)))(value(part.expr))
             case sp.MatPow():
-                return np.linalg.matrix_power(of(part.base), int(part.exp))
+                return np.linalg.matrix_power(value(part.base), int(part.exp))
             case sp.MatrixBase():
-                return np.array([list(map(of, row)) for row in part.tolist()])
-            case sp.Expr() if part.is_Atom:
-                return float(part.subs(sizes | numbers | indices))
+                return np.array([list(map(value, row)) for row in part.tolist()])
+            case _ if part.is_Atom:
+                return float(part.subs(numbers))
         operation = _OPERATIONS.get(type(part)) or (lambda *args: float(part.func(*map(sp.Float, args))))
-        return operation(*map(of, part.args))
+        return operation(*map(value, part.args))
 
-    return value(expr, {})
+    return value(expr)
 
 
 _OPERATIONS = {
     **dict.fromkeys((sp.MatAdd, sp.Add), lambda *parts: sum(parts)),
+    **dict.fromkeys((sp.MatMul, sp.Mul), lambda *parts: reduce(np.dot, parts)),
     sp.HadamardProduct: lambda *parts: reduce(np.multiply, parts),
-    sp.KroneckerDelta: lambda i, j, *_: float(i == j),
-    sp.Tuple: lambda *_: None,
+    sp.HadamardPower: np.power,
     sp.Transpose: np.transpose,
     sp.Trace: np.trace,
     sp.Determinant: np.linalg.det,

@@ -10,6 +10,7 @@ from stepsolve.model import build as b
 from stepsolve.model import facts as f
 from stepsolve.model.claims import Sign
 from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, children, names_in
+from stepsolve.questions.proofs import Assertion
 
 QUALITIES = ("symmetric", "invertible", "orthogonal", "positive-definite", "full-row-rank", "full-column-rank")
 
@@ -113,3 +114,7 @@ def inverse_rests_on(matrix: Term, premises: Products) -> list[Term] | None:
         case Mul(factors) if all(premises.order(factor) or not premises.shape(factor) for factor in factors):
             return list(factors)
     return None
+
+
+def premises_of(goal: Assertion, *more: f.Fact) -> Premises:
+    return Premises(goal.sizes, (*goal.facts, *goal.implied, *more), goal.means, goal.counts)

@@ -40,8 +40,8 @@ def ols(
 
     The answer has ``coefficients`` (the intercept first; those of least norm unless ``unique``), ``sse`` and ``r2``.
     """
-    from stepsolve.methods.fitting import ols
-    from stepsolve.methods.fitting.regression import read_regression
+    from stepsolve.methods.fitting.regression import ols
+    from stepsolve.methods.fitting.regression.regression import read_regression
     from stepsolve.questions.goal import Posed
 
     sheet, regression = worksheet(options), read_regression(data, target, y, x, intercept, degree, ridge)
@@ -91,7 +91,7 @@ def mle(
     The answer has ``estimates``, by name; one that does not exist is None.
     """
     from stepsolve.inputs.posed.likelihood import Labels, TypedPieces, Vectors, read_sampling
-    from stepsolve.methods.fitting import (
+    from stepsolve.methods.fitting.likelihood import (
         categorical,
         counts,
         cumulative,
@@ -173,8 +173,8 @@ def grad(
     from stepsolve.inputs.posed.array_gradient import ArrayGradient
     from stepsolve.inputs.posed.gradient import Gradient, read_gradient
     from stepsolve.inputs.posed.values import as_term
-    from stepsolve.methods.fitting import array_gradient, gradient, matrix_gradient
-    from stepsolve.methods.fitting.sigma import with_sigma
+    from stepsolve.methods.fitting.gradients import array_gradient, gradient, matrix_gradient
+    from stepsolve.methods.fitting.gradients.sigma import with_sigma
     from stepsolve.questions.goal import Posed
     from stepsolve.questions.gradients import MatrixGradient, ScalarGradient
 

@@ -36,7 +36,8 @@ _FUNCTION_NAMES = "f", "F", "φ"
     '--st "x^2+y^2>=1"',
     '"a*x^2+b*x" --vars x --given "a>0"',
     '"||Ax-b||^2" --vars x',
-    r'"\sum_{i=1}^m \ln(1+e^{-y_i w^T x_i})+c\|w\|_1" --vars w --given "c>0"',
+    '"||y-Xw||^2+c||w||_1" --vars w --given "c>0"',
+    r'"\sum_{i=1}^m (-y_i w^T x_i+\ln(1+e^{w^T x_i}))" --vars w',
 )
 def convex(
     function: FormulaInput = None,

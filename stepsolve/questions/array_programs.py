@@ -123,6 +123,7 @@ class ArrayDual:
 
     least: LeastValue
     function: Term
+    compact: Term  # the same, with a norm in place of a double sum
     domain: tuple[Chain, ...]
     slacks: tuple[Slack, ...]
 
@@ -160,7 +161,7 @@ class DualOfArrays(AboutArrays[ArrayDual]):
 
     def keys(self, answer: ArrayDual) -> Keys:
         keys = {
-            "dual_function": self.exported(answer.function, *answer.form.multipliers),
+            "dual_function": self.exported(answer.compact, *answer.form.multipliers),
             "dual_domain": list(map(Formula, answer.domain)),
             **dict.fromkeys(("status", "dual_value", "primal_value", "gap")),
         }

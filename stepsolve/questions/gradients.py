@@ -149,7 +149,11 @@ class ArrayGradient(_Differentiation[ArrayDerivatives]):
     sizes: Mapping[Sym, tuple[Term, ...]]
     symmetric: tuple[Sym, ...]
     totals: tuple[Chain, ...]
-    is_vector: bool
+    length: Term  # of the function's value
+
+    @property
+    def is_vector(self) -> bool:
+        return self.length != b.ONE
 
     @property
     def heads(self) -> list[Term]:
@@ -187,20 +191,20 @@ class ArrayGradient(_Differentiation[ArrayDerivatives]):
             pairs = dict(zip(combinations_with_replacement(range(count), 2), second, strict=True))
             second = [b.matrix((pairs[min(i, j), max(i, j)] for j in range(count)) for i in range(count))]
         heads = zip((*first, *second), self.heads, strict=False)
-        values = [AtPoint(value, head) if self.point else _formula(value, head, self.sizes) for value, head in heads]
+        values = [AtPoint(*own) if self.point else _formula(*own, self.sizes, self.length) for own in heads]
         found = values[:count] if count > 1 else values[0]
         if self.is_vector:
             return {"jacobian": found, "gradient": None, "hessian": None}
         return {"gradient": found, "hessian": values[count] if second else None}
 
 
-def _formula(value: Term, head: Term, lengths: Mapping[Sym, tuple[Term, ...]]) -> MatrixFormula:
-    """A derivative is shaped like its variable. A Jacobian needs its shape only if it is a multiple of I."""
+def _formula(value: Term, head: Term, lengths: Mapping[Sym, tuple[Term, ...]], outputs: Term = b.ONE) -> MatrixFormula:
+    """A derivative is shaped like its variable. A Jacobian has a row for each of the outputs."""
     sizes = {name: (size[0], (*size, b.ONE)[1]) for name, size in lengths.items()}
     derivative = next(part for part in walk(head) if isinstance(part, Deriv))
     rows, columns = next((sizes[name] for name in sizes if name == derivative.wrt[0]), (b.ONE, b.ONE))
-    is_square = derivative.style == "hessian" or derivative is not head
-    return MatrixFormula(value, (rows, rows if is_square else columns), sizes)
+    columns = rows if derivative.style == "hessian" else columns
+    return MatrixFormula(value, (rows, columns) if outputs == b.ONE else (outputs, rows), sizes)
 
 
 def _numbers(value: Term) -> Term | Vector:

@@ -1,6 +1,6 @@
 """A formula in vectors and matrices that have no entries, as a SymPy matrix expression.
 
-A name xᵢ is row i of the matrix x, as a column. A function of a vector is applied to each entry.
+A function of a vector is applied to each entry. Undecided is raised for a sum that has no form in whole matrices.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,14 +15,14 @@ from stepsolve.exact.bridge import to_sympy
 from stepsolve.exact.export import Spellings
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.meaning.arrays import SCALAR
-from stepsolve.meaning.broadcasting import family_of, index_of, is_ones
+from stepsolve.meaning.broadcasting import is_ones, shapes_of
+from stepsolve.meaning.stacking import Stacking
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
 from stepsolve.model.operators import written_out
 from stepsolve.model.steps import MatrixFormula
 from stepsolve.model.terms import Sym, Term
 
-_PLACE = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
 _ENTRY, _ARGUMENT = Sym("t"), sp.Dummy("t", real=True)
 
 
@@ -39,8 +39,7 @@ def _number(value: Any) -> Any:
 
 class _Reader:
     def __init__(self, formula: MatrixFormula, spellings: Spellings) -> None:
-        self.spellings, self.counts = spellings, dict[Term, Any]()
-        self.declared = {family_of(name): size for name, size in formula.sizes.items()}
+        self.spellings, self.declared = spellings, dict(formula.sizes)
 
     def sizes(self, shape: Iterable[Term]) -> tuple[Any, ...]:
         return tuple(map(self._scalar, shape))
@@ -64,16 +63,18 @@ class _Reader:
             case t.Neg(body) | t.Group(body):
                 return -self(body, shape) if isinstance(term, t.Neg) else self(body, shape)
             case t.Frac(top, bottom):
-                above, below = self(top, shape), _each(lambda entry: 1 / entry, self(bottom))
+                above, below = _number(self(top, shape)), _each(lambda entry: 1 / entry, self(bottom))
                 return sp.hadamard_product(above, below) if above.is_Matrix and below.is_Matrix else above * below
             case t.Pow(t.Const("e"), exponent):
                 return _each(sp.exp, self(exponent))
             case t.Pow(base, exponent):
                 value, times = _number(self(base, shape)), _number(self(exponent))
                 return _each(lambda entry: entry**times, value) if 1 in getattr(value, "shape", ()) else value**times
-            case t.Big(_, index, _, upper, body) if upper:
-                self.counts[index] = self._scalar(upper)
-                return _summed(_number(self(body)), (self._scalar(index), 1, self.counts[index]))
+            case t.Big(body=body):
+                stacking = Stacking(term, shapes_of(self.declared.items()))
+                whole = stacking.summed(body)
+                self.declared |= stacking.sizes
+                return self(whole, shape)
             case t.Matrix(rows):
                 return sp.Matrix([[_number(self(entry)) for entry in row] for row in rows])
             case t.Apply(Sym("σ"), (operand,)):
@@ -89,27 +90,22 @@ class _Reader:
     def _name(self, name: Sym) -> Any:
         if is_ones(name):
             return sp.OneMatrix(self._scalar(name.sub[0]), 1)
-        size, index = self.declared.get(family_of(name)), index_of(name)
-        if index is None or index not in self.counts:
-            return (
-                sp.MatrixSymbol(self.spellings.get(name.key, name.key), *self.sizes(size))
-                if size
-                else self._scalar(name)
-            )
-        rows = sp.MatrixSymbol(name.stem, self.counts[index], self._scalar(size[0]) if size else 1)
-        place = self._scalar(index) - 1
-        return sp.FunctionMatrix(rows.cols, 1, sp.Lambda(_PLACE, rows[place, _PLACE[0]])) if size else rows[place, 0]
+        if not (size := self.declared.get(name)):
+            return self._scalar(name)
+        return sp.MatrixSymbol(self.spellings.get(name.key, name.key), *self.sizes(size))
 
     def _sum(self, parts: Sequence[Term], shape: tuple[Any, ...] | None) -> Any:
-        """A number is added to each entry of a vector, and along the diagonal where it stands for an identity."""
+        """A number is added to each entry, unless it stands for a multiple of the identity."""
         values = [self(part) for part in parts]
-        if all(value.is_Matrix for value in values):
+        if all(value.is_Matrix and value.shape == values[0].shape for value in values):
             return reduce(add, values)
         values = list(map(_number, values))
         if not (shape := next((value.shape for value in values if value.is_Matrix), shape)) or shape == SCALAR:
             return sp.Add(*values)
-        unit = sp.OneMatrix(*shape) if 1 in shape else sp.Identity(shape[0])
-        return reduce(add, (value if value.is_Matrix else value * unit for value in values))
+        units = (sp.Identity(shape[0]) if b.IDENTITY in t.walk(part) else sp.OneMatrix(*shape) for part in parts)
+        return reduce(
+            add, (value if value.is_Matrix else value * unit for value, unit in zip(values, units, strict=True))
+        )
 
     def _product(self, factors: Sequence[Term], shape: tuple[Any, ...] | None) -> Any:
         values = [_number(self(factor)) for factor in factors]
@@ -132,7 +128,10 @@ class _Reader:
             case "diag", ():
                 return sp.DiagMatrix(value)
             case "hadamard", _:
-                return sp.hadamard_product(value, *others)
+                size = next(own.shape for own in (value, *others) if own.is_Matrix)
+                return sp.hadamard_product(
+                    *(own if own.is_Matrix else own * sp.Identity(size[0]) for own in (value, *others))
+                )
             case "norm", (b.ONE,):
                 return _total(_each(sp.Abs, value))
             case "norm", _:
@@ -147,15 +146,6 @@ class _Reader:
         name = "abs" if call.name == "absolute" else call.name
         function = self._scalar(b.call(name, _ENTRY))
         return _each(lambda entry: function.subs(self._scalar(_ENTRY), entry), value)
-
-
-def _summed(body: Any, limits: tuple[Any, ...]) -> Any:
-    """SymPy's sum of matrices is no matrix, so it is taken entry by entry."""
-    if not body.is_Matrix:
-        return sp.Sum(body, limits)
-    row, column = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
-    entry = body[row if body.rows != 1 else 0, column if body.cols != 1 else 0]
-    return sp.FunctionMatrix(*body.shape, sp.Lambda((row, column), sp.Sum(entry, limits)))
 
 
 def _each(function: Callable[[Any], Any], value: Any) -> Any:

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+import sympy as sp
 from scipy.special import expit, logsumexp, softmax
 
 import stepsolve
@@ -88,7 +89,12 @@ def assert_agrees(formula, function, point, variable):
         assert np.array(answer["hessian"], dtype=float) == pytest.approx(second, rel=1e-3, abs=1e-3)
     general = stepsolve.grad(formula, wrt=variable, given=_kinds(point, formula)).answer
     for key in (key for key in ("gradient", "hessian", "jacobian") if answer.get(key) is not None):
-        assert np.ravel(at_data(general[key], point)) == pytest.approx(np.array(answer[key], dtype=float).ravel())
+        value = (
+            0
+            if isinstance(general[key], sp.ZeroMatrix)
+            else np.ravel(at_data(general[key], point, general["gradient"] or 0))
+        )
+        assert np.array(answer[key], dtype=float).ravel() == pytest.approx(value)
     assert "tested" not in {each.verdict for step in solution.steps for each in step.walk()}
 
 

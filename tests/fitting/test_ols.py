@@ -8,7 +8,7 @@ import sympy as sp
 
 import stepsolve
 from stepsolve.kernel.core.verify import verify
-from stepsolve.methods.fitting import regression
+from stepsolve.methods.fitting.regression import regression
 from stepsolve.model.claims import relation
 from tests.examples import posed, with_answer
 

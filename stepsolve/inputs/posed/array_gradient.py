@@ -25,7 +25,7 @@ from stepsolve.meaning.broadcasting import Broadcast, index_of, is_ones, ones
 from stepsolve.meaning.conventions import is_capital
 from stepsolve.meaning.exponentials import softplus_operand
 from stepsolve.meaning.letters import with_identity
-from stepsolve.meaning.shapes import Kind
+from stepsolve.meaning.shapes import Kind, size_as_term
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -54,8 +54,8 @@ class ArrayGradient:
     notes: tuple[Message, ...]
 
     @property
-    def is_vector(self) -> bool:
-        return self.shaped.of(self.shaped.term) != SCALAR
+    def length(self) -> Term:
+        return size_as_term(self.shaped.of(self.shaped.term)[0])
 
     @property
     def heads(self) -> list[Sym]:

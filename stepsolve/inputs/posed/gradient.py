@@ -46,6 +46,7 @@ from stepsolve.model.terms import (
 from stepsolve.syntax.tokens import narrow
 
 _BEYOND_PLAIN_READINGS = (
+    "facts.contradicted",
     "grad.shapes",
     "grad.point-not-scalar",
     "shape.misfit",

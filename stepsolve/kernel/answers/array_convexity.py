@@ -15,12 +15,12 @@ def _(goal: KindOfArrays, answer: Pieces, at: Place) -> None:
     for gap, sign in map(as_gap, program.constraints):
         require(sign != "!=", "a convex set")
         bending.require_affine(gap)
+    terms = [*(theorem.part.term for theorem in answer.parts), *([smooth.function] if smooth else [])]
+    bending.require_equal(program.objective, Add(tuple(terms)), "the sum of the parts")
     for theorem in answer.parts:
         bending.require_part(theorem)
     if smooth:
         bending.require_smooth(smooth)
-    terms = [*(theorem.part.term for theorem in answer.parts), *([smooth.function] if smooth else [])]
-    bending.require_equal(program.objective, Add(tuple(terms)), "the sum of the parts")
     require(list(answer.positive) == bending.positive, "the domain")
     bends = {own.is_convex for own in answer.parts if own.part.outer != "affine"} | (
         {smooth.is_convex} if smooth else set()

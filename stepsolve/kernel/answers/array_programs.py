@@ -59,7 +59,8 @@ def _require_conditions(answer: asked.Conditions, lagrangian: Lagrangian) -> Non
 def _(goal: asked.DualOfArrays, answer: asked.ArrayDual, at: Place) -> None:
     require_least_value(answer.least, at)
     lagrangian, least = lagrangian_of(answer.form, at), answer.least.line.terms[-1]
-    lagrangian.require_equal(Neg(least) if goal.arrays.program.maximize else least, answer.function, "the function")
+    for function in (answer.function, answer.compact):
+        lagrangian.require_equal(Neg(least) if goal.arrays.program.maximize else least, function, "the function")
     equations = [part for part in answer.least.parts if isinstance(part, BoundedIf)]
     require(list(answer.domain) == [*(part.line for part in equations), *_signs(lagrangian)], "its domain")
     for slack in answer.slacks:

@@ -1,14 +1,12 @@
 """Gram-Schmidt, projection, Cholesky, the best approximation of a given rank, and PCA of a covariance matrix."""
 
-from collections.abc import Sequence
-
 from stepsolve.exact.decide import sign
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, total
+from stepsolve.exact.numbers import ONE, ZERO, total
 from stepsolve.exact.radicals import sqrt
-from stepsolve.kernel.algebra import matrices, values
+from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import adjoint, dot, norm
-from stepsolve.kernel.answers.spectral import require_orthonormal
+from stepsolve.kernel.answers.spectral import descending_eigenvalues, require_leading
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.model import build as b
 from stepsolve.model.claims import Define
@@ -49,23 +47,13 @@ def _(goal: asked.Cholesky, answer: Define | None, at: Place) -> None:
     require((L @ L.T).equals(matrix), "A = LLᵀ")
 
 
-def _descending_eigenvalues(matrix: Mat) -> list[Scalar]:
-    return [value for value, times in values.eigenvalues(matrix) for _ in range(times)]
-
-
-def _require_leading(matrix: Mat, vectors: Sequence[Mat], eigenvalues: Sequence[Scalar]) -> None:
-    for vector, value in zip(vectors, eigenvalues, strict=False):
-        require((matrix @ vector).equals(vector.scaled(value)), "a leading eigenvector")
-    require_orthonormal(vectors, eigenvalues[: len(vectors)])
-
-
 @checks(asked.LowRank)
 def _(goal: asked.LowRank, answer: asked.Truncation, at: Place) -> None:
     """σuvᵀ is Avvᵀ, for a unit eigenvector v of AᵀA."""
     matrix, right = at.matrix(goal.matrix.term), list(map(at.matrix, answer.right))
-    squares = [*_descending_eigenvalues(gram := adjoint(matrix) @ matrix), ZERO]
+    squares = [*descending_eigenvalues(gram := adjoint(matrix) @ matrix), ZERO]
     require(len(right) == sum(map(bool, squares[: goal.k])), "the number of terms")
-    _require_leading(gram, right, squares)
+    require_leading(gram, right, squares)
     rest = at.matrix(answer.approximation.name)
     for vector in right:
         rest = rest - matrix @ vector @ adjoint(vector)
@@ -81,7 +69,7 @@ def _(goal: asked.PrincipalAxes, answer: asked.Axes, at: Place) -> None:
     given, covariance, W = map(at.matrix, (goal.matrix.term, answer.covariance, answer.W.name))
     scaling = Mat.of_diagonal([1 / sqrt(variance) if goal.standardize else ONE for variance in given.diagonal])
     require((scaling @ given @ scaling).equals(covariance), "the covariance")
-    variances = _descending_eigenvalues(covariance)
+    variances = descending_eigenvalues(covariance)
     require(Mat.of([variances]).equals(at.matrix(b.matrix([answer.variances]))), "the variances")
     require(W.shape == (given.order, goal.k), "the number of components")
-    _require_leading(covariance, W.columns, variances)
+    require_leading(covariance, W.columns, variances)

@@ -188,6 +188,16 @@ def _(goal: asked.SingularValues, answer: asked.SingularFactors, at: Place) -> N
     require_orthonormal(U.columns[rank:], [ZERO] * (height - rank))
 
 
+def descending_eigenvalues(matrix: Mat) -> list[Scalar]:
+    return [value for value, times in values.eigenvalues(matrix) for _ in range(times)]
+
+
+def require_leading(matrix: Mat, vectors: Sequence[Mat], eigenvalues: Sequence[Scalar]) -> None:
+    for vector, value in zip(vectors, eigenvalues, strict=False):
+        require((matrix @ vector).equals(vector.scaled(value)), "a leading eigenvector")
+    require_orthonormal(vectors, eigenvalues[: len(vectors)])
+
+
 @checks(asked.PrincipalComponents)
 def _(goal: asked.PrincipalComponents, answer: asked.Principal, at: Place) -> None:
     data, mean, covariance, W = map(at.matrix, (goal.data, answer.mean, answer.covariance, answer.W.name))
@@ -195,12 +205,10 @@ def _(goal: asked.PrincipalComponents, answer: asked.Principal, at: Place) -> No
     raw = covariance_of(goal, at)
     scaling = Mat.of_diagonal([1 / sqrt(variance) if goal.standardize else ONE for variance in raw.diagonal])
     require((scaling @ raw @ scaling).equals(covariance), "the covariance")
-    truth = [value for value, times in values.eigenvalues(covariance) for _ in range(times)]
+    truth = descending_eigenvalues(covariance)
     require(Mat.of([truth]).equals(at.matrix(b.matrix([answer.variances]))), "the variances")
     require(W.shape == (data.shape[1], goal.k), "the number of components")
-    for column, value in zip(W.columns, truth, strict=False):
-        require((covariance @ column).equals(column.scaled(value)), "Sw = λw")
-    require_orthonormal(W.columns, truth[: goal.k])
+    require_leading(covariance, W.columns, truth)
     require(at.matrix(answer.onto).equals(scaling @ W), "the directions of the scores")
     rows = shown_rows(data) if isinstance(goal.data, Table) else data.rows
     require(

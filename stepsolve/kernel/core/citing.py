@@ -11,6 +11,7 @@ from stepsolve.kernel.algebra.values import as_matrix
 from stepsolve.kernel.core.claims import decide
 from stepsolve.kernel.evaluation.evaluator import Evaluator
 from stepsolve.kernel.evaluation.scope import Relation, Scope
+from stepsolve.meaning.shapes import Misfit
 from stepsolve.messages.errors import Undecided, Undefined
 from stepsolve.model.claims import Claim, Theorem
 from stepsolve.model.steps import say
@@ -104,6 +105,8 @@ def _applied(kind: type, at: Place, *premises: Any) -> tuple[Verdict, Scope]:
         established = check_of(kind)(*premises, at)
     except Refuted as error:
         return Verdict("wrong", say("kernel.wrong-rule", rule=kind.__name__, what=str(error)), "rule"), at.scope
+    except Misfit:
+        return Verdict("wrong", say("kernel.wrong-shape"), "shape"), at.scope
     except Undecided as error:
         return Verdict("unchecked", error.message), at.scope
     except Undefined as error:

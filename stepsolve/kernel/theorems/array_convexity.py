@@ -66,6 +66,7 @@ class Bending:
             weight = weight if self.algebra.is_array(weight) else Mul((weight, ones(size_as_term(shapes.of(body)[0]))))
             return Mul((b.transpose(Group(weight)), Group(body)))
         require(not self.algebra.is_array(weight) and not self.algebra.is_array(body), "scalars")
+        require(total == "none" or self.arrays.counted, "samples")
         return self.arrays.over_samples(Mul((weight, body))) if total == "samples" else Mul((weight, body))
 
     def require_part(self, theorem: said.Composed) -> None:
@@ -101,11 +102,14 @@ class Bending:
         heads = [Deriv(theorem.name, (x,), style) for style in ("nabla", "hessian")]
         form = Mul((b.transpose(v), Group(heads[1]), v))
         require([line.terms[0] for line in theorem.lines] == [*heads, form], "the lines")
+        for square in theorem.squares:
+            self._require_square(square)
+        require(
+            theorem.lines[-1].terms[-1] == said.sum_of(theorem.squares, theorem.is_convex, self.arrays), "the squares"
+        )
         for left, link, right in (own for line in theorem.lines for own in line.relations()):
             require(link.sign == "=", "an equation")
             self.require_equal(put(left, {theorem.name: function}), right, "a derivative")
-        squares = b.add(*map(self._square, theorem.squares))
-        self.require_equal(theorem.lines[-1].terms[-1], squares if theorem.is_convex else Neg(squares), "the squares")
         self.algebra = algebra
 
     def _require_derivatives_exist(self, function: Term) -> None:
@@ -122,17 +126,14 @@ class Bending:
                 self.require_affine(inner)
                 self.positive.append(inner)
 
-    def _square(self, square: said.Square) -> Term:
-        base = square.base
+    def _require_square(self, square: said.Square) -> None:
+        algebra, is_summed = self.algebra, square.total == "entries"
         require(self.has_sign(square.weight, ">="), "a weight that is not negative")
-        if square.scores:
-            body: Term = Group(square.variance)
-        elif square.middle:
-            require(self.algebra.matrices.is_semidefinite(self.algebra(square.middle)), "a definite matrix")
-            body = Mul((b.transpose(Group(base)), square.middle, Group(base)))
-        else:
-            body = b.call("hadamard", base, base) if square.total == "entries" else self._outer("square", base)
-        return self.added_up(square.weight, body, square.total)
+        require(
+            algebra.is_array(square.weight) == is_summed and algebra.is_array(square.base) == square.is_vector, "shapes"
+        )
+        require(square.total != "samples" or self.arrays.counted, "samples")
+        require(not square.middle or algebra.matrices.is_semidefinite(algebra(square.middle)), "a definite matrix")
 
 
 @checks(said.Composed)

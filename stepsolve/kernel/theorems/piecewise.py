@@ -122,6 +122,8 @@ def require_branch(branch: said.Branch, at: Place) -> None:
     goal = _asked(at)
     interval = _require_formula(branch, goal, solved_by(None, goal))
     require(interval.known.signs(derivative(scalar_of(branch.slope), interval.x)) <= POSITIVE, "an increasing slope")
+    for end in (end for end in interval.ends if end is not None):
+        require(not all(substitute(switch, {interval.x: end}) for switch in interval.switches), "a kink")
 
 
 def _value_at(term: Term, branch: said.Branch, point: Term) -> Scalar:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.kernel.decide.identities import Judge
 from stepsolve.kernel.evaluation.scope import Relation
-from stepsolve.meaning.premises import Premises
+from stepsolve.meaning.premises import premises_of
 from stepsolve.meaning.products import replaced
 from stepsolve.model.facts import Fact
 from stepsolve.model.terms import Mul, Term
@@ -14,7 +14,7 @@ from stepsolve.questions.proofs import Assertion
 
 
 def judge_of(goal: Assertion, *more: Fact) -> Judge:
-    return Judge(Premises(goal.sizes, (*goal.facts, *goal.implied, *more), goal.means, goal.counts))
+    return Judge(premises_of(goal, *more))
 
 
 @checks(Rewritten)

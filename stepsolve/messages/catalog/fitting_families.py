@@ -1,7 +1,7 @@
 """The multivariate normal and the categorical distribution."""
 
 MESSAGES = {
-    "gaussian.title": ("多元正态分布的最大似然估计", "Maximum likelihood for the multivariate normal"),
+    "derive.title-gaussian": ("多元正态分布的最大似然估计", "Maximum likelihood for the multivariate normal"),
     "gaussian.problem": ("样本的 $n$ 个观测值 $x_i$ 相互独立，都服从 $d$ 元正态分布。求均值向量 $\\mu$ 和正定的协方差矩阵 $\\Sigma$ 的最大似然估计。设", "The $n$ independent observations $x_i$ are normal in $d$ dimensions. Estimate the mean $\\mu$ and the positive definite covariance matrix $\\Sigma$ by maximum likelihood. Let"),
     "gaussian.log-likelihood": ("对数似然函数是各观测值处密度的对数之和：", "The log-likelihood is the sum of the logarithms of their densities:"),
     "gaussian.table": ("下表的每一行是一个观测值。", "Each row of this table is an observation."),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from stepsolve.methods.fitting.families import bell_product
+from stepsolve.methods.fitting.likelihood.families import bell_product
 from stepsolve.methods.fitting.notation import d, over_product
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b

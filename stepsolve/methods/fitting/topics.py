@@ -7,9 +7,10 @@ from typing import Literal
 from stepsolve.inputs.posed.array_gradient import ArrayGradient
 from stepsolve.inputs.posed.array_program import read_arrays
 from stepsolve.inputs.posed.gradient import read_gradient
-from stepsolve.methods.fitting import derive, gaussian
-from stepsolve.methods.fitting.array_gradient import array_gradient, goal_of
-from stepsolve.methods.fitting.sigma import with_sigma
+from stepsolve.methods.fitting import derive
+from stepsolve.methods.fitting.gradients.array_gradient import array_gradient, goal_of
+from stepsolve.methods.fitting.gradients.sigma import with_sigma
+from stepsolve.methods.fitting.likelihood import gaussian
 from stepsolve.methods.optimization.arrays.posing import posed
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model.steps import say

@@ -7,7 +7,7 @@ from itertools import combinations
 from stepsolve.laws.context import Context
 from stepsolve.laws.paths import Move, context_of, path_between
 from stepsolve.meaning.letters import letters_of
-from stepsolve.meaning.premises import Premises
+from stepsolve.meaning.premises import Premises, premises_of
 from stepsolve.meaning.setting import inverted, measured
 from stepsolve.meaning.shapes import Misfit
 from stepsolve.messages.errors import Undecided, Undefined
@@ -15,7 +15,7 @@ from stepsolve.methods.proofs.counterexamples import counterexample, has_example
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import System, relation
-from stepsolve.model.facts import Fact, Relation
+from stepsolve.model.facts import Relation
 from stepsolve.model.steps import Label, Work, say
 from stepsolve.model.terms import Deriv, Mul, Sym, Term, walk
 from stepsolve.model.theorems.proofs import Cancelled, Rewritten
@@ -42,10 +42,6 @@ def prove(sheet: Worksheet, goal: Assertion) -> Work:
     else:
         sheet.answer(Conclusion("undecided" if unproved else "proved", unproved=unproved))
     return sheet.work("prove.title")
-
-
-def premises_of(goal: Assertion, *more: Fact) -> Premises:
-    return Premises(goal.sizes, (*goal.facts, *goal.implied, *more), goal.means, goal.counts)
 
 
 def _write(sheet: Worksheet, proof: Proof) -> None:

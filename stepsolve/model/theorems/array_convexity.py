@@ -1,5 +1,6 @@
 """Why a function of vectors and matrices is convex, at any size."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Theorem
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Group, Mul, Sym, Term
+from stepsolve.model.theorems.array_programs import ArrayProgram
 
 Outer = Literal["affine", "norm", "one-norm", "square", "abs", "hinge", "exp", "softplus", "log-sum-exp", "log-det"]
 Total = Literal["none", "entries", "samples"]
@@ -34,13 +36,27 @@ class Square:
     total: Total = "none"
     middle: Term | None = None
     scores: Term | None = None
+    is_vector: bool = True
 
-    @property
-    def variance(self) -> Term:
-        assert self.scores
-        shares, base = b.transpose(b.call("softmax", self.scores)), Group(self.base)
-        entry = base if isinstance(self.base, Mul) else self.base
-        return b.sub(b.mul(shares, b.call("hadamard", entry, entry)), b.power(b.mul(shares, self.base), 2))
+    def term(self, arrays: ArrayProgram) -> Term:
+        weight, base = self.weight, self.base
+        entry = Group(base) if isinstance(base, Mul) else base
+        squares = b.call("hadamard", entry, entry)
+        if self.total == "entries":
+            return b.mul(b.transpose(weight), squares)
+        if self.scores:
+            shares = b.transpose(b.call("softmax", self.scores))
+            body = b.sub(b.mul(shares, squares), b.power(b.mul(shares, base), 2))
+        elif self.middle:
+            body = b.mul(b.transpose(base), self.middle, base)
+        else:
+            body = b.power(b.call("norm", base) if self.is_vector else base, 2)
+        return arrays.over_samples(b.mul(weight, body)) if self.total == "samples" else b.mul(weight, body)
+
+
+def sum_of(squares: Iterable[Square], is_convex: bool, arrays: ArrayProgram) -> Term:
+    """With every sign turned, for a concave function."""
+    return b.add(*(b.mul(1 if is_convex else -1, square.term(arrays)) for square in squares))
 
 
 @dataclass(frozen=True)

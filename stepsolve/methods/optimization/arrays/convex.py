@@ -6,17 +6,18 @@ from typing import Literal
 
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.meaning.arrays import SCALAR
-from stepsolve.meaning.broadcasting import hadamard, index_of, is_ones, shapes_of
+from stepsolve.meaning.broadcasting import index_of, is_ones, shapes_of
 from stepsolve.meaning.exponentials import exponent_of, log_sum_exp_operand, softplus_operand
 from stepsolve.meaning.products import summands
 from stepsolve.meaning.ranges import TypicalEntry, kept_positive
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.array_calculus import ArrayCalculus
-from stepsolve.methods.fitting.array_gradient import with_unit_total
-from stepsolve.methods.fitting.backpropagation import Backpropagation
-from stepsolve.methods.fitting.collecting import diagonal_of
-from stepsolve.methods.fitting.matrix_calculus import Product, flipped
+from stepsolve.methods.fitting.gradients.array_calculus import ArrayCalculus
+from stepsolve.methods.fitting.gradients.array_gradient import with_unit_total
+from stepsolve.methods.fitting.gradients.backpropagation import Backpropagation
+from stepsolve.methods.fitting.gradients.collecting import diagonal_of
+from stepsolve.methods.fitting.gradients.matrix_calculus import Product, flipped
 from stepsolve.methods.optimization.tools.signs import Prover, fact_of
+from stepsolve.methods.patterns.algebra import sum_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -109,9 +110,12 @@ class Function:
         if len(sides := {self.side(square.weight) for square in squares}) != 1 or 0 in sides:
             raise InputError("arrays.not-shown")
         heads = [Deriv(name, (x,), style) for style in ("nabla", "hessian")]
-        form = chain(Mul((b.transpose(v), Group(heads[1]), v)), b.add(*map(self._shown, squares)))
+        squares = [
+            replace(own, weight=b.mul(*sides, own.weight), is_vector=self.shapes.of(own.base) != SCALAR)
+            for own in squares
+        ]
+        form = chain(Mul((b.transpose(v), Group(heads[1]), v)), sum_of(squares, sides == {1}, self.arrays))
         lines = chain(heads[0], gradient), chain(heads[1], hessian), form
-        squares = [replace(square, weight=b.mul(*sides, square.weight)) for square in squares]
         return SecondOrder(name, function, v, tuple(squares), sides == {1}, lines)
 
     def _find_domain(self, function: Term) -> None:
@@ -153,19 +157,6 @@ class Function:
                     yield Square(scale, base, total, middle)
                 case _:
                     raise InputError("arrays.not-shown")
-
-    def _shown(self, square: Square) -> Term:
-        weight, base = square.weight, square.base
-        sign, weight = (-1, b.neg(weight)) if b.is_negative(weight) else (1, weight)
-        if square.total == "entries":
-            return b.mul(sign, b.transpose(weight), hadamard(*[Group(base) if isinstance(base, t.Mul) else base] * 2))
-        if square.scores:
-            body = b.mul(weight, square.variance)
-        elif square.middle:
-            body = b.mul(weight, b.transpose(base), square.middle, base)
-        else:
-            body = b.mul(weight, b.power(base if self.shapes.of(base) == SCALAR else b.call("norm", base), 2))
-        return b.mul(sign, self.arrays.over_samples(body) if square.total == "samples" else body)
 
     def is_definite(self, square: Square, direction: Sym) -> bool:
         if square.scores:

@@ -36,8 +36,10 @@ def dual(lagrangian: Lagrangian) -> Work:
     for slack in slacks:
         sheet.note(slack, System((slack.condition,)))
     domain = (*(part.line for part in equations), *(relation(name, ">=", 0) for name in signed))
-    function = positive_first(opposite(opened)) if lagrangian.program.maximize else opened
-    sheet.answer(ArrayDual(least, function, domain, tuple(slacks)))
+    function, compact = (
+        positive_first(opposite(own)) if lagrangian.program.maximize else own for own in (opened, short)
+    )
+    sheet.answer(ArrayDual(least, function, compact, domain, tuple(slacks)))
     return sheet.work("arrays.title-dual")
 
 

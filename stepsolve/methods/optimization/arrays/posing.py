@@ -24,7 +24,7 @@ def posed(problem: str, sheet: Worksheet, statement: ArrayStatement, model: str 
     sheet.reserve(*terms_in(arrays))
     asked = arrays, (name := sheet.claim("f", "F", "φ")), statement.notes, model
     if problem == "convex":
-        from stepsolve.methods.fitting.sigma import with_sigma
+        from stepsolve.methods.fitting.gradients.sigma import with_sigma
         from stepsolve.methods.optimization.arrays.convex import convex
 
         return with_sigma(Posed(goal := KindOfArrays(*asked), convex(sheet, goal)))

@@ -13,7 +13,7 @@ from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import Scalar
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.methods.fitting.derivatives import simplest
+from stepsolve.methods.fitting.gradients.derivatives import simplest
 from stepsolve.methods.optimization.extrema.forms import as_product, if_equal, plainly
 from stepsolve.methods.optimization.writing import gathered
 from stepsolve.methods.worksheet import Worksheet

@@ -8,7 +8,7 @@ from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.meaning.letters import put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.derivatives import Derivative, inside_domains, kinks, smoothed
+from stepsolve.methods.fitting.gradients.derivatives import Derivative, inside_domains, kinks, smoothed
 from stepsolve.methods.fitting.notation import partial
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b

@@ -10,7 +10,7 @@ import sympy as sp
 from stepsolve.exact.bridge import to_sympy
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.messages.errors import InputError, NoAnswer
-from stepsolve.methods.fitting.densities import Density, Expr, closed, gap
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr, closed, gap
 from stepsolve.methods.fitting.notation import INDEX
 from stepsolve.methods.fitting.samples import Column
 from stepsolve.model import build as b

@@ -4,7 +4,7 @@ from math import ceil
 
 from stepsolve.exact.decide import approximate
 from stepsolve.exact.numbers import Scalar
-from stepsolve.methods.fitting.regression import Regression
+from stepsolve.methods.fitting.regression.regression import Regression
 from stepsolve.model.figures import Figure, Mark, Panel, Point
 from stepsolve.model.steps import say
 

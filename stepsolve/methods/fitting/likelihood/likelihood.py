@@ -10,7 +10,7 @@ from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.exact.numbers import Scalar, total
 from stepsolve.limits import within
-from stepsolve.methods.fitting.densities import Density, Expr
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr
 from stepsolve.methods.fitting.notation import over_product, over_rows
 from stepsolve.methods.fitting.samples import Column, moment
 from stepsolve.model import build as b

@@ -8,10 +8,10 @@ from stepsolve.meaning.broadcasting import Broadcast, index_of
 from stepsolve.meaning.exponentials import exponent_of, with_usual_names
 from stepsolve.meaning.letters import put
 from stepsolve.meaning.products import summands
-from stepsolve.methods.fitting.array_calculus import ArrayCalculus
-from stepsolve.methods.fitting.collecting import diagonal_of
-from stepsolve.methods.fitting.matrix_calculus import Product
-from stepsolve.methods.fitting.slopes import is_entrywise, slopes
+from stepsolve.methods.fitting.gradients.array_calculus import ArrayCalculus
+from stepsolve.methods.fitting.gradients.collecting import diagonal_of
+from stepsolve.methods.fitting.gradients.matrix_calculus import Product
+from stepsolve.methods.fitting.gradients.slopes import is_entrywise, slopes
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, chain, define

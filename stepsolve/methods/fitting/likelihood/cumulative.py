@@ -8,8 +8,8 @@ import sympy as sp
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting import ranges
-from stepsolve.methods.fitting.densities import Density, Expr, density_of, gap
+from stepsolve.methods.fitting.likelihood import ranges
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr, density_of, gap
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain
 from stepsolve.model.terms import Frac, Sym, Term

@@ -1,10 +1,10 @@
 """The multivariate normal: its estimates at any size, and then for a table."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from stepsolve.inputs.posed.likelihood import Vectors
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers, moment
+from stepsolve.methods.linear.cofactors import value_of
 from stepsolve.methods.worksheet import Text, Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, System, chain, define
@@ -17,7 +17,7 @@ from stepsolve.questions.goal import Posed
 
 def derivation(sheet: Worksheet) -> Posed:
     sheet.answer(q.Fitted(*q.GENERAL, _at_any_size(sheet)))
-    return Posed(q.GaussianDerivation(None), sheet.work("gaussian.title"))
+    return Posed(q.GaussianDerivation(None), sheet.work("derive.title-gaussian"))
 
 
 def estimation(sheet: Worksheet, sample: Vectors) -> Posed:
@@ -60,13 +60,5 @@ def _for_table(sheet: Worksheet, columns: Sequence[Column], numbers: Numbers, re
         products = [Mul((share, numbers.matrix(deviations), numbers.matrix(zip(*deviations, strict=True))))]
     lines = chain(Mul((share, summed[0])), mean), chain(*products, Mul((share, summed[1])), covariance)
     sheet.step(SampleMoments(mean, covariance), *lines)
-    estimate = None if _is_singular(scatter) else chain(b.hat(COVARIANCE), covariance)
+    estimate = chain(b.hat(COVARIANCE), covariance) if value_of(scatter) else None
     return q.Fitted(chain(b.hat(MU), mean), estimate, reason)
-
-
-def _is_singular(rows: list[list[Fraction]]) -> bool:
-    """A positive semidefinite matrix is singular just when elimination meets a zero on its diagonal."""
-    while rows and rows[0][0]:
-        (pivot, *top), *rest = rows
-        rows = [[own - first * above / pivot for own, above in zip(row, top, strict=True)] for first, *row in rest]
-    return bool(rows)

@@ -9,8 +9,8 @@ from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.broadcasting import Broadcast, is_ones, lifted, ones
 from stepsolve.meaning.shapes import Size, size_as_term
-from stepsolve.methods.fitting.matrix_calculus import Calculus, Factors, Product, flipped
-from stepsolve.methods.fitting.slopes import is_entrywise
+from stepsolve.methods.fitting.gradients.matrix_calculus import Calculus, Factors, Product, flipped
+from stepsolve.methods.fitting.gradients.slopes import is_entrywise
 from stepsolve.model import build as b
 from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, mentions, names_in, rebuild
 from stepsolve.syntax.latex import latex

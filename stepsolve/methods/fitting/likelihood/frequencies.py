@@ -9,8 +9,8 @@ from stepsolve.exact.bridge import from_sympy
 from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.inputs.posed.likelihood import TypedPieces
 from stepsolve.messages.errors import InputError, NoAnswer
-from stepsolve.methods.fitting.categorical import best_shares
-from stepsolve.methods.fitting.densities import Expr, closed, gap
+from stepsolve.methods.fitting.likelihood.categorical import best_shares
+from stepsolve.methods.fitting.likelihood.densities import Expr, closed, gap
 from stepsolve.methods.fitting.samples import Column
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b

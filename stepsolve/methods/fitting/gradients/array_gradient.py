@@ -7,8 +7,8 @@ from stepsolve.inputs.posed import array_gradient as reading
 from stepsolve.inputs.posed.values import as_term
 from stepsolve.meaning.broadcasting import is_ones
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.array_values import Values
-from stepsolve.methods.fitting.backpropagation import Backpropagation
+from stepsolve.methods.fitting.gradients.array_values import Values
+from stepsolve.methods.fitting.gradients.backpropagation import Backpropagation
 from stepsolve.methods.fitting.notation import is_short
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
@@ -22,7 +22,7 @@ def goal_of(sheet: Worksheet, posed: reading.ArrayGradient, letter: str = "f") -
     function, sizes = posed.shaped.term, (size for own in posed.sizes.values() for size in own)
     sheet.reserve(function, *posed.variables, *posed.heads, *sizes)
     point = {name: as_term(value) for name, value in posed.point.items()}
-    stated = posed.bounds, posed.readings, posed.sizes, posed.symmetric, posed.totals, posed.is_vector
+    stated = posed.bounds, posed.readings, posed.sizes, posed.symmetric, posed.totals, posed.length
     return ArrayGradient(sheet.claim(letter, "F", "g"), function, posed.variables, point, *stated)
 
 

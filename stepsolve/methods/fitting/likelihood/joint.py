@@ -11,13 +11,13 @@ from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.inputs.posed.likelihood import TypedDensity
 from stepsolve.messages.errors import InputError, NoAnswer, Undecided, Undefined
-from stepsolve.methods.fitting import cumulative, ranges
-from stepsolve.methods.fitting.densities import Density, Expr, closed, gap, opened
-from stepsolve.methods.fitting.likelihood import Likelihood
-from stepsolve.methods.fitting.mle import name_sample, real_roots
+from stepsolve.methods.fitting.likelihood import cumulative, ranges
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr, closed, gap, opened
+from stepsolve.methods.fitting.likelihood.likelihood import Likelihood
+from stepsolve.methods.fitting.likelihood.mle import name_sample, real_roots
+from stepsolve.methods.fitting.likelihood.stages import Direction, Model
 from stepsolve.methods.fitting.notation import over_product, over_rows
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers
-from stepsolve.methods.fitting.stages import Direction, Model
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, assumed, chain, define, iff, relation

@@ -9,9 +9,9 @@ from stepsolve.exact.bridge import from_sympy, to_sympy
 from stepsolve.exact.expressions import term_of
 from stepsolve.exact.numbers import Scalar, generators
 from stepsolve.messages.errors import InputError, NoAnswer
-from stepsolve.methods.fitting import ranges
-from stepsolve.methods.fitting.densities import Density, Expr, gap, opened
-from stepsolve.methods.fitting.likelihood import Likelihood, Peak
+from stepsolve.methods.fitting.likelihood import ranges
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr, gap, opened
+from stepsolve.methods.fitting.likelihood.likelihood import Likelihood, Peak
 from stepsolve.methods.fitting.notation import over_product, over_rows
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers
 from stepsolve.methods.worksheet import Worksheet, worked

@@ -9,9 +9,9 @@ from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.broadcasting import hadamard, is_ones
 from stepsolve.meaning.exponentials import log_sum_exp_operand, softplus_operand
 from stepsolve.messages.errors import Undecided
-from stepsolve.methods.fitting.collecting import Collecting, diagonal_of
-from stepsolve.methods.fitting.matrix_calculus import PROBE, Factors, Product, flipped
-from stepsolve.methods.fitting.slopes import slopes
+from stepsolve.methods.fitting.gradients.collecting import Collecting, diagonal_of
+from stepsolve.methods.fitting.gradients.matrix_calculus import PROBE, Factors, Product, flipped
+from stepsolve.methods.fitting.gradients.slopes import slopes
 from stepsolve.model import build as b
 from stepsolve.model.terms import Add, Apply, Big, Call, Sym, Term, mentions, names_in, substitute, walk
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from stepsolve.methods.fitting.mle import name_sample
+from stepsolve.methods.fitting.likelihood.mle import name_sample
 from stepsolve.methods.fitting.notation import over_product, over_rows, partial
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Column, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet, worked

@@ -13,7 +13,7 @@ from stepsolve.exact.expressions import expr_of, term_of
 from stepsolve.meaning.arrays import SCALAR, Shaped
 from stepsolve.meaning.letters import letters_of
 from stepsolve.meaning.shapes import size_as_term
-from stepsolve.methods.fitting.derivatives import differentiate
+from stepsolve.methods.fitting.gradients.derivatives import differentiate
 from stepsolve.methods.fitting.notation import d
 from stepsolve.model import build as b
 from stepsolve.model.terms import Add, Call, Frac, Group, Mul, Neg, Num, Pow, Sym, Term, rebuild, substitute

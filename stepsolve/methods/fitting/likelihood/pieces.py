@@ -18,8 +18,8 @@ from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import Scalar, product, symbols, total
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.messages.errors import InputError, Undefined
-from stepsolve.methods.fitting.cumulative import derivative_of, limit_at, span
-from stepsolve.methods.fitting.densities import Expr
+from stepsolve.methods.fitting.likelihood.cumulative import derivative_of, limit_at, span
+from stepsolve.methods.fitting.likelihood.densities import Expr
 from stepsolve.methods.fitting.samples import Column
 from stepsolve.methods.optimization.tools.points import broken, has_root
 from stepsolve.methods.optimization.tools.signs import Fact, Prover, fact_of, is_rational_function, line_points, meets

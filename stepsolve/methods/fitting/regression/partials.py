@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from stepsolve.exact.numbers import Scalar
-from stepsolve.methods.fitting.normal import A, C, Fit, normal_system, solve_system
-from stepsolve.methods.fitting.regression import Regression
+from stepsolve.methods.fitting.regression.normal import A, C, Fit, normal_system, solve_system
+from stepsolve.methods.fitting.regression.regression import Regression
 from stepsolve.methods.fitting.samples import IN_FULL, TERM_BY_TERM, Column, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b

@@ -13,7 +13,7 @@ from stepsolve.exact.radicals import roots_of
 from stepsolve.exact.scalars import scalar_of
 from stepsolve.inputs.posed.likelihood import TypedPieces
 from stepsolve.messages.errors import InputError, NoAnswer
-from stepsolve.methods.fitting.pieces import Distribution
+from stepsolve.methods.fitting.likelihood.pieces import Distribution
 from stepsolve.methods.fitting.samples import Column, Numbers
 from stepsolve.methods.roots import listed_roots
 from stepsolve.methods.worksheet import Worksheet, alike, worked

@@ -11,7 +11,7 @@ from stepsolve.inputs.posed.values import Named, as_term
 from stepsolve.meaning.arrays import SCALAR
 from stepsolve.meaning.letters import letters_of, put
 from stepsolve.messages.errors import InputError, Undecided, Undefined
-from stepsolve.methods.fitting.matrix_calculus import Calculus, Product
+from stepsolve.methods.fitting.gradients.matrix_calculus import Calculus, Product
 from stepsolve.methods.fitting.notation import d, is_short
 from stepsolve.methods.worksheet import Worksheet, worked
 from stepsolve.model import build as b

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from stepsolve.exact.numbers import Scalar
 from stepsolve.methods.arithmetic import applied, dot
-from stepsolve.methods.fitting.normal import Fit, by_normal_equations
-from stepsolve.methods.fitting.partials import by_partials
-from stepsolve.methods.fitting.picture import picture
-from stepsolve.methods.fitting.regression import Regression
+from stepsolve.methods.fitting.regression.normal import Fit, by_normal_equations
+from stepsolve.methods.fitting.regression.partials import by_partials
+from stepsolve.methods.fitting.regression.picture import picture
+from stepsolve.methods.fitting.regression.regression import Regression
 from stepsolve.methods.fitting.samples import IN_FULL, TERM_BY_TERM, Numbers, moment
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b

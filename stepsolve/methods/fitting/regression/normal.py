@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from stepsolve.exact.numbers import Scalar
 from stepsolve.methods import arithmetic
-from stepsolve.methods.fitting.regression import Regression
+from stepsolve.methods.fitting.regression.regression import Regression
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Numbers
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.linear.systems import Equations, Solutions, eliminate, whole_basis

@@ -7,9 +7,9 @@ from functools import cached_property
 import sympy as sp
 
 from stepsolve.exact.expressions import expr_of, term_of
-from stepsolve.methods.fitting import ranges
-from stepsolve.methods.fitting.densities import Density, Expr, gap
-from stepsolve.methods.fitting.likelihood import Likelihood
+from stepsolve.methods.fitting.likelihood import ranges
+from stepsolve.methods.fitting.likelihood.densities import Density, Expr, gap
+from stepsolve.methods.fitting.likelihood.likelihood import Likelihood
 from stepsolve.methods.fitting.notation import over_rows
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, relation

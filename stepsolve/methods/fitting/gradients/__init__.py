@@ -1,0 +1,1 @@
+"""Gradients, by scalars, vectors and matrices."""

@@ -1,0 +1,1 @@
+"""Maximum likelihood, and the maximum of a posterior."""
