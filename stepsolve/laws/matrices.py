@@ -109,6 +109,15 @@ def inverting(term: Term, context: Context) -> Use | None:
     return None
 
 
+def joining_inverses(term: Term, context: Context) -> Use | None:
+    """B⁻¹A⁻¹ = (AB)⁻¹."""
+    numbers, arrays = context.split(term)
+    bases = [array.base for array in arrays if isinstance(array, Pow) and array.exponent == b.MINUS_ONE]
+    if len(bases) < max(len(arrays), 2):
+        return None
+    return Use("inverse-product", context.product(numbers, [b.inverse(word(reversed(bases)))]))
+
+
 def clearing_inverses(term: Term, context: Context) -> Use | None:
     """(I + A⁻¹)⁻¹ = (A + I)⁻¹A, where the sum with no inverse in it is known to be invertible."""
     if not (isinstance(term, Pow) and term.exponent == b.MINUS_ONE and isinstance(term.base, t.Add)):

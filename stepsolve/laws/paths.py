@@ -44,6 +44,7 @@ LAWS: tuple[Law, ...] = (  # in the order in which they are tried
     matrices.clearing_inverses,
     measures.factored_determinants,
 )
+WITH_INVERSES_JOINED = tuple(matrices.joining_inverses if law is matrices.inverting else law for law in LAWS)
 _MOST_LINES, _LONGEST_LINE = 60, 2_000
 
 
@@ -148,9 +149,9 @@ def _outside_numbers(term: Term, context: Context) -> list[Term]:
     )
 
 
-def path_between(left: Term, right: Term, context: Context) -> list[Move] | None:
+def path_between(left: Term, right: Term, context: Context, laws: Sequence[Law] = LAWS) -> list[Move] | None:
     """The fewest moves that join the two; where they meet, collecting may be needed."""
-    sources = moves_from(left, context), moves_from(right, context)
+    sources = moves_from(left, context, laws), moves_from(right, context, laws)
     made: tuple[list[Move], list[Move]] = [], []
     lines = [left], [right]
     if (joint := _joint(left, right, context)) is not None:

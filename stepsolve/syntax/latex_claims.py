@@ -74,7 +74,7 @@ class ClaimPrinter(Printer):
         if not counted or not any(mentions(side, counted[0]) for side in constraint.terms):
             return self.claim(constraint)
         index, last = map(self, counted)
-        return join((self.claim(constraint), r",\quad", index, r"=1,\dots,", last))
+        return join((self.claim(constraint), r",\quad", index, r"=1,\cdots,", last))
 
     def _system(self, system: System) -> str:
         lines = list(map(self.claim, system.chains))

@@ -47,8 +47,9 @@ def established(step: Rewritten | Cancelled, judge: Judge, earlier: Iterable[Rel
 
 
 def are_joined(left: Term, right: Term, equations: Iterable[Relation]) -> bool:
-    """Whether the equations lead from one term to the other, in their order."""
-    reached = {left}
+    """Whether the equations lead from either term to the other, in their order."""
+    from_left, from_right = {left}, {right}
     for first, sign, second in equations:
-        reached |= {second} if sign == "=" and first in reached else set()
-    return right in reached
+        for reached in (from_left, from_right):
+            reached |= {second} if sign == "=" and first in reached else set()
+    return right in from_left or left in from_right

@@ -60,7 +60,7 @@ ASSERTIONS = {
     "extrema.squares": ("注意 {squares}，它只在各平方项都为零时才为零。", "Note that {squares}, which is zero only if each square is."),
     "extrema.nonzero": ("其中 {factors} 不为零。", "Here {factors} cannot be zero."),
     "extrema.so": ("所以 {cases}。", "So {cases}."),
-    "extrema.impossible": ("该方程无解。", "So it has no solution."),
+    "extrema.impossible": ("该方程没有实数解。", "It has no real solution."),
     "extrema.rejected": ("当 {values} 时，不满足 {condition}，舍去。", "If {values}, the condition {condition} fails, so that is rejected."),
     "extrema.reached": ("得点 {point}。", "That gives the point {point}."),
     "extrema.points": ("于是全部驻点为 {points}。", "So the stationary points are just {points}."),

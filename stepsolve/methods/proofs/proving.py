@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, product
 
 from stepsolve.laws.context import Context
-from stepsolve.laws.paths import Move, context_of, path_between
+from stepsolve.laws.paths import LAWS, WITH_INVERSES_JOINED, Move, context_of, path_between
 from stepsolve.meaning.letters import letters_of
 from stepsolve.meaning.premises import Premises, premises_of
 from stepsolve.meaning.setting import inverted, measured
@@ -64,9 +65,9 @@ def _proofs(goal: Assertion, premises: Premises) -> Iterator[Proof | None]:
 def _proof(left: Term, right: Term, contexts: Sequence[Context]) -> Proof | None:
     """Directly; or else with both sides multiplied by a matrix whose inverse stands in them."""
     premises = contexts[0].premises
-    for context in contexts:
-        if (path := path_between(left, right, context)) is not None:
-            return tuple(map(_step, path))
+    for laws, context in product((LAWS, WITH_INVERSES_JOINED), contexts):
+        if (path := path_between(left, right, context, laws)) is not None:
+            return _steps(path)
     shape = premises.shape(b.plus(left, right)) if b.ZERO not in (left, right) else premises.shape(b.add(left, right))
     sides = [premises.opened(left), premises.opened(right)]
     adjugated = filter(contexts[0].is_invertible, (call.args[0] for call in measured(sides, "adj")))
@@ -78,9 +79,15 @@ def _proof(left: Term, right: Term, contexts: Sequence[Context]) -> Proof | None
                 )
                 for context in contexts:
                     if (path := path_between(first, second, context)) is not None:
-                        steps = map(_step, path)
-                        return (*steps, Cancelled(relation(left, "=", right), factor, on_left))
+                        return (*_steps(path), Cancelled(relation(left, "=", right), factor, on_left))
     return None
+
+
+def _steps(path: Sequence[Move]) -> Proof:
+    """From the right side, if that is the one that most of the laws simplify."""
+    if 2 * sum(move.is_reversed for move in path) > len(path):
+        path = [replace(move, is_reversed=not move.is_reversed) for move in reversed(path)]
+    return tuple(map(_step, path))
 
 
 def _step(move: Move) -> Rewritten:

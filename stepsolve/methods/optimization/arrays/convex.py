@@ -17,7 +17,6 @@ from stepsolve.methods.fitting.gradients.backpropagation import Backpropagation
 from stepsolve.methods.fitting.gradients.collecting import diagonal_of
 from stepsolve.methods.fitting.gradients.matrix_calculus import Product, flipped
 from stepsolve.methods.optimization.tools.signs import Prover, fact_of
-from stepsolve.methods.patterns.algebra import sum_of
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model import terms as t
@@ -25,7 +24,7 @@ from stepsolve.model.claims import System, chain, define, relation
 from stepsolve.model.operators import operator_of
 from stepsolve.model.steps import Work
 from stepsolve.model.terms import Deriv, Group, Mul, Sym, Term, children, names_in, walk
-from stepsolve.model.theorems.array_convexity import Composed, Outer, Part, SecondOrder, Square, Total
+from stepsolve.model.theorems.array_convexity import Composed, Outer, Part, SecondOrder, Square, Total, sum_of
 from stepsolve.questions.array_convexity import KindOfArrays, Pieces
 
 
