@@ -10,10 +10,12 @@ from typing import cast
 from stepsolve.limits import time_limit
 from stepsolve.messages.errors import StepsolveError
 from stepsolve.render.formats import format_of, render
-from stepsolve.render.outline import Block
+from stepsolve.render.outline import Block, Paragraph
 from stepsolve.render.saving import save
 from stepsolve.render.widths import Width
 from stepsolve.syntax.latex import Style
+
+_ONE_LINE = 500  # columns
 
 
 class Printable(ABC):
@@ -26,6 +28,16 @@ class Printable(ABC):
 
     @abstractmethod
     def json_data(self) -> dict[str, object]: ...
+
+    @abstractmethod
+    def asides(self) -> list[Paragraph]: ...
+
+    @property
+    def notes(self) -> list[str]:
+        """How the input was read, in plain text. No format but JSON prints this."""
+        return [
+            " ".join(cast(str, render([own], "text", self.style, False, _ONE_LINE)).split()) for own in self.asides()
+        ]
 
     def render(self, format: str, fragment: bool = False, width: Width = None) -> str | bytes:
         """As text, md, tex, html or json (a string), or as pdf or docx (bytes).
@@ -79,8 +91,8 @@ class Printable(ABC):
         return self.text().rstrip()
 
     def _repr_markdown_(self) -> str:
-        """How Jupyter shows it: typeset, with its pictures."""
+        """How Jupyter shows it: typeset, with its pictures, under the notes on its input."""
         from stepsolve.render.markdown import for_notebook
 
         with self._speaking(), time_limit(self.time_limit):
-            return for_notebook(self.outline(level=3), self.style)
+            return for_notebook([*self.asides(), *self.outline(level=3)], self.style)

@@ -11,7 +11,7 @@ from stepsolve.model.results import Checked, Condition, Result
 from stepsolve.model.steps import Detail, Formula, MatrixFormula, Step
 from stepsolve.model.terms import Term
 from stepsolve.printable import Printable
-from stepsolve.render.outline import Block, outline
+from stepsolve.render.outline import Block, Paragraph, inline, outline
 from stepsolve.syntax.latex import Style
 from stepsolve.syntax.latex_claims import ClaimPrinter
 
@@ -76,6 +76,9 @@ class Solution(Printable):
     def outline(self, level: int = 1) -> list[Block]:
         """The solution as blocks under a heading of this level, to put into a longer document."""
         return outline(self.checked, self.style.lang, self.detail, level)
+
+    def asides(self) -> list[Paragraph]:
+        return [Paragraph("note", "", inline(words, self.style.lang)) for words in self.checked.asides]
 
     def json_data(self) -> dict[str, object]:
         from stepsolve.render.json_data import json_data

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError
@@ -15,6 +15,9 @@ from stepsolve.model.steps import Lang, say
 from stepsolve.render.formats import FORMATS, format_of, require
 from stepsolve.render.saving import require_writable, save
 from stepsolve.render.widths import line_width
+
+if TYPE_CHECKING:
+    from stepsolve.printable import Printable
 
 _PATIENCE = 1.0  # seconds before progress is shown
 
@@ -37,6 +40,11 @@ class Output(NamedTuple):
         else:
             sys.stdout.buffer.write(content)
         sys.stdout.flush()
+
+    def tell(self, printed: "Printable") -> None:
+        """How the input was read goes to standard error, unless it is in the output."""
+        for note in printed.notes if self.format != "json" else ():
+            print(note, file=sys.stderr)
 
 
 def is_among(path: str, files: Iterable[Path]) -> bool:

@@ -34,4 +34,5 @@ def command(
         document = sheet(Path(file), **options)
         content = document.render(chosen.format, fragment, chosen.width)
     chosen.write(content, inputs)
+    chosen.tell(document)
     return 0 if document.decided else 3

@@ -36,6 +36,7 @@ def solve(arguments: Sequence[str]) -> int:
         solution = command.solve()
         content = solution.render(output.format, fragment, output.width)
     output.write(content, inputs)
+    output.tell(solution)
     if not solution.decided:
         return 3
     return 1 if solution.checked.answer.get("status") == "false" else 0

@@ -66,9 +66,16 @@ class Document(Printable):
             else:
                 heading, *rest = part.outline(level + depth)
                 assert isinstance(heading, Heading)
-                label = words(say("sheet.number", number=(number := number + 1)), self.style.lang)
+                label = self._number(number := number + 1)
                 blocks += [replace(heading, text=(label, *heading.text)), *rest]
         return blocks
+
+    def asides(self) -> list[Paragraph]:
+        solutions = enumerate((part for part in self.parts if isinstance(part, Solution)), 1)
+        return [replace(own, text=(self._number(k), *own.text)) for k, part in solutions for own in part.asides()]
+
+    def _number(self, number: int) -> str:
+        return words(say("sheet.number", number=number), self.style.lang)
 
     def json_data(self) -> dict[str, object]:
         return {"format_version": 1, "items": list(map(_item, self.parts))}

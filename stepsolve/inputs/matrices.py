@@ -17,11 +17,11 @@ from stepsolve.inputs.tables.cells import is_entry, is_number
 from stepsolve.inputs.tables.grids import Grid, frame_grid, is_typed, text_grid
 from stepsolve.inputs.tables.options import table_options
 from stepsolve.inputs.tables.table import read_file, read_table
-from stepsolve.inputs.typed import rectangular, rough_count, typed_bar, typed_cells
+from stepsolve.inputs.typed import rectangular, rough_count, typed_bar, typed_cells, typed_name
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError, LimitError, StepsolveError
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Matrix, Term, names_in
+from stepsolve.model.terms import Matrix, Sym, Term, names_in
 
 _SAMPLE = 20_000  # characters that show whether text is a table
 _MOST_WORDS = 30_000  # of a typed matrix within any of the limits
@@ -34,6 +34,7 @@ class Given:
     term: Matrix
     rows: list[list[Scalar]]
     notes: tuple[Message, ...] = ()
+    name: Sym | None = None  # as in "S=2 1; 1 2"
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -145,7 +146,9 @@ def read_matrix(source: Any, limit: str = "elimination") -> Given:
     refuse_noise([flat[k : k + width] for k in starts], rows)
     bar = typed_bar(source) if isinstance(source, str) else None
     written = Matrix(tuple(tuple(terms[k : k + width]) for k in starts), bar if bar and bar < width else None)
-    return Given(written, rows, (*notes, *roundings, *readings))
+    return Given(
+        written, rows, (*notes, *roundings, *readings), typed_name(source) if isinstance(source, str) else None
+    )
 
 
 def _located(read: Any, item: Any, row: int, column: int, cell: Any) -> Any:
@@ -171,7 +174,8 @@ def read_system(matrix: Any, right: Any = None) -> tuple[Given, Given | None]:
         return given, None if right is None else read_vector(right)
     if right is not None or bar != given.shape[1] - 1:
         raise InputError("input.bar")
-    return given.columns(slice(bar)), given.columns(slice(bar, None))
+    whole = replace(given, name=None)
+    return whole.columns(slice(bar)), whole.columns(slice(bar, None))
 
 
 def read_square(source: Any, limit: str = "elimination") -> Given:

@@ -8,7 +8,7 @@ from stepsolve.inputs.pastes import from_r, without_printing
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError
 from stepsolve.model import build
-from stepsolve.model.terms import Call, Matrix, Mul, Neg, Num, Term
+from stepsolve.model.terms import Call, Matrix, Mul, Neg, Num, Sym, Term
 from stepsolve.syntax.cursor import Dialect
 from stepsolve.syntax.reader import read_term
 from stepsolve.syntax.tokens import ReadError, narrow
@@ -31,6 +31,7 @@ _PROMPT = r">{1,3}|julia>|Out\[\d+\]\s*[:=]"
 _DECORATION = r"\\(?:math[a-z]+|text[a-z]*|bm|bf|boldsymbol|pmb|vec|bar|overline|(?:wide)?(?:hat|tilde))\s*|\{"
 _NAME = rf"(?:{_DECORATION})*(?:\\[A-Za-z]+|[^\W\d][\w.]*+)\}}*(?:_?\{{[^{{}}]*\}}|_\w)?\}}*"
 _NAMED = re.compile(rf"(?:(?:{_PROMPT})\s*)?(?:{_NAME}\s*(?::?=|<-)\s*)?")
+_SHORT_NAME = re.compile(r"((?:\\[A-Za-z]+|[A-Za-zΑ-Ωα-ω])(?:_?\d+|_\{\d+\}|[₀-₉]+)?)\s*:?=")
 _DISPLAY = re.compile(r"^\\[\[(]|\\[\])]$|\\(?:begin|end)\{(?:equation|displaymath)\*?\}|//\s*MatrixForm$")
 _CONSTRUCTOR = re.compile(
     r"""(?:\w+\.)*(?:array|asarray|matrix|mat|tensor|(?:Immutable)?(?:Dense)?Matrix|sym)\s*
@@ -67,6 +68,17 @@ def rough_count(text: str, most: int) -> int:
         if (count := count + 1 + length // _LONG_WORD) > most:
             break
     return count
+
+
+def typed_name(text: str) -> Sym | None:
+    """The name before the matrix, if it is a letter with at most a number under it."""
+    if not (named := _SHORT_NAME.match(plain_characters(text[:80]).strip().strip("$`").strip())):
+        return None
+    try:
+        name = read_term(named[1], Dialect(plain=True, functions=()))
+    except ReadError:
+        return None
+    return name if isinstance(name, Sym) else None
 
 
 def typed_cells(text: str) -> Cells:

@@ -4,7 +4,8 @@ Each module of ``catalog`` holds ``MESSAGES = {key: (zh, en)}``. A template has 
 have short fixed formulas between dollar signs, but never a relation: only a claim can show one.
 
 A sentence that says something mathematical of the problem in hand is under ``ASSERTIONS`` instead. Only a theorem or
-a goal may say it; the kernel refuses it from a method.
+a goal may say it; the kernel refuses it from a method. One that tells how the input was read is under ``ASIDES``: it is
+said beside a solution, never in it.
 """
 
 import importlib
@@ -40,11 +41,15 @@ def _table(name: str) -> dict[str, tuple[str, str]]:
 
 @cache
 def templates() -> dict[str, tuple[str, str]]:
-    return _table("MESSAGES") | _table("ASSERTIONS")
+    return _table("MESSAGES") | _table("ASSERTIONS") | _table("ASIDES")
 
 
 def asserts(key: str) -> bool:
     return key in _table("ASSERTIONS")
+
+
+def is_aside(key: str) -> bool:
+    return key in _table("ASIDES")
 
 
 def default_lang() -> Lang:

@@ -17,6 +17,7 @@ from stepsolve.model.terms import Matrix, Num, Sym, Term, names_in
 from stepsolve.questions.goal import Input
 from stepsolve.syntax.latex import latex
 
+_CONVENTIONAL = "EIOeiπλ"
 Text = Message | Theorem | str | None
 
 
@@ -30,6 +31,7 @@ class Worksheet:
         self.inputs: list[Term] = []  # as the user wrote them
         self._open: list[list[Step]] = [[]]
         self._taken: set[str] = set()
+        self._introduced: set[Sym] = set()
         self._continuing = False
 
     # Values as terms
@@ -77,15 +79,31 @@ class Worksheet:
         self.reserve(name := self.fresh(*letters))
         return name
 
-    def introduce(self, given: Given, *letters: str, index: int | None = None) -> Input:
-        """An input under the first fresh letter: as typed, and simplified if that differs."""
+    def introduce(self, given: Given, *letters: str, index: int | None = None, unless: str = "") -> Input:
+        """An input as typed, and simplified if that differs, under its own name or else the first fresh letter.
+
+        ``unless`` lists the letters that the solution has another use for.
+        """
         self.reserve(given.term)
         self.inputs.append(given.term)
         require_one_meaning(self.inputs)
-        name, tidy = self.fresh(*letters), self.matrix(given.rows)
+        name, tidy, notes = self.fresh(*letters), self.matrix(given.rows), given.notes
         same = all(isinstance(entry, Num) for row in given.term.rows for entry in row) or alike(given.term, tidy)
         name = name if index is None else sym(name.name, index)
-        return Input(name, given.term, given.rows, None if same else tidy, given.notes)
+        if given.name and self._may_keep(given.name, name, unless):
+            self.reserve(name := given.name)
+        elif given.name and given.name != name:
+            notes = (*notes, say("input.renamed", typed=given.name, name=name))
+        self._introduced.add(name)
+        return Input(name, given.term, given.rows, None if same else tidy, notes)
+
+    def _may_keep(self, typed: Sym, usual: Sym, unless: str) -> bool:
+        """A matrix takes a capital, and a vector a small letter. α₂ may follow α₁."""
+        is_free = typed.name not in self._taken or any(
+            own.name == typed.name and own.sub and typed.sub for own in self._introduced
+        )
+        is_spoken_for = typed.name in _CONVENTIONAL + unless or typed in self._introduced
+        return is_free and not is_spoken_for and typed.name.isupper() == usual.name.isupper()
 
     # Steps
 
@@ -147,8 +165,12 @@ class Worksheet:
         other.names, other._taken = dict(self.names), set(self._taken)
         return other
 
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self._open[0])
+
     def work(self, title: str, method: str | None = None) -> Work:
-        return Work(method, say(title), tuple(self._open[0]), tuple(self.figures))
+        return Work(method, say(title), self.steps, tuple(self.figures))
 
 
 def then(first: Message | Theorem, second: Message | Theorem) -> Message:

@@ -40,3 +40,4 @@ class Checked:
     figures: tuple[Figure, ...]
     decided: bool
     spellings: Mapping[str, str]
+    asides: tuple[Message, ...] = ()  # how the input was read

@@ -184,10 +184,8 @@ def _matrix_system(sheet: "Worksheet", typed: Sequence[Any]) -> "LinearSystem":
     if right and right.shape[0] != matrix.shape[0]:
         raise InputError("solve.lengths", rows=matrix.shape[0], length=right.shape[0])
     sheet.reserve(matrix.term, *([right.term] if right else []))
-    unknown, target = (
-        sheet.fresh("x", "y", "u"),
-        sheet.introduce(right, "b", "β", "d") if right and any(right.entries) else None,
-    )
+    target = sheet.introduce(right, "b", "β", "d") if right and any(right.entries) else None
+    unknown = sheet.fresh("x", "y", "u")
     unknowns = tuple(sym(unknown.name, j + 1) for j in range(matrix.shape[1]))
     return LinearSystem(MatrixForm(sheet.introduce(matrix, "A"), unknown, target), unknowns)
 

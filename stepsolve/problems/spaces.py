@@ -119,7 +119,7 @@ def cholesky(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     from stepsolve.questions.projections import Cholesky
 
     sheet = worksheet(options)
-    goal = Cholesky(sheet.introduce(read_symmetric(matrix, "cholesky"), "A"))
+    goal = Cholesky(sheet.introduce(read_symmetric(matrix, "cholesky"), "A", unless="L"))
     return Posed(goal, cholesky.cholesky(sheet, goal))
 
 
@@ -132,7 +132,7 @@ def lu(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
-    goal = asked.LU(sheet.introduce(without_symbols(read_matrix(matrix), "lu"), "A"))
+    goal = asked.LU(sheet.introduce(without_symbols(read_matrix(matrix), "lu"), "A", unless="PLU"))
     return Posed(goal, lu.lu(sheet, goal))
 
 

@@ -72,7 +72,9 @@ def eigen(matrix: MatrixInput, *, of: FormulaInput = None, **options: Unpack[Opt
     (expression, *rest), notes = with_readings(read_matrix_expression(str(of)), {A: given})
     if rest:
         raise InputError("eigen.of-form")
-    goal = asked.Eigenspaces(sheet.introduce(given, A.name), expression, tuple(notes))
+    goal = asked.Eigenspaces(
+        sheet.introduce(given, A.name, unless=given.name.name if given.name else ""), expression, tuple(notes)
+    )
     return Posed(goal, eigen_of(sheet, goal, expression))
 
 
@@ -95,7 +97,7 @@ def diagonalize(matrix: MatrixInput, *, orthogonal: bool = False, **options: Unp
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
-    goal = asked.Diagonalization(sheet.introduce(read_square(matrix, "spectral"), "A"), orthogonal)
+    goal = asked.Diagonalization(sheet.introduce(read_square(matrix, "spectral"), "A", unless="PΛD"), orthogonal)
     return Posed(goal, diagonalize.diagonalize(sheet, goal))
 
 
@@ -107,7 +109,7 @@ def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
-    goal = asked.JordanForm(sheet.introduce(_numbers(matrix, "jordan"), "A"))
+    goal = asked.JordanForm(sheet.introduce(_numbers(matrix, "jordan"), "A", unless="PJN"))
     return Posed(goal, jordan.jordan(sheet, goal))
 
 
@@ -144,7 +146,8 @@ def power(matrix: MatrixInput, *, n: TextInput, vector: VectorInput = None, **op
         given = without_symbols(given, "power")
     sheet = worksheet(options)
     sheet.reserve(exponent)
-    goal = asked.Power(sheet.introduce(given, "A"), exponent, sheet.introduce(tail, "v", "u") if tail else None)
+    named = sheet.introduce(given, "A", unless="PΛDJNG")
+    goal = asked.Power(named, exponent, sheet.introduce(tail, "v", "u") if tail else None)
     return Posed(goal, powers.power(sheet, goal))
 
 
@@ -182,7 +185,7 @@ def qr(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     from stepsolve.questions.spaces import QR
 
     sheet = worksheet(options)
-    goal = QR(sheet.introduce(_numbers(matrix, "qr", square=False), "A"))
+    goal = QR(sheet.introduce(_numbers(matrix, "qr", square=False), "A", unless="QR"))
     return Posed(goal, qr.qr(sheet, goal))
 
 
@@ -196,7 +199,7 @@ def svd(
     from stepsolve.questions.goal import Posed
 
     sheet = worksheet(options)
-    goal = asked.SingularValues(sheet.introduce(_numbers(matrix, "svd", square=False), "A"), thin)
+    goal = asked.SingularValues(sheet.introduce(_numbers(matrix, "svd", square=False), "A", unless="UΣV"), thin)
     return Posed(goal, svd.svd(sheet, goal, method))
 
 
@@ -208,7 +211,7 @@ def lowrank(matrix: MatrixInput, *, k: int = 1, **options: Unpack[Options]) -> "
     from stepsolve.questions.projections import LowRank
 
     sheet = worksheet(options)
-    goal = LowRank(sheet.introduce(_numbers(matrix, "lowrank", square=False), "A"), k)
+    goal = LowRank(sheet.introduce(_numbers(matrix, "lowrank", square=False), "A", unless="UΣV"), k)
     if not 1 <= k < min(goal.matrix.shape):
         raise InputError("lowrank.rank", k=k, size=min(goal.matrix.shape))
     return Posed(goal, low_rank(sheet, goal))
@@ -222,7 +225,9 @@ def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     from stepsolve.questions.spaces import Pseudoinverse
 
     sheet = worksheet(options)
-    goal = Pseudoinverse(sheet.introduce(_numbers(matrix, "pinv", square=False, limit="elimination"), "A"))
+    goal = Pseudoinverse(
+        sheet.introduce(_numbers(matrix, "pinv", square=False, limit="elimination"), "A", unless="FGM")
+    )
     return Posed(goal, pseudoinverse.pinv(sheet, goal))
 
 
@@ -279,5 +284,7 @@ def _of_covariance(matrix: Any, k: int | None, ddof: int, standardize: bool, opt
     if ddof != 1:
         raise InputError("pca.covariance-ddof")
     sheet, given = worksheet(options), read_symmetric(matrix, "pca --covariance")
-    goal = PrincipalAxes(sheet.introduce(given, pca.COVARIANCE.name), _components(k, len(given.rows)), standardize)
+    goal = PrincipalAxes(
+        sheet.introduce(given, pca.COVARIANCE.name, unless="DRW"), _components(k, len(given.rows)), standardize
+    )
     return Posed(goal, pca.of_covariance(sheet, goal))

@@ -135,7 +135,7 @@ def line(text: Message | str | None, *claims: Claim) -> Step:
 
 
 def remarks(notes: Iterable[Message]) -> Iterator[Step]:
-    """What the Problem says of how the input was read, each once."""
+    """What there is to say of the notation and of how the input was read, each once."""
     return map(line, {repr(note): note for note in notes}.values())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, Define, chain, define
+from stepsolve.model.claims import Chain, Define, System, chain, define, relation
 from stepsolve.model.steps import Message, Step, say
 from stepsolve.model.terms import Matrix, Mul, Sym, Term
 from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line, remarks
@@ -187,6 +187,13 @@ class QuadraticForm(Goal[StandardForm]):
         as_product = Mul((b.matrix([new]), diagonal, b.column(new)))
         return chain(*([] if self.orthogonal else [self.name]), as_product, standard)
 
+    def _change(self, matrix: Term, new: Sequence[Sym]) -> System:
+        """x = Cy, or with the variables listed if they are not x₁, x₂, …."""
+        letter, sides = self.unknowns[0].name, [self.column, b.transpose(b.side_by_side(*new)) if new[1:] else new[0]]
+        if new[1:] and list(self.unknowns) == numbered_names(letter, len(new)):
+            sides = [Sym(letter, bold=True), Sym(new[0].name, bold=True)]
+        return System((relation(sides[0], "=", Mul((matrix, sides[1]))),))
+
     def statement(self) -> Iterator[Step]:
         words = f"quadratic.problem-{self.method}"
         if not self.matrix:
@@ -199,7 +206,7 @@ class QuadraticForm(Goal[StandardForm]):
     def answer_steps(self, answer: StandardForm, pen: Pen) -> Iterator[Step]:
         new, last = (numbered_names(letter, len(self.unknowns)) for letter in (answer.new, answer.last))
         if isinstance(answer.C, Define) and isinstance(answer.D, Define):
-            words = say(f"quadratic.answer-{self.method}", old=self.column, matrix=answer.C.name)
+            words = say(f"quadratic.answer-{self.method}", change=self._change(answer.C.name, new))
             yield line(words, answer.C, answer.D)
             yield line("quadratic.standard", self.in_new(answer.D.name, new, answer.standard))
         yield line(say("quadratic.inertia", **_inertia(answer)))

@@ -106,7 +106,7 @@ class Spanned:
     places: tuple[int, ...]
     basis: tuple[Matrix, ...]
     target: tuple[Term, ...] | None
-    others: tuple[tuple[Term, ...], ...] = field(compare=False)
+    others: tuple[tuple[Term, ...], ...]
     matrix: Sym
 
 
@@ -132,6 +132,9 @@ class Span(Goal[Spanned]):
         if self.target and answer.target is not None:
             words = say("span.inside" if rank == count else "span.inside-many", name=self.target.name)
             yield line(words, chain(self.target.name, _combination(answer.target, basis)))
+            if rank < count:
+                weights, combination = self._every_way(answer, pen)
+                yield line(say("span.every-way", weights=weights), chain(self.target.name, combination))
         elif self.target:
             augmented = b.call("rank", b.side_by_side(answer.matrix, self.target.name, bar=1))
             raised = chain(augmented, rank + 1).then(">", b.call("rank", answer.matrix))
@@ -142,6 +145,9 @@ class Span(Goal[Spanned]):
         reach: Message | str = say("span.summary-outside", name=self.target.name) if self.target else ""
         if self.target and answer.target is not None:
             reach = say("span.summary-inside", name=self.target.name, combination=_combination(answer.target, basis))
+            if len(basis) < len(self.vectors):
+                weights, combination = self._every_way(answer, pen)
+                reach = say("span.summary-many", name=self.target.name, combination=combination, weights=weights)
         kind = "independent" if len(basis) == len(self.vectors) else "dependent" if basis else "zero"
         return say(f"span.summary-{kind}", rank=len(basis), basis=basis, target=reach)
 
@@ -153,6 +159,20 @@ class Span(Goal[Spanned]):
             "basis": list(map(Vector, answer.basis)),
             "coefficients": Vector(b.column(answer.target)) if answer.target else None if answer.target is None else [],
         }
+
+    def _every_way(self, answer: Spanned, pen: Pen) -> tuple[list[Sym], Term]:
+        """Any multiple of each other vector, made up for in the basis."""
+        weights = weights_for(len(answer.others), pen, "kct" if pen.lang == "zh" else "ctk")
+        spare = [k for k in range(len(self.vectors)) if k not in answer.places]
+        shares: dict[int, Term] = dict(zip(spare, weights, strict=True))
+        for row, place in enumerate(answer.places):
+            made_up = (
+                b.neg(b.mul(own[row], weight))
+                for own, weight in zip(answer.others, weights, strict=True)
+                if own[row] != b.ZERO
+            )
+            shares[place] = b.add((answer.target or ())[row], *made_up)
+        return weights, _combination([shares[k] for k in sorted(shares)], [vector.name for vector in self.vectors])
 
     def _basis(self, answer: Spanned) -> list[Sym]:
         return [self.vectors[k].name for k in answer.places]

@@ -8,7 +8,7 @@ from stepsolve.exact.decide import approximate
 from stepsolve.exact.export import Spellings, sympy_text
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.model.results import Checked, Condition, Result
-from stepsolve.model.steps import Formula, Step
+from stepsolve.model.steps import Formula, Message, Step
 from stepsolve.model.terms import Term
 from stepsolve.render.outline import inline
 from stepsolve.syntax.latex import Style, join
@@ -27,6 +27,7 @@ def json_data(solution: Checked, style: Style) -> dict[str, Any]:
         "method": solution.method,
         "steps": [_step(each, printer) for each in solution.steps],
         "answer": _answer(solution.answer, printer, solution.spellings),
+        "notes": [_sentence(each, printer) for each in solution.asides],
     }
 
 
@@ -34,11 +35,14 @@ def _formula(item: Any, printer: ClaimPrinter) -> str:
     return printer(item) if isinstance(item, Term) else printer.claim(item)
 
 
+def _sentence(words: Message | None, printer: ClaimPrinter) -> str:
+    return "".join(x if isinstance(x, str) else f"${_formula(x, printer)}$" for x in inline(words, printer.style.lang))
+
+
 def _step(step: Step, printer: ClaimPrinter) -> dict[str, Any]:
-    text = (x if isinstance(x, str) else f"${_formula(x, printer)}$" for x in inline(step.words, printer.style.lang))
     formulas = list(filter(None, map(printer.claim, step.claims)))
     return {
-        "text": "".join(text),
+        "text": _sentence(step.words, printer),
         "latex": join(part for each in formulas for part in (r",\quad", each))[6:].lstrip() or None,
         "verdict": step.verdict if formulas else None,
         "role": step.role,

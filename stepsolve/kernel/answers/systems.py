@@ -34,6 +34,10 @@ def _(goal: asked.Span, answer: asked.Spanned, at: Place) -> None:
     require(list(answer.places) == at.value.reduced(together)[1], "the pivot columns")
     require(len(basis) == len(answer.places), "the size of the basis")
     require(all(vectors[k].equals(own) for k, own in zip(answer.places, basis, strict=True)), "the basis")
+    spare = [vector for k, vector in enumerate(vectors) if k not in answer.places]
+    require(len(answer.others) == len(spare), "the other vectors")
+    for vector, shares in zip(spare, answer.others, strict=True):
+        require((Mat.beside(basis) @ at.matrix(b.column(shares))).equals(vector) if basis else not shares, "the others")
     if goal.target is None:
         require(answer.target is None, "no coefficients")
     elif answer.target is None:

@@ -12,6 +12,7 @@ from stepsolve.kernel.core.claims import decide, is_defined, relations
 from stepsolve.kernel.core.outcomes import judge_outcomes, outcome_steps
 from stepsolve.kernel.core.results import ScopePen, exported
 from stepsolve.kernel.evaluation.scope import Relation, Scope
+from stepsolve.messages import is_aside
 from stepsolve.messages.errors import NoAnswer
 from stepsolve.model.claims import Assume, Claim, Define, Implication, Link, System, Theorem
 from stepsolve.model.records import parts_of, terms_in
@@ -49,7 +50,9 @@ def verify(problem: str, posed: Posed, lang: Lang = "en", digits: int = 4) -> Ch
     spellings = {name.key: name.spelling for name in checker.letters if name.bare}
     is_decided = isinstance(answer, ByCases) or goal.is_decided(answer)
     keys = exported(goal, answer, scope)
-    return Checked(problem, work.method, work.title, (*statement, *steps), keys, work.figures, is_decided, spellings)
+    asides = tuple(step.words for step in statement if step.words and is_aside(step.words.key))
+    printed = (*(step for step in statement if step.words not in asides), *steps)
+    return Checked(problem, work.method, work.title, printed, keys, work.figures, is_decided, spellings, asides)
 
 
 class Checker:

@@ -1,5 +1,6 @@
 """What is said while a determinant is worked."""
 
+from stepsolve.exact.numbers import ONE
 from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat, Row
 from stepsolve.kernel.core.citing import Place, checks, require
@@ -38,6 +39,28 @@ def _(theorem: said.ZeroLine, at: Place) -> None:
 def _(theorem: said.Triangular, at: Place) -> None:
     matrix = at.matrix(theorem.matrix)
     require(matrix.is_upper or matrix.T.is_upper, "a triangle")
+
+
+@checks(said.Vandermonde)
+def _(theorem: said.Vandermonde, at: Place) -> None:
+    matrix, nodes = at.matrix(theorem.matrix), list(map(at.scalar, theorem.nodes))
+    powers = Mat.of([node**k if k else ONE for node in nodes] for k in range(len(nodes)))
+    require(matrix.equals(powers) or matrix.equals(powers.T), "the powers")
+
+
+@checks(said.Arrowhead)
+def _(theorem: said.Arrowhead, at: Place) -> None:
+    require(at.matrix(theorem.matrix).without(0, 0).is_diagonal, "an arrowhead")
+
+
+@checks(said.ZeroBlock)
+def _(theorem: said.ZeroBlock, at: Place) -> None:
+    matrix, height = at.matrix(theorem.matrix), theorem.height
+    require(0 < height < matrix.order, "such a cut")
+    width = height if theorem.corner in ("upper-right", "lower-left") else matrix.order - height
+    rows = range(height) if theorem.corner.startswith("upper") else range(height, matrix.order)
+    columns = range(width) if theorem.corner.endswith("left") else range(width, matrix.order)
+    require(matrix.part(rows, columns).is_zero, "a block of zeros")
 
 
 @checks(said.FactorsTaken)

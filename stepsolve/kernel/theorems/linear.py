@@ -106,6 +106,17 @@ def _(theorem: said.Invertible, at: Place) -> None:
     require_invertible(at.matrix(theorem.matrix), at)
 
 
+@checks(said.TimesInvertible)
+def _(theorem: said.TimesInvertible, at: Place) -> None:
+    require_invertible(at.matrix(theorem.factor), at)
+
+
+@checks(said.DiagonalInverse)
+def _(theorem: said.DiagonalInverse, at: Place) -> None:
+    require((matrix := at.matrix(theorem.matrix)).is_diagonal, "a diagonal matrix")
+    require_invertible(matrix, at)
+
+
 @checks(said.Singular)
 def _(theorem: said.Singular, at: Place) -> None:
     require_singular(at.matrix(theorem.matrix), at)

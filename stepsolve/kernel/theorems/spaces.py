@@ -4,10 +4,15 @@ from itertools import combinations
 
 from stepsolve.exact.calculus import derivative
 from stepsolve.exact.generators import symbol
+from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.signs import ALLOWED
 from stepsolve.kernel.algebra.values import adjoint, as_matrix, dot
 from stepsolve.kernel.core.citing import Place, checks, require
+from stepsolve.kernel.core.claims import define
+from stepsolve.kernel.decide.compare import term_of
+from stepsolve.kernel.evaluation.scope import Scope
+from stepsolve.kernel.theorems.linear import linear_system, require_defined, require_invertible
 from stepsolve.model import build as b
 from stepsolve.model.theorems import spaces as said
 from stepsolve.questions.spaces import QuadraticForm
@@ -52,6 +57,23 @@ def _(theorem: said.NoSquare, at: Place) -> None:
     require(not any(derivative(derivative(rest, x), x) for x in unknowns), "no square")
     first, second = map(symbol, theorem.names)
     require(derivative(derivative(rest, first), second), "the product")
+
+
+@checks(said.Substitution)
+def _(theorem: said.Substitution, at: Place) -> Scope:
+    gaps = [b.sub(*line.terms) for line in theorem.lines.chains]
+    old = list(map(symbol, at.asked(QuadraticForm).unknowns))
+    require(len(gaps) == len(theorem.new) == len(old), "an equation for each variable")
+    if all(name.key in at.scope.names for name in theorem.new):
+        require(not any(map(at.scalar, gaps)), "the earlier substitution")
+        return at.scope
+    require(set(old).isdisjoint(map(symbol, theorem.new)), "new variables")
+    matrix, right = linear_system(list(map(at.scalar, gaps)), list(map(symbol, theorem.new)))
+    for side in (matrix, linear_system(list(right), old)[0]):
+        require_defined(side, at)
+        require_invertible(side, at)
+    solved = matrices.adjugate(matrix).scaled(1 / matrices.determinant(matrix)) @ right
+    return define(b.column(theorem.new), term_of(solved, at.scope), at.scope)
 
 
 @checks(said.CoefficientSigns)

@@ -20,7 +20,6 @@ MESSAGES = {
     "ols.target-is-feature": ("同一列不能既是自变量又是因变量。", "A column cannot be both a feature and the column to fit."),
     "ols.degree-features": ("--degree 只适用于一个自变量，而这里有 {count} 个；可用 --x 选出一列。", "--degree needs a single feature, but there are {count}; --x chooses one."),
     "ols.bad-ridge": ("--ridge 应为非负的整数、分数或小数，而不是“{value}”。", "--ridge must be an integer, fraction or decimal that is not negative, not “{value}”."),
-    "ols.last-column": ("没有用 --y 指明因变量，取最后一列。", "With no --y, the last column is the one that is fitted."),
     "ols.title-partials": ("用偏导数求最小二乘拟合", "Least squares by partial derivatives"),
     "ols.title-normal": ("用正规方程求最小二乘拟合", "Least squares by the normal equations"),
     "ols.problem": ("用最小二乘法，以 {model} 拟合 $y$。共 {count} 个样本，其中", "Fit {model} to $y$ by least squares, from a sample of size {count}, where"),
@@ -89,3 +88,7 @@ ASSERTIONS = {
         "With the rounded coefficients, the fitted model is about {model}.",
     ),
 }
+
+ASIDES = {
+    "ols.last-column": ("没有用 --y 指明因变量，取最后一列。", "With no --y, the last column is the one that is fitted."),
+}  # fmt: skip

@@ -25,8 +25,6 @@ MESSAGES = {
     "grad.problem-matrix": ("求 {name} 关于 {names} 的梯度。设", "Find the gradient of {name} by {names}. Let"),
     "grad.function": ("记", "and let"),
     "grad.constants": ("{names} 按常量处理。", "Treat {names} as constant."),
-    "grad.scalars": ("{names} 按标量理解。", "Read {names} as scalar."),
-    "grad.identity": ("{letters} 按单位矩阵理解。", "Read {letters} as the identity."),
     "grad.one-norm": ("1-范数只在各分量都不为零处可微，以下只考虑这样的点。", "A 1-norm is differentiable only where no entry is zero, and only such points are considered."),
     "grad.kinks": ("求导法则在分界点处不适用，设", "The rules do not apply on a kink, so suppose that"),
     "grad.first": ("求一阶偏导数：对一个变量求导时，把其余变量看作常数。", "Find the first derivatives, each with the other variables held constant."),
@@ -177,3 +175,8 @@ ASSERTIONS = {
         "At each stationary point the variance is the eigenvalue. So the direction of greatest variance is a unit eigenvector of the greatest eigenvalue of $S$.",
     ),
 }
+
+ASIDES = {
+    "grad.scalars": ("{names} 按标量理解。", "Read {names} as scalar."),
+    "grad.identity": ("{letters} 按单位矩阵理解。", "Read {letters} as the identity."),
+}  # fmt: skip

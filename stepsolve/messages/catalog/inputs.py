@@ -26,9 +26,6 @@ MESSAGES = {
     "input.formula": ("无法读取“{formula}”（第 {at} 个字符）：{why}。", "“{formula}” cannot be read at character {at}: {why}."),
     "input.no-relation": ("“{formula}”不是方程或不等式。", "“{formula}” is not an equation or an inequality."),
     "input.bad-variables": ("“{names}”不是一组互不相同的变量名，如 x,y。", "“{names}” is not a list of different variables, such as x,y."),
-    "input.reads-euler": ("e 按自然对数的底理解。", "The letter e is read as Euler's number."),
-    "input.reads-imaginary": ("输入中的 {letters} 按虚数单位理解。", "In the input, {letters} is read as the imaginary unit."),
-    "input.reads-parameter": ("输入中的 {letters} 按实参数理解。", "In the input, {letters} is read as a real parameter."),
     "input.one-expression": ("“{formula}”不是一个算式或一个方程。", "“{formula}” is not one expression or one equation."),
     "input.bar": ("带竖线的增广矩阵，竖线应在最后一列之前，且不必再给常数项。", "An augmented matrix has its bar before the last column, and takes no other right side."),
     "input.bar-unused": ("本题需要不带竖线的方阵。", "This problem takes a square matrix with no bar."),
@@ -39,11 +36,18 @@ MESSAGES = {
     "input.conjugate": ("复矩阵后的 ' 有歧义：可能是转置，也可能是共轭转置。转置请写 .T。", "' after a complex matrix may or may not conjugate it; write .T for the transpose."),
     "input.cut-short": ("粘贴的矩阵有省略号或被分成了几段；请粘贴完整的各行，或存为 csv 文件。表示规律的省略号只有 det 接受。", "The pasted matrix is cut short or printed in parts; paste its rows whole, or save it as a csv file. Only det takes ellipses that stand for a pattern."),
     "input.r-shape": ("R 矩阵的元素个数与行列数不符，或含有 nrow、ncol、byrow 以外的参数。", "The entries of this R matrix do not fill its shape, or it has arguments other than nrow, ncol and byrow."),
-    "float.read-as": ("浮点数按它所近似的简单的数理解，如 {written} 即 {meant}。", "Floats are read as the simple numbers that they round: {written} is {meant}."),
     "float.rank": ("输入中有 {entry} 这样经过舍入的数，而秩取决于它们的末几位。请写出精确值，如 1/3、sqrt(2)（Python 中用整数、Fraction 或 SymPy）；若这些小数就是精确值，请写成分数。", "The input has rounded numbers such as {entry}, and its rank hangs on their last digits. Write the exact entries, as in 1/3 or sqrt(2) (in Python: integers, Fraction or SymPy); if these decimals are exact, write them as fractions."),
     "float.special": ("输入中有 {entry} 这样经过舍入的数，而矩阵是否对称或正交取决于它们的末几位。请写出精确值，如 1/3、sqrt(2)/2。", "The matrix has rounded numbers such as {entry}, and whether it is symmetric or orthogonal hangs on their last digits. Write the exact entries, as in 1/3 or sqrt(2)/2."),
     "float.residue": ("{entry} 可能是带浮点误差的 {meant}。若是，请先舍入（如 A.round(10)）；若它就是精确值，请写成分数。", "{entry} may be {meant} with a float's error. If so, round the entries first, as with A.round(10); if it is exact, write it as a fraction."),
     "float.dependent": ("自变量中有 {entry} 这样的浮点数，各列仅因舍入误差才线性无关。请用 --x 去掉多余的列，或用 --ridge。", "The features have floats such as {entry}, and are independent only by their rounding errors. Leave out the redundant one with --x, or use --ridge."),
     "input.named-matrix": ("“{text}”像是矩阵的名称而不是元素。请写出元素，如 \"1 2; 3 4\"；或者用 calc 和 --let。", "“{text}” looks like the name of a matrix, not its entries. Type those, as in \"1 2; 3 4\", or use calc with --let."),
     "input.two-stars": ("“{formula}”里的星号既像乘号，又像伴随矩阵。伴随矩阵请写作 A^*。", "In “{formula}” a star may be a product or an adjugate. Write A^* for each adjugate."),
+}  # fmt: skip
+
+ASIDES = {
+    "input.reads-euler": ("e 按自然对数的底理解。", "The letter e is read as Euler's number."),
+    "input.reads-imaginary": ("输入中的 {letters} 按虚数单位理解。", "In the input, {letters} is read as the imaginary unit."),
+    "input.reads-parameter": ("输入中的 {letters} 按实参数理解。", "In the input, {letters} is read as a real parameter."),
+    "float.read-as": ("浮点数按它所近似的简单的数理解，如 {written} 即 {meant}。", "Floats are read as the simple numbers that they round: {written} is {meant}."),
+    "input.renamed": ("{typed} 不宜在这道题里用作这个名称，解答中记作 {name}。", "The letter {typed} does not suit this input here, so the solution calls it {name}."),
 }  # fmt: skip

@@ -13,7 +13,6 @@ MESSAGES = {
     "opt.kink": ("{problem} 需要可导的函数，而绝对值、max 和 min 不是处处可导的。可把 |u|<=c 写成 -c<=u<=c；目标中的 |u| 可换成新变量 t，并加上约束 -t<=u<=t。只有一个变量时可以分段求解，但须用 --given 给出系数的符号。", "{problem} needs functions with derivatives, and abs, max and min do not have them everywhere. Write |u|<=c as -c<=u<=c; for |u| in the objective, put a new variable t and add the constraint -t<=u<=t. One variable is worked piece by piece, if --given states the signs of the coefficients."),
     "opt.not-equal": ("{problem} 的约束只能是等式或不等式（<、<=、>、>=），不能是“≠”。", "A constraint of {problem} must be an equation or an inequality (<, <=, >, >=), not “≠”."),
     "opt.parameters": ("{letters} 是实参数，以下结论对它的一切取值成立。", "What follows holds for every real value of {letters}."),
-    "opt.variables": ("输入中的 {letters} 按变量理解。", "In the input, {letters} is read as a variable."),
     "opt.minimum": ("最小值", "minimum"),
     "opt.maximum": ("最大值", "maximum"),
     "opt.standard": ("化为标准形式。{flipped}{form}", "{flipped}{form}"),
@@ -325,3 +324,7 @@ ASSERTIONS = {
         "The {optimum} is reached at this point. Whether it is reached at others was not decided.",
     ),
 }
+
+ASIDES = {
+    "opt.variables": ("输入中的 {letters} 按变量理解。", "In the input, {letters} is read as a variable."),
+}  # fmt: skip

@@ -46,11 +46,10 @@ MESSAGES = {
     "quadratic.change": ("令 {old} 等于 {matrix} 乘新变量组成的列向量，其中", "Put {old} equal to {matrix} times the column of new variables, where"),
     "quadratic.shared": ("得到标准形。它的规范形取决于各系数的符号。", "This gives the standard form. The normal form turns on the signs of its coefficients."),
     "squares.product": ("平方项的系数可能为零，不能作除数。改把含 {names} 的项凑成两个一次式的积，再用平方差公式。", "Rather than divide by a coefficient that may be zero, gather the terms in {names} into a product of two linear forms, and write that as a difference of squares."),
+    "squares.pair": ("把含 {names} 的项凑成两个一次式的积，再用平方差公式。", "Gather the terms in {names} into a product of two linear forms, and write that as a difference of squares."),
+    "squares.put-in": ("代入得", "Putting this in gives"),
     "squares.complete": ("配方。", "Complete the squares."),
     "squares.one": ("把含 {name} 的项归并起来，配成完全平方。", "Gather the terms in {name} into a square."),
-    "squares.rename": ("把各个括号内的一次式取作新变量 {new}。{extra}它们由 {old} 经下面的矩阵得到。", "Take the forms that are squared as the new variables {new}.{extra} This matrix gives them from {old}."),
-    "squares.extra": ("个数不够，再添上没有配方的变量。", " There are too few, so add the variables that no square was built on."),
-    "squares.invert": ("求 {matrix} 的逆矩阵，把原变量用新变量表示出来。", "Invert {matrix}, to get the old variables from the new."),
 }  # fmt: skip
 
 ASSERTIONS = {
@@ -101,7 +100,15 @@ ASSERTIONS = {
         "Every vector is zero, so the maximal independent set is empty.",
     ),
     "span.inside": ("{name} 可以由它们唯一地线性表示：", "{name} is in their span, in just one way:"),
-    "span.inside-many": ("{name} 可以由这个极大线性无关组线性表示：", "{name} is in their span:"),
+    "span.inside-many": (
+        "{name} 可以由这个向量组线性表示；向量组线性相关，所以表示法不唯一。用上面的极大线性无关组表示为",
+        "{name} is in their span, and as they are dependent, in more than one way. In the independent set,",
+    ),
+    "span.every-way": ("全部表示法如下，其中 {weights} 为任意常数：", "Every way is given by some {weights} in"),
+    "span.summary-many": (
+        "；{name} 的表示法不唯一，为 {combination}（{weights} 为任意常数）",
+        "; {name} is in their span in more than one way, as {combination} for any {weights}",
+    ),
     "span.outside": (
         "添上 {name} 后秩增大，所以它不能由这个向量组线性表示。",
         "Adding {name} raises the rank, so it is not in their span.",
@@ -112,7 +119,7 @@ ASSERTIONS = {
         "the vectors are dependent, of rank {rank}, with the maximal independent set {basis}{target}",
     ),
     "span.summary-zero": ("各向量都是零向量{target}", "every vector is zero{target}"),
-    "span.summary-inside": ("；{name} 可表示为 {combination}", "; {name} is {combination}"),
+    "span.summary-inside": ("；{name} 可唯一地表示为 {combination}", "; {name} is {combination}, in just this way"),
     "span.summary-outside": ("；{name} 不能由它们线性表示", "; {name} is not in their span"),
     "lu.answer": (
         "$U$ 是所得的行阶梯形；$L$ 的对角元为一，其下是消去各位置时所减的倍数；没有换行，所以 $P$ 是单位矩阵。",
@@ -127,12 +134,12 @@ ASSERTIONS = {
         "Write its symmetric matrix: the coefficients of the squares go on the diagonal, and each cross term is halved between two places.",
     ),
     "quadratic.answer-squares": (
-        "作可逆线性变换，令 {old} 等于 {matrix} 乘新变量组成的列向量，其中",
-        "Put {old} equal to {matrix} times the column of new variables, where",
+        "作可逆线性变换 {change}，其中",
+        "Change the variables by {change}, where",
     ),
     "quadratic.answer-orthogonal": (
-        "作正交变换，令 {old} 等于 {matrix} 乘新变量组成的列向量，其中",
-        "Put {old} equal to the orthogonal {matrix} times the column of new variables, where",
+        "作正交变换 {change}，其中",
+        "Make the orthogonal change of variables {change}, where",
     ),
     "quadratic.standard": ("二次型化为标准形", "The form becomes"),
     "quadratic.inertia": (
@@ -154,8 +161,16 @@ ASSERTIONS = {
         "经矩阵为 {matrix} 的正交变换得标准形 {standard}；秩为 {rank}，正惯性指数为 {positive}，负惯性指数为 {negative}，规范形为 {normal}",
         "the orthogonal change {matrix} gives the standard form {standard}; the rank is {rank}, with {positive} positive and {negative} negative, and the normal form is {normal}",
     ),
-    "squares.pair": (
-        "剩下的部分没有平方项。把含 {names} 的项凑成两个一次式的积，再用平方差公式。",
-        "What is left has no square. Gather the terms in {names} into a product of two linear forms, and write that as a difference of squares.",
+    "squares.none": (
+        "二次型不含平方项，但含 {product}，先用平方差公式造出平方项。",
+        "The form has no square, but it has {product}, which can become a difference of squares.",
     ),
+    "squares.first": ("令", "Let"),
+    "squares.rename": ("把各个括号内的一次式取作新变量，令", "Take the forms that are squared as new variables:"),
+    "squares.rename-more": (
+        "把各个括号内的一次式取作新变量；个数不够，再添上没有配方的变量。令",
+        "Take the forms that are squared as new variables, and add the variables that no square was built on:",
+    ),
+    "squares.back": ("逐个回代，解出原变量：", "Substitute back, to get the old variables from the new:"),
+    "squares.together": ("把两次变换合起来，得", "The two changes together are"),
 }

@@ -25,14 +25,8 @@ MESSAGES = {
     "choice.comma": ("逗号（1,5）", "comma (1,5)"),
     "table.pasted": ("表格", "the table"),
     "table.frame": ("数据框", "the data frame"),
-    "table.header-skipped": ("表头（{names}）不计入矩阵。", "The header ({names}) is not part of the matrix."),
-    "table.title-skipped": ("文件第 {rows} 行是标题或注释，不计入数据。", "Row {rows} of the file is a title or a remark, and is not used."),
-    "table.rows-skipped": ("按要求略去第 {rows} 行。", "Row {rows} is left out, as asked."),
-    "table.summary-skipped": ("文件第 {row} 行（{name}）是汇总行，不计入数据。", "Row {row} of the file ({name}) is a summary, and is not used."),
-    "table.column-skipped": ("第 {column} 列（{name}）{why}，不计入数据。", "Column {column} ({name}) {why}, and is not used."),
     "table.labels": ("是名称或编号", "holds labels"),
     "table.unwanted": ("未被选用", "was not chosen"),
-    "table.read-as": ("第 {column} 列中，“{cell}”按 {value} 理解，其余同理。", "In column {column}, “{cell}” is read as {value}, and the others alike."),
     "table.option-unused": ("{option} {value} 在输入的表格中没有对应的内容，或输入不是表格。", "{option} {value} names nothing in the table, or the input is no table."),
     "table.bad-rows": ("{option} 应为行号，如 5,8-9，而不是“{value}”。", "{option} takes numbers of rows, such as 5,8-9, not “{value}”."),
     "table.bad-header": ("--header 应为 {path} 中某个非空行的行号（从 1 起）或 none，而不是“{value}”。", "--header takes the number, from 1, of a row of {path} that is not empty, or none; not “{value}”."),
@@ -56,4 +50,13 @@ MESSAGES = {
     "file.several-sheets": ("{path} 有多个非空工作表（{names}）；请用 --sheet 指明一个。", "{path} has several sheets with data ({names}); choose one with --sheet."),
     "file.hidden-sheets": ("{path} 中只有隐藏的工作表（{names}）有数据；请用 --sheet 指明一个。", "Only hidden sheets of {path} have data ({names}); choose one with --sheet."),
     "file.no-sheet": ("{path} 没有工作表“{name}”；它有 {names}。", "{path} has no sheet “{name}”; it has {names}."),
+}  # fmt: skip
+
+ASIDES = {
+    "table.header-skipped": ("表头（{names}）不计入矩阵。", "The header ({names}) is not part of the matrix."),
+    "table.title-skipped": ("文件第 {rows} 行是标题或注释，不计入数据。", "Row {rows} of the file is a title or a remark, and is not used."),
+    "table.rows-skipped": ("按要求略去第 {rows} 行。", "Row {rows} is left out, as asked."),
+    "table.summary-skipped": ("文件第 {row} 行（{name}）是汇总行，不计入数据。", "Row {row} of the file ({name}) is a summary, and is not used."),
+    "table.column-skipped": ("第 {column} 列（{name}）{why}，不计入数据。", "Column {column} ({name}) {why}, and is not used."),
+    "table.read-as": ("第 {column} 列中，“{cell}”按 {value} 理解，其余同理。", "In column {column}, “{cell}” is read as {value}, and the others alike."),
 }  # fmt: skip

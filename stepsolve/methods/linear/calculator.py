@@ -15,6 +15,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate, write_adjugate
+from stepsolve.methods.linear.blocks import has_short_inverse, is_diagonal, write_short_inverse
 from stepsolve.methods.linear.cofactors import multiplied
 from stepsolve.methods.linear.determinant import determinant
 from stepsolve.methods.linear.echelon import Start
@@ -66,8 +67,10 @@ def sum_of(terms: list[Term]) -> Term:
 
 
 class Calculator:
-    def __init__(self, sheet: Worksheet, values: dict[Sym, Scalar | Rows]) -> None:
-        self.sheet, self.values = sheet, values
+    """Where the arithmetic is only a means, it is ``brief``: no entry is worked on its own."""
+
+    def __init__(self, sheet: Worksheet, values: dict[Sym, Scalar | Rows], brief: bool = False) -> None:
+        self.sheet, self.values, self.brief = sheet, values, brief
         self._done: dict[Term, Item] = {}
         self.stretched = False  # whether a scalar or a vector was added to a matrix
         self.provided: list[Chain] = []  # that the matrices which are inverted have inverses
@@ -113,6 +116,8 @@ class Calculator:
             case t.Neg(body):
                 inner = self(body)
                 return self._scaled(t.Neg(inner.term), Item(b.MINUS_ONE, -ONE), inner)
+            case t.Mul((t.Num() as number, *rest), "") if self.brief and rest[1:]:  # the number goes in last
+                return self._scaled(term, self(number), self(t.Mul(tuple(rest))))
             case t.Mul(factors, sign):
                 return self._product([self(each) for each in factors], sign == "cdot")
             case t.Frac(top, bottom):
@@ -131,6 +136,7 @@ class Calculator:
         single = isinstance(value, list) and len(value) == len(value[0]) == 1 and key == "product"
         result = Item(term, value[0][0] if isinstance(value, list) and single else value)
         words = say("calc.likewise", result=term) if key in self._explained else say(f"calc.{key}")
+        words = say("calc.work-out", result=term) if self.brief else words
         self._explained.add(key)
         self.sheet.step(words, worked(term, *lines, self.shown(result)))
         return result
@@ -158,8 +164,8 @@ class Calculator:
         rows = arithmetic.scaled(ZERO, items[0].rows)
         for each, minus in zip(items, negative, strict=True):
             rows = arithmetic.added(rows, each.rows, -ONE if minus else ONE)
-        lines = [joined(list(map(self.shown, items)))]
-        if not symbols(*(entry for each in items for row in each.rows for entry in row)):
+        lines = [] if self.brief else [joined(list(map(self.shown, items)))]
+        if lines and not negative[0] and not symbols(*(entry for each in items for row in each.rows for entry in row)):
             lines.append(self._entrywise(lambda *cells: joined(list(cells)), *items))
         return self._write("sum", joined([each.term for each in items]), *lines, value=rows)
 
@@ -189,7 +195,7 @@ class Calculator:
         if isinstance(item.term, Sym):
             return item.term
         name = self.sheet.claim(*_SPARE_NAMES)
-        self.sheet.note(say("calc.name", name=name), define(name, item.term))
+        self.sheet.note(say("calc.name", name=define(name, item.term)))
         return name
 
     def _scaled(self, term: Term, factor: Item, item: Item) -> Item:
@@ -197,7 +203,8 @@ class Calculator:
             return Item(term, factor.rows[0][0] * item.rows[0][0], factor.identity or item.identity)
         size = self.sheet.entry(factor.rows[0][0])
         lines = [b.mul(size, self.shown(item))]
-        if size not in (b.ONE, b.MINUS_ONE) and not symbols(factor.rows[0][0], *(x for row in item.rows for x in row)):
+        is_plain = not symbols(factor.rows[0][0], *(x for row in item.rows for x in row))
+        if size not in (b.ONE, b.MINUS_ONE) and is_plain and not self.brief:
             lines.append(self._entrywise(lambda cell: b.times(size, cell), item))
         lines = [] if size == b.ZERO else lines
         return self._write("scalar-multiple", term, *lines, value=arithmetic.scaled(factor.rows[0][0], item.rows))
@@ -235,9 +242,8 @@ class Calculator:
             raise InputError("calc.cannot-multiply", left=left.size, right=right.size)
         lines: list[Term] = [t.Mul((self.shown(left), self.shown(right)))]
         columns = arithmetic.transposed(right.rows)
-        if len(left.rows) * len(right.rows) * len(columns) <= _MOST_SHOWN_PRODUCTS and all(
-            map(_is_short, (left, right))
-        ):
+        are_few = len(left.rows) * len(right.rows) * len(columns) <= _MOST_SHOWN_PRODUCTS
+        if are_few and _is_short(left) and _is_short(right) and not self.brief:
             cells = [[self._row_by_column(row, column) for column in columns] for row in left.rows]
             lines.append(cells[0][0] if len(cells) == len(columns) == 1 else b.matrix(cells))
         return self._write("product", term, *lines, value=arithmetic.product(left.rows, right.rows))
@@ -270,6 +276,12 @@ class Calculator:
         return self(b.power(base.term, count))
 
     def _inverse(self, item: Item) -> Rows:
+        if (
+            not symbols(*(each for row in item.rows for each in row))
+            and has_short_inverse(item.rows)
+            and is_diagonal(item.rows)
+        ):
+            return write_short_inverse(self.sheet, item.term, item.rows)
         with self.sheet.inside(say("calc.inverse", operand=item.term)), self.sheet.continuing():
             name = self._named(item)
             if not symbols(*(each for row in item.rows for each in row)):

@@ -4,6 +4,7 @@ from stepsolve.exact.numbers import symbols
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate
+from stepsolve.methods.linear.blocks import has_short_inverse, is_diagonal, write_short_inverse
 from stepsolve.methods.linear.determinant import Determinant, determinant
 from stepsolve.methods.linear.gauss_jordan import inverse_by_elimination
 from stepsolve.methods.parameters.case import Case
@@ -18,6 +19,8 @@ from stepsolve.questions.linear import Inverse
 
 
 def usual_method(rows: Matrix, has_symbols: bool = False) -> str:
+    if not has_symbols and has_short_inverse(rows):
+        return "blocks"
     return "adjugate" if len(rows) <= (3 if has_symbols else 2) else "gauss-jordan"
 
 
@@ -32,7 +35,10 @@ def write_determinant(sheet: Worksheet, name: Term, rows: Matrix, settled: bool 
 
 def write_inverse(sheet: Worksheet, name: Sym, rows: Matrix, method: str | None = None) -> Rows | None:
     """Invert a matrix of numbers; None if it is singular."""
-    if (method or usual_method(rows)) == "gauss-jordan":
+    method = method or usual_method(rows)
+    if method == "blocks":
+        return write_short_inverse(sheet, name, rows)
+    if method == "gauss-jordan":
         return inverse_by_elimination(sheet, name, rows)
     value = write_determinant(sheet, name, rows).value
     _say_whether(sheet, name, bool(value))
@@ -74,4 +80,6 @@ def inverse(sheet: Worksheet, goal: Inverse, method: str | None) -> Work:
         return result
 
     by_cases(sheet, start, solve)
-    return sheet.work(f"inverse.title-{method}", method)
+    return sheet.work(
+        "inverse.title" if method == "blocks" and is_diagonal(given.rows) else f"inverse.title-{method}", method
+    )

@@ -1,7 +1,9 @@
-"""A linear equation in an unknown matrix: by inverses where they isolate it, and otherwise entry by entry."""
+"""A linear equation in an unknown matrix: isolated if it can be, and otherwise solved entry by entry."""
 
-import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
@@ -11,19 +13,24 @@ from stepsolve.limits import within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
+from stepsolve.methods.choosing import cheapest
 from stepsolve.methods.linear.calc import values_of
-from stepsolve.methods.linear.calculator import Calculator
+from stepsolve.methods.linear.calculator import Calculator, Item
+from stepsolve.methods.linear.cofactors import value_of
+from stepsolve.methods.linear.determinant import determinant
+from stepsolve.methods.linear.isolating import UNIT, Isolated, Simplifier, Values
+from stepsolve.methods.linear.one_sided import General, from_left, from_right
 from stepsolve.methods.linear.systems import Equations, eliminate
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import chain, define, iff, relation
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Add, Group, Mul, Neg, Sym, Term, names_in
+from stepsolve.model.terms import Mul, Sym, Term, walk
 from stepsolve.model.terms import substitute as put
-from stepsolve.model.theorems.linear import Coefficients
+from stepsolve.model.theorems.linear import Coefficients, Invertible, TimesInvertible
 from stepsolve.questions.calculations import Family
 
-Values = dict[Sym, Scalar | Rows]
+_Finish = Callable[[Worksheet, Simplifier, Isolated, Calculator], General | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,72 +52,85 @@ class _Equation:
         return [each.rows if each.shape else arithmetic.scaled(each.rows[0][0], unit) for each in found]
 
 
-def _pieces(term: Term, unknown: Sym) -> list[list[Term]]:
-    """The term multiplied out as far as the unknown requires: each piece is a list of factors."""
-    if unknown not in names_in(term) or term == unknown:
-        return [[term]]
-    match term:
-        case Add(terms):
-            return [piece for each in terms for piece in _pieces(each, unknown)]
-        case Group(body):
-            return _pieces(body, unknown)
-        case Neg(body):
-            return [[b.MINUS_ONE, *piece] for piece in _pieces(body, unknown)]
-        case Mul(factors):
-            return [sum(each, []) for each in itertools.product(*(_pieces(x, unknown) for x in factors))]
-    return [[term]]
+def _simplified_first(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -> General | None:
+    """Each simpler form of the equation is tried with each way of finishing."""
+    simplifier = Simplifier(sheet, equation.unknown, equation.values)
+    forms = simplifier.forms(equation.sides)
 
-
-def _collected(equation: _Equation) -> tuple[Term | None, Term | None, Term] | None:
-    """L, R and C with LXR = C, if the equation can be put so; None stands for no factor."""
-    x, (first, second) = equation.unknown, equation.sides
-    pieces = _pieces(first, x) + [[b.MINUS_ONE, *each] for each in _pieces(second, x)]
-    constant = b.add(*(b.mul(-1, *each) for each in pieces if x not in names_in(*each)))
-    linear = [each for each in pieces if x in names_in(*each)]
-    if any(x not in each for each in linear):
-        return None
-
-    def is_matrix(term: Term) -> bool:
-        return any(isinstance(equation.values.get(name), list) for name in names_in(term))
-
-    def side(piece: list[Term], left: bool) -> list[Term]:
-        return list(filter(is_matrix, piece[: piece.index(x)] if left else piece[piece.index(x) + 1 :]))
-
-    for left in (True, False):
-        if all(side(each, not left) == side(linear[0], not left) for each in linear):
-            scalars = [[y for y in each if y not in (x, b.IDENTITY) and not is_matrix(y)] for each in linear]
-            terms = [
-                b.mul(*own, *(side(each, left) or [b.IDENTITY])) for own, each in zip(scalars, linear, strict=True)
-            ]
-            if b.is_negative(constant) and b.is_negative(terms[-1]):
-                terms, constant = list(map(b.neg, terms[::-1])), b.neg(constant)
-            other = b.mul(*fixed) if (fixed := side(linear[0], not left)) else None
-            summed = None if terms == [b.IDENTITY] else b.add(*terms)
-            return (summed, other, constant) if left else (other, summed, constant)
-    return None
-
-
-def _by_inverses(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -> Rows | None:
-    if not (found := _collected(equation)) or found[2] == b.ZERO:
-        return None
-    (left, right, constant), x = found, equation.unknown
-    formula = b.mul(*([b.inverse(left)] if left else []), constant, *([b.inverse(right)] if right else []))
-    try:
-        if Calculator(sheet.scratch(), equation.values)(formula).shape != shape:
+    def route(count: int, finish: _Finish, sheet: Worksheet) -> General | None:
+        _write_forms(sheet, equation, simplifier, forms[:count])
+        try:
+            found = finish(sheet, simplifier, forms[count - 1], Calculator(sheet, equation.values, brief=True))
+        except (InputError, Undefined):  # an inverse that it needs does not exist
             return None
-    except (InputError, Undefined):
+        return found if found and (not found[0] or (len(found[0]), len(found[0][0])) == shape) else None
+
+    finishes = (_by_cancelling, _by_inverses, _by_reduction)
+    return cheapest(sheet, (partial(route, k + 1, finish) for k in range(len(forms)) for finish in finishes))
+
+
+def _write_forms(sheet: Worksheet, equation: _Equation, simplifier: Simplifier, forms: list[Isolated]) -> None:
+    lines = [relation(equation.sides[0], "=", equation.sides[1]), *map(simplifier.equation, forms)]
+    for form, (before, after) in zip(forms, pairwise(lines), strict=True):
+        if form.by is None:
+            if before != after:
+                sheet.step(say("equation.collect", unknown=equation.unknown), iff(before, after))
+            continue
+        base = form.by.base
+        size = sheet.term(value_of(simplifier.value(base).rows))
+        grounds = [chain(b.det(base), size).then("!=", 0)]
+        if any(b.call("adj", base) in walk(side) for side in before.terms):
+            factors = (base, b.call("adj", base))
+            product = Mul(factors if form.on_left else factors[::-1])
+            grounds.append(chain(product, Mul((b.det(base), b.IDENTITY)), b.mul(size, b.IDENTITY)))
+        words = TimesInvertible(form.by.term, "equation.times-left" if form.on_left else "equation.times-right")
+        sheet.step(say("equation.since", grounds=grounds, then=words), iff(before, after))
+
+
+def _by_cancelling(sheet: Worksheet, simplifier: Simplifier, form: Isolated, work: Calculator) -> General | None:
+    if not (quotient := simplifier.quotient(form)):
         return None
-    original = relation(equation.sides[0], "=", equation.sides[1])
-    collected = relation(b.mul(left or 1, x, right or 1), "=", constant)
-    if collected != original:
-        sheet.step(say("equation.collect", unknown=x), iff(original, collected))
+    x, result = simplifier.unknown, simplifier.term(quotient)
+    sheet.step("equation.factor", chain(simplifier.term(form.constant), simplifier.around(form, result)))
+    for factor in (simplifier.term(words) for words in (form.left, form.right) if words != UNIT):
+        found = determinant(sheet, simplifier.value(factor).rows, b.det(factor), short=True)
+        if not found.value:
+            return None
+        sheet.step(Invertible(factor), chain(*found.chain.terms[:2], found.chain.terms[-1]).then("!=", 0))
+    sheet.note("equation.cancel", iff(simplifier.equation(form), relation(x, "=", result)))
+    return _rows_of(work(result), len(simplifier.value(factor).rows)), []
+
+
+def _by_inverses(sheet: Worksheet, simplifier: Simplifier, form: Isolated, work: Calculator) -> General | None:
+    if not form.constant:
+        return None
+    left, right = ([b.inverse(simplifier.term(words))] * (words != UNIT) for words in (form.left, form.right))
+    (word, size), *others = form.constant.items()
+    middle = [simplifier.term(form.constant)] if others else [simplifier.term({word: ONE})] * bool(word)
+    formula = b.mul(1 if others else sheet.term(size), *([*left, *middle, *right] or [b.IDENTITY]))
     if left or right:
-        sheet.step(say("equation.isolate", unknown=x), iff(collected, relation(x, "=", formula)))
-    return Calculator(sheet, equation.values)(formula).rows
+        solved = iff(simplifier.equation(form), relation(simplifier.unknown, "=", formula))
+        sheet.step(say("equation.isolate", unknown=simplifier.unknown), solved)
+    return work(formula).rows, []
 
 
-def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -> tuple[Rows | None, list[Sym]]:
-    """The general solution and its free constants."""
+def _by_reduction(sheet: Worksheet, simplifier: Simplifier, form: Isolated, work: Calculator) -> General | None:
+    if (form.left == UNIT) == (form.right == UNIT):
+        return None
+    is_left = form.right == UNIT
+    matrix = work(simplifier.term(form.left if is_left else form.right))
+    if not form.constant or not matrix.shape:
+        return None
+    constant = work(simplifier.term(form.constant))
+    constant = Item(constant.term, _rows_of(constant, matrix.shape[0 if is_left else 1]))
+    return (from_left if is_left else from_right)(sheet, matrix, constant)
+
+
+def _rows_of(item: Item, order: int) -> Rows:
+    return item.rows if item.shape else arithmetic.scaled(item.rows[0][0], arithmetic.identity(order))
+
+
+def _by_entries(sheet: Worksheet, equation: _Equation, shape: tuple[int, int]) -> General:
     within("elimination", shape[0] * shape[1])
     letter = sheet.fresh("x", "z", "u").name
     names = [b.sym(letter, k + 1) for k in range(shape[0] * shape[1])]
@@ -148,9 +168,7 @@ def matrix_equation(sheet: Worksheet, posed: MatrixEquation) -> Work:
         equation.at(sheet, [[ONE * (i == j) for j in range(shape[1])] for i in range(shape[0])])
     except (Undecided, Undefined) as error:
         raise InputError("calc.no-value", why=error.message) from None
-    rows, weights = _by_inverses(sheet, equation, shape), list[Sym]()
-    if rows is None:
-        rows, weights = _by_entries(sheet, equation, shape)
+    rows, weights = _simplified_first(sheet, equation, shape) or _by_entries(sheet, equation, shape)
     sheet.answer(rows and Family(sheet.matrix(rows), tuple(weights)))
     if rows:
         sheet.check(None, chain(sides[0], sheet.matrix(equation.at(sheet, rows)[0]), sides[1]))

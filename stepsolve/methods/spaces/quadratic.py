@@ -8,7 +8,7 @@ from stepsolve.methods.arithmetic import Matrix
 from stepsolve.methods.parameters.case import Case, Split
 from stepsolve.methods.parameters.splitting import by_cases
 from stepsolve.methods.roots import either_root
-from stepsolve.methods.spaces.squares import quadratic_form, write_squares
+from stepsolve.methods.spaces.squares import has_no_square, quadratic_form, write_after_substituting, write_squares
 from stepsolve.methods.spectral.characteristic import write_eigenvalues
 from stepsolve.methods.spectral.diagonalize import (
     diagonal_matrix,
@@ -41,12 +41,15 @@ class Letters:
     D: Sym
     new: str
     last: str
+    middle: str  # of the variables that first give a form some squares, if it has none
 
 
 def quadratic(sheet: Worksheet, goal: QuadraticForm, rows: Matrix) -> Work:
     """``rows`` are those of the form's matrix. A change of variables that serves every case is worked only once."""
     a = goal.matrix.name if goal.matrix else sheet.claim("A")
-    letters = Letters(a, sheet.claim("C"), sheet.claim("D"), sheet.claim(*"yut").name, sheet.claim(*"zwv").name)
+    middle = sheet.claim(*"yut").name if has_no_square(rows) and not goal.orthogonal else ""
+    new, last = (sheet.claim(*own).name for own in (("zvs", "wrq") if middle else ("yut", "zwv")))
+    letters = Letters(a, sheet.claim("C"), sheet.claim("D"), new, last, middle)
     whole = wide_domain(sheet, rows)
     if not goal.matrix:
         as_product = Mul((b.matrix([goal.unknowns]), a, b.column(goal.unknowns)))
@@ -84,8 +87,12 @@ def _method(
         own, new = case.put(rows), numbered_names(letters.new, len(rows))
         if case.values:
             sheet.note("spectral.put-in", chain(goal.name, quadratic_form(sheet, own, goal.unknowns)))
-        change, weights = write_squares(sheet, goal.name, own, goal.unknowns, new, case)
-        return define(letters.C, b.inverse(sheet.fresh("B", "T")), sheet.matrix(change)), weights
+        if letters.middle:
+            middle = numbered_names(letters.middle, len(rows))
+            change, weights = write_after_substituting(sheet, goal.name, own, goal.unknowns, middle, new)
+        else:
+            change, weights = write_squares(sheet, goal.name, own, goal.unknowns, new, case)
+        return define(letters.C, sheet.matrix(change)), weights
 
     def by_numbers(sheet: Worksheet, case: Case) -> Change:
         spectrum = write_eigenvalues(sheet, letters.A, rows)

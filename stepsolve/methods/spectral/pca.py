@@ -76,7 +76,7 @@ def _write_covariance(sheet: Worksheet, data: Data, ddof: int) -> tuple[list[Sca
     return mean, centred, covariance
 
 
-def _write_correlation(sheet: Worksheet, covariance: Rows) -> tuple[list[Scalar], Rows]:
+def _write_correlation(sheet: Worksheet, name: Sym, covariance: Rows) -> tuple[list[Scalar], Rows]:
     scales = [sqrt(row[k]) for k, row in enumerate(covariance)]
     if not all(scales):
         raise InputError("pca.constant-column", column=scales.index(Fraction(0)) + 1)
@@ -86,9 +86,9 @@ def _write_correlation(sheet: Worksheet, covariance: Rows) -> tuple[list[Scalar]
         [b.sqrt(sheet.term(x)) if i == j else 0 for j, x in enumerate(row)] for i, row in enumerate(covariance)
     )
     sheet.step(
-        Correlation(COVARIANCE, d, Sym("R")),
+        Correlation(name, d, Sym("R")),
         Define(worked(d, roots, sheet.matrix(diagonal_matrix(scales)))),
-        define(Sym("R"), Mul((b.inverse(d), COVARIANCE, b.inverse(d))), sheet.matrix(rows)),
+        define(Sym("R"), Mul((b.inverse(d), name, b.inverse(d))), sheet.matrix(rows)),
     )
     return scales, rows
 
@@ -146,7 +146,7 @@ def of_covariance(sheet: Worksheet, goal: PrincipalAxes) -> Work:
     if any(sign(row[k]) < 0 for k, row in enumerate(rows)):
         raise InputError("pca.not-covariance")
     if goal.standardize:
-        matrix, rows = Sym("R"), _write_correlation(sheet, rows)[1]
+        matrix, rows = Sym("R"), _write_correlation(sheet, matrix, rows)[1]
     spectrum = write_eigenvalues(sheet, matrix, rows)
     if any(sign(root.value) < 0 for root in spectrum.roots):
         raise InputError("pca.not-covariance")
@@ -159,7 +159,7 @@ def of_covariance(sheet: Worksheet, goal: PrincipalAxes) -> Work:
 def pca(sheet: Worksheet, goal: PrincipalComponents, data: Data) -> Work:
     k, ddof, standardize, width = goal.k, goal.ddof, goal.standardize, len(data.rows[0])
     mean, centred, covariance = _write_covariance(sheet, data, ddof)
-    scales, rows = _write_correlation(sheet, covariance) if standardize else (None, covariance)
+    scales, rows = _write_correlation(sheet, COVARIANCE, covariance) if standardize else (None, covariance)
     matrix = Sym("R") if standardize else COVARIANCE
     spectrum = write_eigenvalues(sheet, matrix, rows)
     units = _write_components(sheet, spectrum, k)

@@ -1,13 +1,10 @@
 """Aⁿ and Aⁿv, by eigenvectors, or by the Jordan form when there are too few."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from math import factorial
 
-from stepsolve.exact.generators import symbol
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, divide, product, symbols
-from stepsolve.exact.scalars import power as raised
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, coefficients, divide, symbols
 from stepsolve.messages.errors import InputError, Undecided
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Matrix, Rows
@@ -19,60 +16,15 @@ from stepsolve.methods.spectral.characteristic import Spectrum, shifted, write_e
 from stepsolve.methods.spectral.eigen import defect_of
 from stepsolve.methods.spectral.eigenspaces import write_eigenspaces
 from stepsolve.methods.spectral.jordan import Block, rank_of, similarity, write_blocks
+from stepsolve.methods.spectral.modes import Exponent, Mode, summed, weight
+from stepsolve.methods.spectral.short_powers import by_structure
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
-from stepsolve.model.claims import Assume, System, chain, define, relation
+from stepsolve.model.claims import Assume, Chain, System, chain, define, relation
 from stepsolve.model.steps import Work, say
 from stepsolve.model.terms import Mul, Num, Pow, Sym, Term
 from stepsolve.questions.goal import Input
 from stepsolve.questions.spectral import Power, Raised
-
-Exponent = Num | Sym
-
-
-@dataclass(frozen=True, slots=True)
-class Mode:
-    """One part of the power: C(n, order)·λ^(n − order) times a constant matrix."""
-
-    value: Scalar
-    order: int
-    rows: Rows
-
-
-def _count(n: Exponent) -> Scalar:
-    return n.value if isinstance(n, Num) else symbol(n).value()
-
-
-def _choose(n: Exponent, order: int) -> Scalar:
-    return product(_count(n) - k for k in range(order)) / factorial(order)
-
-
-def _weight(sheet: Worksheet, n: Exponent, value: Scalar, order: int, times: Scalar = ONE) -> Term:
-    """times·C(n, order)·λ^(n − order). With a letter, the powers of 0 have died out and those of 1 are left out."""
-    size = times * _choose(n, order)
-    if isinstance(n, Num) and not value:
-        return sheet.term(size if n.value == order else ZERO)
-    if isinstance(n, Sym) and value not in (0, 1, -1) and size * value in (1, -1):  # 5ⁿ/5 is 5ⁿ⁻¹
-        size, order = size * value, order + 1
-    exponent = Num(n.value - order) if isinstance(n, Num) else b.sub(n, order)
-    power = b.ONE if value == 1 or exponent == b.ZERO else b.power(sheet.term(value), exponent)
-    return b.mul(sheet.factored(size), power) if value else b.ZERO
-
-
-def _total(sheet: Worksheet, n: Exponent, modes: Sequence[Mode]) -> Term:
-    """The sum of the modes, entry by entry."""
-    cells = [list(zip(*rows, strict=True)) for rows in zip(*(each.rows for each in modes), strict=True)]
-    if isinstance(n, Sym):
-        return b.matrix(
-            [b.add(*(_weight(sheet, n, m.value, m.order, x) for m, x in zip(modes, cell, strict=True))) for cell in row]
-            for row in cells
-        )
-    live = [(_choose(n, each.order), each) for each in modes]
-    weights = [
-        size and (raised(m.value, n.value - m.order) if m.value else ONE * (n.value == m.order)) for size, m in live
-    ]
-    weights = [size * weight for (size, _), weight in zip(live, weights, strict=True)]
-    return sheet.matrix([arithmetic.dot(weights, cell) for cell in row] for row in cells)
 
 
 def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, vector: Input | None) -> Term:
@@ -97,7 +49,7 @@ def _by_form(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Exponent, ve
         sheet.note("power.coordinates", chain(Mul(tuple(tail)), sheet.matrix(right)))
     inner = _block_powers(sheet, n, blocks)
     sheet.step("power.blocks" if defective else "power.entries", chain(Pow(form, n), inner))
-    result = _total(sheet, n, _modes(blocks, columns, right))
+    result = summed(sheet, n, _modes(blocks, columns, right))
     put_in = Mul((sheet.matrix(columns), inner, sheet.matrix(right)))
     sheet.step("power.multiply", chain(target, Mul((p, Pow(form, n), *tail)), put_in, result))
     return result
@@ -111,19 +63,23 @@ def _first_power(rows: Matrix) -> int:
     return count
 
 
-def _write_early_powers(sheet: Worksheet, name: Sym, rows: Matrix, when: System, count: int) -> None:
+def _early_powers(sheet: Worksheet, name: Sym, rows: Matrix, count: int) -> list[Chain]:
     now, lines = rows, []
     for k in range(2, count):
         lines.append(chain(b.power(name, k), sheet.matrix(now := arithmetic.product(now, rows))))
+    return lines
+
+
+def _write_early_powers(sheet: Worksheet, name: Sym, rows: Matrix, when: System, count: int) -> None:
     sheet.step(say("power.nilpotent", when=Assume(when)))
-    if lines:
+    if lines := _early_powers(sheet, name, rows, count):
         sheet.note("power.early", *lines)
 
 
 def _block_powers(sheet: Worksheet, n: Exponent, blocks: Sequence[Block]) -> Term:
     places = [(number, k, block.value) for number, block in enumerate(blocks) for k in range(len(block.vectors))]
     return b.matrix(
-        [_weight(sheet, n, value, j - i) if own == other and j >= i else 0 for other, j, _ in places]
+        [weight(sheet, n, value, j - i) if own == other and j >= i else 0 for other, j, _ in places]
         for own, i, value in places
     )
 
@@ -174,7 +130,7 @@ def _by_projectors(sheet: Worksheet, target: Term, spectrum: Spectrum, n: Sym, v
             while any(each for row in part for each in row):
                 factors = [b.power(nilpotent, height)] * bool(height)
                 terms.append(
-                    b.mul(_weight(sheet, n, root.value, height), *factors, name, *([vector.name] if vector else []))
+                    b.mul(weight(sheet, n, root.value, height), *factors, name, *([vector.name] if vector else []))
                 )
                 part, height = arithmetic.product(step, part), height + 1
             sheet.note(
@@ -194,7 +150,16 @@ def power(sheet: Worksheet, goal: Power) -> Work:
     name, target = given.name, goal.target
     first = _first_power(given.rows) if isinstance(n, Sym) else 1
     when = System((relation(n, ">=", first),))
-    if isinstance(n, Num) and (abs(n.value) < 3 or symbols(*given.entries) or not _has_rational_roots(sheet, given)):
+    is_high = isinstance(n, Sym) or n.value > 2 and all(isinstance(entry, Fraction) for entry in given.entries)
+    if is_high and (short := by_structure(sheet, goal)):
+        result = short
+    elif first > 1 and not any(map(any, _at_matrix([*[ZERO] * first, ONE], given.rows))):
+        sheet.step(
+            "power.early", *_early_powers(sheet, name, given.rows, first), chain(b.power(name, first), b.ZERO_MATRIX)
+        )
+        sheet.note(say("power.vanishes", when=Assume(when)))
+        result = sheet.matrix(arithmetic.scaled(ZERO, vector.rows if vector else given.rows))
+    elif isinstance(n, Num) and (abs(n.value) < 3 or symbols(*given.entries) or not _has_rational_roots(sheet, given)):
         sheet.step("power.directly")
         with sheet.continuing():
             calculator = Calculator(sheet, {name: given.rows, **({vector.name: vector.rows} if vector else {})})

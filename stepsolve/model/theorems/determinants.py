@@ -5,7 +5,9 @@ from typing import Literal
 
 from stepsolve.model.claims import Axis, Theorem
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Matrix, Term
+from stepsolve.model.terms import Matrix, Term, names_in
+
+Corner = Literal["upper-left", "upper-right", "lower-left", "lower-right"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,41 @@ class Triangular(Theorem):
 
 
 @dataclass(frozen=True)
+class Vandermonde(Theorem):
+    """The rows, or the columns, are the powers of the nodes from the zeroth on."""
+
+    matrix: Matrix
+    nodes: tuple[Term, ...]
+
+    def words(self) -> Message:
+        return say("det.vandermonde", nodes=self.nodes)
+
+
+@dataclass(frozen=True)
+class Arrowhead(Theorem):
+    """Every entry off the first row, the first column and the diagonal is zero."""
+
+    matrix: Matrix
+    wording: Literal["det.arrowhead", "det.move-arrowhead"]
+
+    def words(self) -> Message:
+        return say(self.wording)
+
+
+@dataclass(frozen=True)
+class ZeroBlock(Theorem):
+    """Cut after ``height`` rows into two square blocks and two others, the matrix has only zeros in this corner."""
+
+    matrix: Matrix
+    height: int
+    corner: Corner
+
+    def words(self) -> Message:
+        is_falling = self.corner in ("upper-right", "lower-left")
+        return say("det.blocks" if is_falling else "det.blocks-rising", corner=say(f"linear.{self.corner}"))
+
+
+@dataclass(frozen=True)
 class FactorsTaken(Theorem):
     """The two determinants differ in just these lines."""
 
@@ -61,7 +98,8 @@ class FactorsTaken(Theorem):
     lines: tuple[Line, ...]
 
     def words(self) -> Message:
-        return say("det.move-factor", lines=[line.words() for line in self.lines])
+        has_letters = bool(names_in(self.before))
+        return say("det.move-factor" if has_letters else "det.move-number", lines=[line.words() for line in self.lines])
 
 
 @dataclass(frozen=True)

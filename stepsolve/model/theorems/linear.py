@@ -31,6 +31,27 @@ class Invertible(Theorem):
 
 
 @dataclass(frozen=True)
+class TimesInvertible(Theorem):
+    """Both sides of an equation may be multiplied by the matrix, since it is invertible."""
+
+    factor: Term
+    wording: Literal["equation.times-left", "equation.times-right"]
+
+    def words(self) -> Message:
+        return say(self.wording, factor=self.factor)
+
+
+@dataclass(frozen=True)
+class DiagonalInverse(Theorem):
+    """The matrix is diagonal, with no zero on its diagonal."""
+
+    matrix: Term
+
+    def words(self) -> Message:
+        return say("inverse.diagonal", matrix=self.matrix)
+
+
+@dataclass(frozen=True)
 class Singular(Theorem):
     """A square matrix with determinant zero has no inverse, is not definite, and has a zero row in echelon form."""
 

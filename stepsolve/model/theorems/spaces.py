@@ -5,7 +5,9 @@ from typing import Literal
 
 from stepsolve.model.claims import Chain, System, Theorem
 from stepsolve.model.steps import Message, say
-from stepsolve.model.terms import Sym, Term
+from stepsolve.model.terms import Mul, Sym, Term
+
+Wording = Literal["squares.rename", "squares.rename-more", "squares.first", "squares.back", "squares.together"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +66,25 @@ class FormMatrix(Theorem):
 
 @dataclass(frozen=True)
 class NoSquare(Theorem):
-    """What is left of the form has no square of a variable, but has the product of these two."""
+    """The form has no square of a variable, but has the product of these two."""
 
     rest: Term
     names: tuple[Sym, Sym]
 
     def words(self) -> Message:
-        return say("squares.pair", names=self.names)
+        return say("squares.none", product=Mul(self.names))
+
+
+@dataclass(frozen=True)
+class Substitution(Theorem):
+    """The linear equations tie the ``new`` variables one to one to the form's own. They mean that from here on."""
+
+    lines: System
+    new: tuple[Sym, ...]
+    wording: Wording
+
+    def words(self) -> Message:
+        return say(self.wording)
 
 
 @dataclass(frozen=True)
