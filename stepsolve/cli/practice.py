@@ -36,6 +36,7 @@ from stepsolve.render.formats import FORMATS, render
 def command(
     context: click.Context, /, output: str | None, key: str | None, format: str | None, fragment: bool, **options: Any
 ) -> int:
+    from stepsolve.documents import practice
     from stepsolve.practice import exercises
 
     lang, seed = options.pop("lang") or context.obj, options.pop("seed")
@@ -52,12 +53,12 @@ def command(
         sheet = exercises.exercises(
             **{each: options.pop(each) for each in ("problem", "count", "size", "kind")}, seed=seed
         )
-        worked = exercises.key(sheet, seed, lang, **options)
+        worked = practice.key(sheet, seed, lang, **options)
         listed = json.dumps({"format_version": 1, "seed": seed, "exercises": list(map(asdict, sheet))}) + "\n"
         asked = (
             listed
             if sheet_to.format == "json"
-            else render(exercises.questions(worked), sheet_to.format, worked.style, fragment, sheet_to.width)
+            else render(practice.questions(worked), sheet_to.format, worked.style, fragment, sheet_to.width)
         )
         answered = worked.render(key_to.format, fragment, key_to.width) if key_to else None
     if not (key_to and key_to.path is sheet_to.path is None):

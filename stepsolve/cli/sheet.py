@@ -17,6 +17,8 @@ from stepsolve.render.formats import FORMATS
 @click.argument("file")
 @click.option("-o", "--output", metavar="FILE")
 @click.option("--format", type=click.Choice(list(FORMATS)), metavar="|".join(FORMATS))
+@click.option("--part", type=click.Choice(["questions", "answers", "key"]), default="key", metavar="PART")
+@click.option("--seed", type=int, metavar="S")
 @click.option("--fragment", is_flag=True)
 @click.option("--width", metavar="WIDTH")
 @common_options("lang", "detail", "digits", "identity", "time_limit")

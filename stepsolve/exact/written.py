@@ -18,6 +18,8 @@ from stepsolve.model.terms import Add, Const, Mul, Num, Term
 
 Names = Mapping[Generator, Term]
 _NONE: Names = {}
+_FIGURES, _MOST_ZEROS = 3, 24
+_LARGEST_RADICAND = 10**12  # that is factored
 
 
 def written(value: Scalar, names: Names = _NONE) -> Term:
@@ -36,8 +38,11 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
         if IMAGINARY in value.generators and len(top) > 1:
             powers = by_powers(value, IMAGINARY)
             return b.add(written(powers.get(0, Fraction(0)), names), _imaginary(powers[1], names))
-        if divisor == 1 or len(top) > 1 and any(isinstance(each, Symbol | Opaque) for each in value.generators):
+        is_spread = len(top) > 1 and any(isinstance(each, Symbol | Opaque) for each in value.generators)
+        if divisor == 1 or is_spread or any(_higher_roots(m, names)[1] for m in top):
             return b.add(*(_monomial(m, Fraction(top[m], divisor), names) for m in _in_order(top, names)))
+    if len(top) > 1 and len(under) > 1 and not below and (inverted := _by_reciprocal(value, names)):
+        return inverted
     above, bottom = _polynomial(top, names), _polynomial(under, names)
     negative = False
     if b.is_negative(bottom.terms[0] if isinstance(bottom, Add) else bottom):
@@ -46,6 +51,50 @@ def written(value: Scalar, names: Names = _NONE) -> Term:
         negative, above = not negative, _polynomial(_negated(top), names)
     result = b.frac(above, b.mul(bottom, *(_generator(each, names) for each, _ in below)))
     return b.neg(result) if negative else result
+
+
+def _by_reciprocal(value: Exact, names: Names) -> Term | None:
+    """1/(π + 4 + 3√3), which is longer with its root moved out of the denominator."""
+    has_both = all(any(isinstance(each, kind) for each in value.generators) for kind in (Surd, Opaque))
+    if not has_both or any(each.symbols or each is IMAGINARY for each in value.generators):
+        return None
+    reciprocal = 1 / value
+    if not isinstance(reciprocal, Exact) or list(reciprocal.bottom) != [()]:
+        return None
+    is_negative = all(c < 0 for c in reciprocal.top.values())
+    result = b.frac(
+        reciprocal.bottom[()], _polynomial(_negated(reciprocal.top) if is_negative else reciprocal.top, names)
+    )
+    return b.neg(result) if is_negative else result
+
+
+def _higher_roots(monomial: Monomial, names: Names) -> tuple[Fraction, list[Term], Monomial]:
+    """The product of the cube and higher roots of whole numbers, as a rational times roots; and the other factors."""
+    roots = {
+        each: (int(each.expr.base), Fraction(each.expr.exp.p, each.expr.exp.q) * e)
+        for each, e in monomial
+        if isinstance(each, Opaque) and each not in names and each.expr.is_Pow and each.expr.base.is_Integer
+        if each.expr.exp.is_Rational and 0 < each.expr.base < _LARGEST_RADICAND
+    }
+    if not roots:
+        return Fraction(1), [], monomial
+    from sympy import factorint
+
+    exponents: dict[int, Fraction] = {}
+    for base, exponent in roots.values():
+        for prime, count in factorint(base).items():
+            exponents[int(prime)] = exponents.get(prime, Fraction(0)) + count * exponent
+    outside, radicands = Fraction(1), dict[int, int]()
+    for prime, exponent in exponents.items():
+        whole, rest = divmod(exponent, 1)
+        outside *= Fraction(prime) ** whole
+        radicands[rest.denominator] = radicands.get(rest.denominator, 1) * prime**rest.numerator
+    factors = [
+        b.sqrt(own) if index == 2 else b.call("root", own, index)
+        for index, own in sorted(radicands.items())
+        if index > 1
+    ]
+    return outside, factors, tuple(pair for pair in monomial if pair[0] not in roots)
 
 
 def _negated(polynomial: Polynomial) -> Polynomial:
@@ -91,11 +140,13 @@ def _generator(generator: Generator, names: Names) -> Term:
 
 
 def _monomial(monomial: Monomial, coefficient: Fraction, names: Names) -> Term:
+    outside, roots, monomial = _higher_roots(monomial, names)
+    coefficient *= outside
     whole = {each: each.radicand for each, e in monomial if isinstance(each, Surd) and e > 0 and each.real}
     merged = {each: number for each, number in whole.items() if isinstance(number, Fraction) and each not in names}
     rest = sorted((pair for pair in monomial if pair[0] not in merged), key=lambda pair: reading_order(pair[0]))
     factors = [b.sqrt(prod(merged.values(), start=Fraction(1)))] if merged else []
-    factors += [_raised(each, e, names) for each, e in rest if e > 0]
+    factors += [*roots, *(_raised(each, e, names) for each, e in rest if e > 0)]
     match factors:
         case [*front, t.Call("sin" | "cos") as wave, Const("i") as unit]:
             factors = [*front, unit, wave]
@@ -140,6 +191,23 @@ def decimal(value: Scalar, places: int) -> Term:
         return Num(re, places)
     imaginary = Mul((Num(im, places), Const("i")))
     return Add((Num(re, places), imaginary)) if re else imaginary
+
+
+def figures(value: Scalar, places: int) -> Term:
+    """As ``decimal``, with more places where a small value would keep fewer than three figures."""
+    least, most = 10 ** (min(places, _FIGURES) - 1), places + _MOST_ZEROS
+
+    def is_short(count: int) -> bool:
+        return all(abs(part) * 10**count < least for part in rounded(value, count))
+
+    if is_short(places) and not is_short(most):
+        places = next(count for count in range(places, most + 1) if not is_short(count))
+    return decimal(value, places)
+
+
+def places_to_write(value: Fraction, most: int = _MOST_ZEROS) -> int | None:
+    """How many places its decimal has, if it ends."""
+    return next((count for count in range(most + 1) if 10**count % value.denominator == 0), None)
 
 
 def content(value: Scalar) -> Fraction:

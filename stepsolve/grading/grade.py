@@ -10,25 +10,28 @@ from typing import Any
 from stepsolve.exact.generators import Symbol
 from stepsolve.exact.numbers import symbols
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.grading import optima, patterns, projections, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading import optima, patterns, projections, regression, spaces, spectral  # noqa: F401 (importing them fills JUDGES)
+from stepsolve.grading.cases import Case, are_exhaustive, cases_in, formula_of, meetings, specialised
 from stepsolve.grading.formulas import agree_where_defined
 from stepsolve.grading.marking import JUDGES, Paper, Wrong, as_near, need
+from stepsolve.grading.names import named_values, under_keys
 from stepsolve.grading.near import Entry, Near
 from stepsolve.grading.rounding import are_contradictory
 from stepsolve.grading.written import Reader
 from stepsolve.kernel.core.verify import verify
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError, NoAnswer
-from stepsolve.model.results import Result
+from stepsolve.model.results import Checked, Condition, Result
 from stepsolve.model.steps import Formula, Message, say
 from stepsolve.model.theorems.likelihood import Trend
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
 from stepsolve.questions.likelihood import Estimate
 from stepsolve.questions.patterns import PatternDeterminant
-from stepsolve.syntax.tokens import narrow
+from stepsolve.syntax.latex import latex
 
 Test = Callable[[Paper], None]
+Verdict = tuple[tuple[str, ...], Message | None]  # names, and why they are not right
 
 _TRUTH = dict.fromkeys(("true", "yes", "是"), True) | dict.fromkeys(("false", "no", "否"), False)
 _WORDS = (
@@ -67,34 +70,62 @@ class Grade:
 
 
 def grade(problem: str, *inputs: Any, answer: Mapping[str, Any] | Iterable[str], **options: Any) -> Grade:
-    """Judge ``answer``, a dict of names to values or a list of "NAME=VALUE", to the named problem."""
+    """Judge ``answer``, a dict of names to values or a list of texts such as "NAME=VALUE", to the named problem."""
     with guarded(options) as common:
         if problem == "find" and answer:
             from stepsolve.grading.facts import objection_to
 
             names, why = objection_to(answer, inputs, options | common)
             return Grade((Mark(names, why is None, words(why or say("grade.right"), common["lang"])),))
-        theirs = dict(answer) if isinstance(answer, Mapping) else _pairs(answer)
         posed = find_problem(problem).work(*inputs, **options | common)
         checked = verify(problem, posed)
-        if "cases" in checked.answer:
-            raise InputError("grade.cases")
         if not checked.decided:
             raise NoAnswer("grade.undecided")
-        paper = Paper(posed.goal, posed.answer, checked.answer, theirs, Reader(posed.goal))
-        found = [(names, _objection(paper, judge)) for names, judge in _plan(problem, paper)]
+        paper = Paper(posed.goal, posed.answer, checked.answer, {}, Reader(posed.goal))
+        if isinstance(answer, Mapping):
+            found = _marks(paper, checked, list(answer.items()))
+        elif cases := cases_in(texts := [answer] if isinstance(answer, str) else list(answer), paper.reader.letters):
+            found = _marks_by_cases(paper, checked, cases)
+        else:
+            found = _marks(paper, checked, named_values(texts, problem))
     return Grade(
         tuple(Mark(names, why is None, words(why or say("grade.right"), common["lang"])) for names, why in found)
     )
 
 
-def _pairs(texts: Iterable[str]) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for text in [texts] if isinstance(texts, str) else texts:
-        name, sign, value = (each.strip() for each in narrow(text).partition("="))
-        if not (name and sign and value) or name in found:
-            raise InputError("grade.form", text=text[:60])
-        found[name] = value
+def _marks(paper: Paper, checked: Checked, pairs: list[tuple[str, Any]]) -> list[Verdict]:
+    """Under the names that the user wrote."""
+    if "cases" in paper.ours:
+        raise InputError("grade.cases")
+    judged = (name for judge in JUDGES.get(checked.problem, ()) for name in judge.names_on(paper))
+    matrix = getattr(paper.goal, "matrix", None)
+    keys = {key: key for key in (*paper.ours, *_plain(paper.ours), *judged)}
+    keys |= {other.key: name.key for other, name in paper.reader.aliases.items()}
+    answers = under_keys(pairs, checked, keys, matrix.name.key if matrix else "A")
+    paper = replace(paper, theirs=answers.values, numbered=answers.numbered)
+    return [
+        (tuple(name for key in keys for name in answers.typed[key]), _objection(paper, judge))
+        for keys, judge in _plan(checked.problem, paper)
+    ]
+
+
+def _marks_by_cases(paper: Paper, checked: Checked, cases: list[Case]) -> list[Verdict]:
+    listed = paper.ours.get("cases") or [{"when": Condition(((),)), "answer": paper.ours}]
+    shared = {key: own for key, own in paper.ours.items() if key != "cases"}
+    ours = [(formula_of(own["when"]), {**shared, **own["answer"]}) for own in listed]
+    found: list[Verdict] = []
+    for case in cases:
+        pairs, objections = named_values(case.answers, checked.problem), []
+        for holds, answer in ours:
+            for pins, conditions in meetings(case.holds, holds):
+                goal, reader = specialised(paper.goal, pins), Reader(paper.goal, pins)
+                there = Paper(goal, paper.found, specialised(answer, pins), {}, reader, assumed=tuple(conditions))
+                place = [f"{latex(name)}={latex(value)}" for name, value in pins.items()]
+                whys = filter(None, (why for _, why in _marks(there, checked, list(pairs))))
+                objections += [say("grade.where", place=place, why=why) if place else why for why in whys]
+        found.append(((case.when,), next(iter(objections), None)))
+    if not are_exhaustive(cases, [holds for holds, _ in ours]):
+        found.append((("cases",), say("grade.cases-left")))
     return found
 
 
@@ -107,7 +138,7 @@ def _plan(problem: str, paper: Paper) -> list[tuple[tuple[str, ...], Test]]:
     denied = [name for name in words_only if str(paper.theirs[name]).strip().lower() in _NOTHING]
     plan: list[tuple[tuple[str, ...], Test]] = []
     for judge in JUDGES.get(problem, ()):
-        special += (names := [*judge.names, *(paper.ours["variables"] if judge.variables else ())])
+        special += (names := judge.names_on(paper))
         if given := tuple(each for each in names if each in paper.theirs and each not in denied):
             plan.append((given, judge.test))
     plan += [((name,), partial(_need_absent, name=name)) for name in denied]

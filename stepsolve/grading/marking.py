@@ -11,7 +11,11 @@ from stepsolve.grading.near import Entry, Near
 from stepsolve.grading.rounding import Condition, conditions_for
 from stepsolve.grading.written import Reader
 from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.core.citing import Place
+from stepsolve.kernel.core.claims import relations
+from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.messages.errors import InputError, StepsolveError
+from stepsolve.model.claims import Chain, System
 from stepsolve.model.results import Result
 from stepsolve.model.steps import say
 
@@ -39,6 +43,13 @@ class Paper:
     rounding: bool = False
     in_columns: bool = False
     conditions: list[Condition] = field(default_factory=list)
+    numbered: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # the keys given as λ₁, λ₂, …
+    assumed: tuple[Chain, ...] = ()  # of the parameters, in the case that is being marked
+
+    @property
+    def place(self) -> Place:
+        """Where the problem's entries are defined, and the case holds."""
+        return Place(self.goal, Scope(assumptions=tuple(relations(System((*self.goal.domain(), *self.assumed))))))
 
     @property
     def matrix(self) -> Near:
@@ -129,14 +140,24 @@ class Judge:
     names: tuple[str, ...]
     variables: bool
     test: Callable[[Paper], None]
+    more: Callable[[Paper], Iterable[str]] | None = None  # names that depend on the problem
+
+    def names_on(self, paper: Paper) -> list[str]:
+        return [
+            *self.names,
+            *(paper.ours["variables"] if self.variables else ()),
+            *(self.more(paper) if self.more else ()),
+        ]
 
 
 JUDGES: dict[str, list[Judge]] = {}
 
 
-def judges(problem: str, *names: str, variables: bool = False) -> Callable[[Callable[[Paper], None]], Judge]:
+def judges(
+    problem: str, *names: str, variables: bool = False, more: Callable[[Paper], Iterable[str]] | None = None
+) -> Callable[[Callable[[Paper], None]], Judge]:
     def register(test: Callable[[Paper], None]) -> Judge:
-        JUDGES.setdefault(problem, []).append(judge := Judge(names, variables, test))
+        JUDGES.setdefault(problem, []).append(judge := Judge(names, variables, test, more))
         return judge
 
     return register

@@ -8,20 +8,23 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from stepsolve.exact.decide import approximate
+from stepsolve.exact.decide import approximate, sign
 from stepsolve.exact.domains import has_kink
 from stepsolve.exact.factoring import factorise
 from stepsolve.exact.numbers import ONE, Scalar, numerator
 from stepsolve.exact.polynomials import gradient, is_rational_polynomial
 from stepsolve.exact.scalars import scalar_of
-from stepsolve.grading.marking import Paper, judges, need
+from stepsolve.exact.written import written
+from stepsolve.grading.marking import Paper, as_near, judges, need
 from stepsolve.grading.near import Entry, Near
 from stepsolve.grading.rounding import combined
 from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
+from stepsolve.kernel.algebra.signs import ALLOWED
 from stepsolve.kernel.certificates.conditions import as_gap
 from stepsolve.kernel.certificates.minimum import Minimum
-from stepsolve.messages.errors import Undefined
+from stepsolve.messages.errors import InputError, Undefined
+from stepsolve.model.terms import substitute
 
 _MOST_CORNERS = _MOST_MINORS = 64
 # The names under which points of a kind (or, for None, of any kind) are given, and those for the extreme values.
@@ -36,7 +39,21 @@ _NO_POINT = ("none", "null", "无", "不存在", "[]")
 _BETWEEN_POINTS = re.compile(r"(?<=\))\s*(?:[,;、]|and|和)?\s*(?=\()")
 
 
-@judges("kkt", "points", "multipliers", variables=True)
+def _multiplier_names(paper: Paper) -> list[str]:
+    return [name.key for name in getattr(paper.found, "multipliers", ())]
+
+
+def _their_multipliers(paper: Paper, count: int) -> Near:
+    """As a list, or by name. One that is left out is taken from our answer."""
+    if paper.theirs.keys().isdisjoint(names := _multiplier_names(paper)):
+        return paper.their("multipliers", (count, 1))
+    if len(paper.ours["points"]) > 1 and not paper.theirs.keys() >= set(names):
+        raise InputError("grade.whole-point", names=names)
+    ours = zip(names, as_near(paper.ours["multipliers"][0]), strict=True)
+    return Near.column(next(iter(paper.scalar(name))) if name in paper.theirs else own for name, own in ours)
+
+
+@judges("kkt", "points", "multipliers", variables=True, more=_multiplier_names)
 def kkt(paper: Paper) -> None:
     need(paper.ours["status"] == "optimal", "grade.does-not-exist", name="points")
     problem, names = Minimum(paper.goal.program), paper.ours["variables"]
@@ -46,9 +63,9 @@ def kkt(paper: Paper) -> None:
         if not any(map(point.matches, ours)):
             need(not paper.ours["unique"], "grade.not-optimal", number=number)
             _need_optimal(paper, problem, point, problem.at(problem.f, list(ours[0].value)), number)
-    if "multipliers" in paper.theirs:
+    if not paper.theirs.keys().isdisjoint(["multipliers", *_multiplier_names(paper)]):
         need(any(paper.ours["multipliers"]), "grade.does-not-exist", name="multipliers")
-        weights = paper.their("multipliers", (len(problem.gs), 1))
+        weights = _their_multipliers(paper, len(problem.gs))
         regular = [own for own, found in zip(ours, paper.ours["multipliers"], strict=True) if found]
         places = [list(own.value) for own in [own for own in regular if any(map(own.matches, points))] or regular]
         gaps = min((_kkt_gaps(problem, place, weights) for place in places), key=lambda gaps: bool(gaps.stray()))
@@ -56,6 +73,21 @@ def kkt(paper: Paper) -> None:
         for weight, is_equation in zip(-weights, problem.equal, strict=True):
             if not is_equation:
                 paper.need_not_positive(weight, "grade.multipliers")
+
+
+@judges("dual", "multipliers")
+def dual_optimum(paper: Paper) -> None:
+    """Any feasible multipliers at which the dual function has the dual value."""
+    ours = paper.our("multipliers")
+    if (theirs := paper.their("multipliers", ours.shape)).matches(ours):
+        return
+    if not (function := paper.found.function) or not theirs.is_exact:
+        raise InputError("grade.other-multipliers")
+    at = dict(zip(paper.found.name.args, map(written, theirs.value), strict=True))
+    gaps = [(scalar_of(substitute(term, at)), link) for term, link in map(as_gap, function.domain)]
+    need(all(sign(gap) in ALLOWED[link] for gap, link in gaps), "grade.not-optimal", number=1)
+    value = Near.column([scalar_of(substitute(function.formula, at))])
+    need(value.matches(paper.our("dual_value")), "grade.not-optimal", number=1)
 
 
 def _their_points(paper: Paper, names: list[str]) -> list[Near]:

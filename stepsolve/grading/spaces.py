@@ -1,15 +1,22 @@
 """Solutions, bases, and the factors that elimination gives. None is unique, so each is judged by its properties."""
 
+import re
+from dataclasses import replace
+
 from stepsolve.exact.calculus import derivative, substitute
+from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, ZERO, Generator, symbols
 from stepsolve.grading.marking import Paper, as_near, judges, need
-from stepsolve.grading.near import Entry, Near
+from stepsolve.grading.names import spelled
+from stepsolve.grading.near import Near
 from stepsolve.kernel.algebra import matrices
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.core.citing import Place
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.theorems.linear import posed_system
 from stepsolve.messages.errors import InputError
+from stepsolve.model.build import sym
+from stepsolve.model.terms import Sym
 
 
 def _need_basis(paper: Paper, vectors: Near, of_null_space: Mat, count: int, key: str) -> None:
@@ -20,15 +27,31 @@ def _need_basis(paper: Paper, vectors: Near, of_null_space: Mat, count: int, key
     need(vectors.shape[1] == count, "grade.count", found=vectors.shape[1], wanted=count)
 
 
-@judges("solve", "particular", variables=True)
-def particular(paper: Paper) -> None:
-    ours = paper.our("particular")
-    theirs = paper.either("particular", ours.shape) or paper.point()
-    if paper.ours["basis"]:
+@judges("solve", "particular", "general", variables=True)
+def solution(paper: Paper) -> None:
+    """Values with constants of their own are a general solution, and any others a particular one."""
+    ours, parameters = paper.our("particular"), frozenset(symbol(Sym.from_key(key)) for key in paper.reader.letters)
+    for name in [own for own in ("particular", "general") if own in paper.theirs] or [""]:
+        theirs = paper.reader.combination(name, paper.theirs[name], paper.rounding) if name else _point(paper)
+        sizes = {"found": theirs.value.size_text, "wanted": ours.value.size_text}
+        need(theirs.shape == ours.shape, "grade.shape", name=name or "x", **sizes)
+        if not paper.ours["basis"]:
+            paper.need_equal(theirs, ours, name.replace("general", "x") or "particular")
+            continue
         matrix, right = map(Near.exact, posed_system(paper.goal, Place(paper.goal, Scope())))
         paper.need_equal(matrix @ theirs, right, "Ax", "b")
-    else:
-        paper.need_equal(theirs, ours, "particular")
+        unknowns = frozenset(map(symbol, paper.goal.unknowns))
+        if name == "general" or name != "particular" and symbols(*theirs.value) - (parameters - unknowns):
+            weights = Mat.of([symbol(sym("weight", k)).value()] for k in range(len(paper.ours["basis"])))
+            family = ours.value + Mat.beside(as_near(own).value for own in paper.ours["basis"]) @ weights
+            need(is_same_family(theirs.value, family, parameters - unknowns), "grade.family")
+
+
+def _point(paper: Paper) -> Near:
+    """An unknown that the others are given in is free, and need not be given itself."""
+    given = [entry.value for name in paper.ours["variables"] if name in paper.theirs for entry in paper.scalar(name)]
+    free = {name.spelling: name.key for name in paper.goal.unknowns if symbol(name) in symbols(*given)}
+    return replace(paper, theirs={**free, **paper.theirs}).point()
 
 
 @judges("solve", "basis")
@@ -57,20 +80,68 @@ def need_same_family(theirs: Near, ours: Near) -> None:
     need(is_same_family(theirs.value, ours.value), "grade.family")
 
 
-@judges("span", "basis", "coefficients")
+def _vector_names(paper: Paper) -> list[str]:
+    return [vector.name.key for vector in filter(None, (*paper.goal.vectors, paper.goal.target))]
+
+
+def _chosen(paper: Paper, vectors: Near) -> list[int]:
+    """The places of the user's maximal independent set among the given vectors; ours, if none is given."""
+    columns = [vectors.columns([k]) for k in range(vectors.shape[1])]
+    if "indices" in paper.theirs:
+        source = paper.theirs["indices"]
+        listed = re.split(r"[\s,;、]+", source.strip("{}()[] ")) if isinstance(source, str) else map(str, source)
+        names = {spelled(own.name.key): k for k, own in enumerate(paper.goal.vectors)}
+        names |= {f"{letter}{k + 1}": k for letter in ("", "a", "α", "v") for k in range(len(columns))} | names
+        typed = list(map(spelled, listed))
+        if strangers := [own for own in typed if own not in names]:
+            raise InputError("grade.no-such-vector", name=strangers[0][:20])
+        return [names[own] for own in typed]
+    if "basis" not in paper.theirs:
+        return [k - 1 for k in paper.ours["indices"]]
+    places = []
+    for number, vector in enumerate(map(Near.column, paper.vectors("basis", vectors.shape[0]).T.rows), 1):
+        need(
+            matching := [k for k, column in enumerate(columns) if vector.matches(column)],
+            "grade.not-given",
+            number=number,
+        )
+        places.append(matching[0])
+    return places
+
+
+def _mentions_itself(paper: Paper, name: Sym, text: str) -> bool:
+    names = [name, *(other for other, own in paper.reader.aliases.items() if own == name)]
+    return any(re.search(rf"{spelled(own.key)}(?!\d)", spelled(text)) for own in names)
+
+
+@judges("span", "indices", "basis", "coefficients", more=_vector_names)
 def span(paper: Paper) -> None:
-    together, rank = Mat.of(vector.entries for vector in paper.goal.vectors).T, paper.ours["rank"]
-    height, width = together.shape
-    basis = Near.exact(Mat.beside(as_near(each).value for each in paper.ours["basis"]) if rank else together)
-    if "basis" in paper.theirs:
-        basis, (form, _) = paper.vectors("basis", height), matrices.reduce(Mat.beside((together, Mat.identity(height))))
-        annihilator = form.part(range(rank, height), range(width, width + height))
-        _need_basis(paper, basis, annihilator, rank, "grade.not-in-span")
+    together, rank = Near.exact(Mat.of(vector.entries for vector in paper.goal.vectors).T), paper.ours["rank"]
+    basis = together.columns(places) if (places := _chosen(paper, together)) else together
+    if name := next((own for own in ("indices", "basis") if own in paper.theirs), None):
+        need(basis.has_independent_columns, "grade.dependent", name=name)
+        need(len(places) == rank, "grade.count", found=len(places), wanted=rank)
+    if {"indices", "basis"} <= paper.theirs.keys():
+        paper.need_equal(paper.vectors("basis", together.shape[0]), basis, "basis", "indices")
     if "coefficients" in paper.theirs:
         need(paper.ours["coefficients"] is not None, "grade.does-not-exist", name="coefficients")
-        weights = paper.their("coefficients", (rank, 1), (width, 1))
-        vectors = basis if weights.shape[0] == rank else Near.exact(together)
+        weights = paper.their("coefficients", (rank, 1), (together.shape[1], 1))
+        vectors = basis if weights.shape[0] == rank else together
         paper.need_equal(vectors @ weights, Near.column(paper.goal.target.entries), "Σcv", "target")
+    for vector in filter(None, (*paper.goal.vectors, paper.goal.target)):
+        if text := paper.theirs.get(name := vector.name.key):
+            if (
+                not isinstance(text, str)
+                or _mentions_itself(paper, vector.name, text)
+                or not re.search(r"[^\W\d_]|^0$", text)
+            ):
+                raise InputError("grade.combination", name=name)
+            theirs = (
+                paper.reader.combination(name, text, False)
+                if text != "0"
+                else Near.column(ZERO for _ in vector.entries)
+            )
+            paper.need_equal(theirs, Near.column(vector.entries), name)
 
 
 @judges("qr", "Q", "R")
@@ -108,17 +179,3 @@ def lu(paper: Paper) -> None:
     product = lower @ upper
     is_unexchanged = "P" not in paper.theirs and product.matches(paper.matrix)
     paper.need_equal(product, paper.matrix if is_unexchanged else p @ paper.matrix, "LU", "PA")
-
-
-@judges("ols", "coefficients")
-def least_squares(paper: Paper) -> None:
-    """With collinear data, any coefficients that give the same fitted values are right."""
-    ours, model, at = paper.our("coefficients"), paper.goal.model, Place(paper.goal, Scope())
-    theirs = paper.their("coefficients", ours.shape)
-    if paper.ours["unique"]:
-        paper.need_equal(theirs, ours, "coefficients")
-        return
-    features = map(at.matrix, paper.goal.features)
-    columns = [[Entry(x**k) for x in feature] for feature in features for k in range(1, model.degree + 1)]
-    design = Near.of([[Entry(ONE)] * paper.goal.count] * model.intercept + columns).T
-    paper.need_equal(design @ theirs, design @ ours, "Xw")

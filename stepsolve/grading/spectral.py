@@ -2,18 +2,20 @@
 
 import itertools
 
+from stepsolve.exact.calculus import derivative
 from stepsolve.exact.decide import approximate
-from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols
+from stepsolve.exact.generators import Symbol, symbol
+from stepsolve.exact.numbers import ONE, ZERO, Scalar, symbols, total
 from stepsolve.grading.marking import Paper, Wrong, judges, need
 from stepsolve.grading.near import Entry, Near
 from stepsolve.kernel.algebra import matrices, values
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.core.citing import Place
-from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.kernel.theorems.spectral import has_rank_at_least
 from stepsolve.messages.errors import InputError, Undecided
-from stepsolve.model.claims import System
+from stepsolve.model.records import terms_in
+from stepsolve.model.terms import names_in
 
 
 def _spectrum(matrix: Near) -> list[Scalar]:
@@ -29,15 +31,10 @@ def _eigenvalues(paper: Paper, matrix: Near) -> list[Scalar]:
     return [space["value"].rows[0][0] for space in paper.ours["eigenspaces"] for _ in range(space["multiplicity"])]
 
 
-def _place(paper: Paper) -> Place:
-    """Where the problem's entries are defined."""
-    return Place(paper.goal, Scope(assumptions=tuple(relations(System(tuple(paper.goal.domain()))))))
-
-
 def _need_for_all_values(paper: Paper, vectors: Near, name: str) -> None:
     """Columns with parameters in them must have values, and be independent, whatever the parameters are."""
     if symbols(*(columns := vectors.value)):
-        at = _place(paper)
+        at = paper.place
         is_sound = all(map(at.known.is_defined, columns)) and has_rank_at_least(columns, columns.shape[1], at)
         need(is_sound, "grade.special-values", name=name)
 
@@ -99,6 +96,9 @@ def eigen(paper: Paper) -> None:
             for number, column in enumerate(map(Near.column, vectors.T.rows), 1)
         ]
         _need_independent(vectors, owners, "basis")
+        if len(set(truth)) == size and paper.numbered.get("values", ()) == paper.numbered.get("basis"):
+            for number, (own, fitting) in enumerate(zip(named, owners, strict=True), 1):
+                need(own in fitting, "grade.not-an-eigenvector", name="basis", number=number)
         _need_for_all_values(paper, vectors, "basis")
         spaces = (space for space in paper.ours["eigenspaces"] if space["value"].rows[0][0] in named)
         count = sum(len(space["basis"]) for space in spaces)
@@ -182,15 +182,36 @@ def svd(paper: Paper) -> None:
 def _sign(paper: Paper, weight: Scalar) -> float:
     """A coefficient with parameters must have one sign, since the inertia does not depend on them."""
     try:
-        return _place(paper).known.sign_of(weight) if symbols(weight) else approximate(weight).real
+        return paper.place.known.sign_of(weight) if symbols(weight) else approximate(weight).real
     except Undecided:
         raise Wrong("grade.inertia") from None
 
 
-@judges("quadratic", "C", "D")
+def _diagonal_of_form(paper: Paper, size: int) -> Near:
+    """Of a sum of squares. The variables are numbered, or else are taken in the order of the alphabet."""
+    form = next(iter(paper.scalar("form").value))
+    own = {symbol(name) for name in names_in(*terms_in(paper.goal)) if name not in paper.goal.unknowns}
+    variables = sorted(
+        (each for each in symbols(form) - own if isinstance(each, Symbol)), key=lambda each: each.name.order
+    )
+    weights = {each: derivative(derivative(form, each), each) / 2 for each in variables}
+    is_diagonal = not form - total(weight * each.value() ** 2 for each, weight in weights.items())
+    need(is_diagonal and len(variables) <= size and symbols(*weights.values()) <= own, "grade.not-squares")
+    numbers = [each.name.key.partition("_")[2] for each in variables]
+    are_numbered = set(numbers) <= {str(k + 1) for k in range(size)} and len(set(numbers)) == len(numbers)
+    places = dict(
+        zip((int(number) - 1 for number in numbers) if are_numbered else range(size), weights.values(), strict=False)
+    )
+    return Near.exact(Mat.of_diagonal([places.get(k, ZERO) for k in range(size)]))
+
+
+@judges("quadratic", "C", "D", "form")
 def quadratic(paper: Paper) -> None:
     matrix = paper.our("A")
     c, d = paper.either("C", matrix.shape), paper.diagonal("D", matrix.shape[0])
+    if "form" in paper.theirs:
+        squares = _diagonal_of_form(paper, matrix.shape[0])
+        paper.need_equal(d := d or squares, squares, "D", "f")
     form = d or c.T @ matrix @ c if c else d
     assert form
     paper.need_zero_where(form, "D" if d else "CᵀAC", "grade.not-diagonal")
@@ -203,7 +224,7 @@ def quadratic(paper: Paper) -> None:
     need(inertia == (paper.ours["positive"], paper.ours["negative"]), "grade.inertia")
     if paper.goal.orthogonal and c:
         paper.need_orthonormal(c, "C")
-    elif paper.goal.orthogonal:
+    elif paper.goal.orthogonal and not ("form" in paper.theirs and set(form.value) <= {-ONE, ZERO, ONE}):  # normal
         _named_values(paper, form.diagonal, paper.our("D").value.diagonal, "D")
 
 

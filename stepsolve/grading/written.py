@@ -1,6 +1,7 @@
 """A user's answer as it was written: its value in the problem's own letters, and which of its numbers are rounded."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +14,7 @@ from stepsolve.grading.rounding import Blur
 from stepsolve.inputs.entries import entry_term, is_sympy, read_letters
 from stepsolve.inputs.files import file_named
 from stepsolve.inputs.matrices import cells_of, read_matrix
+from stepsolve.inputs.typed import plain_characters
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import Multiple, Value, as_matrix
 from stepsolve.kernel.evaluation.evaluator import Evaluator
@@ -20,10 +22,12 @@ from stepsolve.kernel.evaluation.scope import Scope
 from stepsolve.limits import LIMITS, within
 from stepsolve.messages.errors import InputError, Undecided, Undefined
 from stepsolve.model import terms as t
+from stepsolve.model.build import sym
 from stepsolve.model.claims import Define
 from stepsolve.model.records import parts_of, terms_in
 from stepsolve.questions.goal import Goal, Input
 from stepsolve.questions.pieces import PiecewiseEstimation
+from stepsolve.questions.systems import Span
 from stepsolve.syntax.latex import latex
 from stepsolve.syntax.tokens import ReadError, narrow
 
@@ -34,8 +38,32 @@ _DECIMAL = r"(?:\d+\.?(\d*)|\.(\d+))(?:e([-+]?\d{1,4}))?"
 _PLAIN_NUMBER = re.compile(rf"\(?[-+−]?{_DECIMAL}(?:[-+−]{_DECIMAL})?(?:\*?(?:[ij]|\\mathrm\{{i\}}))?\)?")
 
 
+_VECTOR = re.compile(
+    r"""(?: (?:\\left)? \( (?:[^(),;]|\([^(),;]*\))* [,;] (?:[^()]|\([^()]*\))* \)  # (1, -2, sqrt(2))
+          | \[ [^\[\]]* [,;\ ] [^\[\]]* \]
+          | \\begin\{[bp]matrix\} (?:(?!\\end).)* \\end\{[bp]matrix\}
+    ) (?:\^\{?(?:T|\\top)\}?|ᵀ|')?""",
+    re.X,
+)
+_ANY_CONSTANTS = re.compile(
+    r"\s*[,(]\s*(?:其中|where|for any|for all)?\s*(?:[a-z]_?\d?\s*,?\s*)+(?:∈|\\in\b|为任意|是任意|arbitrary).*"
+)
+
+
+def _other_names(goal: Span) -> dict[t.Sym, t.Sym]:
+    """The vectors are α and β in Chinese, and v and b in English. Either serves, unless it means something else."""
+    names = [(sym(letter, k), own.name) for k, own in enumerate(goal.vectors, 1) for letter in "αv"]
+    names += [(sym(letter), goal.target.name) for letter in "βb"] if goal.target else []
+    return {other: name for other, name in names if other not in t.names_in(*terms_in(goal))}
+
+
+def _as_column(vector: Near) -> Near:
+    return vector.T if vector.shape[0] == 1 else vector
+
+
 class Reader:
-    def __init__(self, goal: Goal[Any]) -> None:
+    def __init__(self, goal: Goal[Any], pins: Mapping[t.Term, t.Term] | None = None) -> None:
+        """``pins`` are the values that parameters have in the case that is being marked."""
         parts = [part for term in terms_in(goal) if not isinstance(term, t.Table) for part in t.walk(term)]
         self.letters = frozenset(part.key for part in parts if isinstance(part, t.Sym))
         constants = (part for part in parts if isinstance(part, t.Const) and part.name in {"e", "i"} - self.letters)
@@ -44,6 +72,8 @@ class Reader:
             self.constants[t.Sym("e")] = t.Const("e")
         if isinstance(goal, PiecewiseEstimation) and not goal.sample:
             self.constants[goal.count] = t.Add(goal.counts)
+        self.aliases = _other_names(goal) if isinstance(goal, Span) else {}
+        self.constants.update([*self.aliases.items(), *(pins or {}).items()])
         records = list(parts_of(goal))
         named = [record.definition for record in records if isinstance(record, Input)]
         named += [record for record in records if isinstance(record, Define)]
@@ -55,6 +85,37 @@ class Reader:
             return self._of_cells(name, source, rounding) if combination is None else Near.exact(combination)
         except (Undecided, Undefined) as error:
             raise InputError("grade.unreadable", name=name, why=error.message) from None
+
+    def combination(self, name: str, source: Any, rounding: bool) -> Near:
+        """A column, which may be a sum of multiples of vectors: (2,1,0)^T + k(1,-2,1)^T, or 2α₁ − α₃."""
+        text = _ANY_CONSTANTS.sub("", plain_characters(source)) if isinstance(source, str) else ""
+        vectors: dict[str, Value] = {
+            own.key: as_matrix(Evaluator(Scope())(term)) for own, term in self._given_vectors().items()
+        }
+
+        def named(found: re.Match[str]) -> str:
+            vectors[key := f"Ω_{len(vectors)}"] = _as_column(self.matrix(name, found[0], False)).value
+            return f" Ω_{{{key[2:]}}} "
+
+        if not re.fullmatch(_VECTOR, text.strip()) and (
+            _VECTOR.search(text) or re.search(r"[^\W\d_]", text) and not re.search("[,;]", text)
+        ):
+            try:
+                (term,) = self._terms([_VECTOR.sub(named, text)])
+                if not vectors.keys().isdisjoint(own.key for own in t.names_in(term)):
+                    return Near.exact(as_matrix(Evaluator(Scope()).binding(vectors)(term)))
+            except (ReadError, Undecided, Undefined) as error:
+                if _VECTOR.search(text):
+                    raise InputError("grade.unreadable", name=name, why=error.message) from None
+        return _as_column(self.matrix(name, text or source, rounding))
+
+    def _given_vectors(self) -> dict[t.Sym, t.Term]:
+        pinned = {name: t.substitute(own, self.constants) for name, own in self.inputs.items()}
+        return {
+            name: own
+            for name, own in pinned.items()
+            if isinstance(name, t.Sym) and isinstance(own, t.Matrix) and len(own.rows[0]) == 1
+        }
 
     def _of_cells(self, name: str, source: Any, rounding: bool) -> Near:
         cells = read_matrix(source, "vector").term.rows if file_named(source) else cells_of(source)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from fractions import Fraction
 
 from stepsolve.exact.generators import IMAGINARY
 from stepsolve.exact.numbers import Exact, Generator, Scalar, denominator, generators, symbols
-from stepsolve.exact.written import decimal, factored, written
+from stepsolve.exact.written import factored, figures, places_to_write, written
 from stepsolve.inputs.entries import require_one_meaning
 from stepsolve.inputs.matrices import Given
 from stepsolve.model.build import first_free, sym
@@ -17,6 +18,7 @@ from stepsolve.model.terms import Matrix, Num, Sym, Term, names_in
 from stepsolve.questions.goal import Input
 from stepsolve.syntax.latex import latex
 
+_MOST_PLACES, _SPARE_PLACES = 8, 2
 _CONVENTIONAL = "EIOeiπλ"
 Text = Message | Theorem | str | None
 
@@ -29,6 +31,7 @@ class Worksheet:
         self.names: dict[Generator, Term] = {}  # what the named roots are called
         self.figures: list[Figure] = []
         self.inputs: list[Term] = []  # as the user wrote them
+        self.in_decimals = False  # whether the input has decimals, so that 5/2 is written 2.5
         self._open: list[list[Step]] = [[]]
         self._taken: set[str] = set()
         self._introduced: set[Sym] = set()
@@ -37,6 +40,8 @@ class Worksheet:
     # Values as terms
 
     def term(self, value: Scalar) -> Term:
+        if self.in_decimals and isinstance(value, Fraction) and (places := places_to_write(value, _MOST_PLACES)):
+            return Num(value, places)
         return written(value, self.names)
 
     def factored(self, value: Scalar) -> Term:
@@ -55,10 +60,21 @@ class Worksheet:
     def decimal(self, value: Scalar) -> Term:
         """Correctly rounded; a whole number stays as it is."""
         whole = is_plain(value) and denominator(value) == 1
-        return self.term(value) if whole else decimal(value, self.digits)
+        return self.term(value) if whole else figures(value, self.digits)
 
     def decimals(self, rows: Iterable[Iterable[Scalar]]) -> Matrix:
         return Matrix(tuple(tuple(map(self.decimal, row)) for row in rows))
+
+    def is_short(self, value: Scalar) -> bool:
+        """Whether its decimal ends soon enough to be written in full."""
+        return isinstance(value, Fraction) and places_to_write(value, self.digits + _SPARE_PLACES) is not None
+
+    def near(self, line: Chain, value: Scalar | Sequence[Sequence[Scalar]]) -> Chain:
+        """The line, going on to the value in decimals: exactly if they are short, and otherwise rounded."""
+        rows = value if isinstance(value, Sequence) else [[value]]
+        are_exact = all(self.is_short(entry) for row in rows for entry in row)
+        shown = Matrix(tuple(tuple(map(_in_full, row)) for row in rows)) if are_exact else self.decimals(rows)
+        return line.then("=" if are_exact else "approx", shown if isinstance(value, Sequence) else shown.rows[0][0])
 
     def with_decimal(self, chain: Chain, value: Scalar) -> Chain:
         """The chain, ending in a decimal if the value is an irrational number."""
@@ -85,6 +101,7 @@ class Worksheet:
         ``unless`` lists the letters that the solution has another use for.
         """
         self.reserve(given.term)
+        self.in_decimals |= any(isinstance(entry, Num) and entry.places for row in given.term.rows for entry in row)
         self.inputs.append(given.term)
         require_one_meaning(self.inputs)
         name, tidy, notes = self.fresh(*letters), self.matrix(given.rows), given.notes
@@ -162,7 +179,7 @@ class Worksheet:
     def scratch(self) -> "Worksheet":
         """A sheet for work that will not be shown."""
         other = Worksheet(self.lang, self.digits)
-        other.names, other._taken = dict(self.names), set(self._taken)
+        other.names, other._taken, other.in_decimals = dict(self.names), set(self._taken), self.in_decimals
         return other
 
     @property
@@ -171,6 +188,11 @@ class Worksheet:
 
     def work(self, title: str, method: str | None = None) -> Work:
         return Work(method, say(title), self.steps, tuple(self.figures))
+
+
+def _in_full(value: Scalar) -> Num:
+    assert isinstance(value, Fraction)
+    return Num(value, places_to_write(value) or None)
 
 
 def then(first: Message | Theorem, second: Message | Theorem) -> Message:

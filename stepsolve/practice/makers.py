@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from stepsolve.practice import tidy
+from stepsolve.practice import course, tidy
 from stepsolve.practice.tidy import Ints, is_worth_doing, nonzero, typed
 
 Make = Callable[[Random, int, str], list[str] | None]
@@ -16,6 +16,7 @@ class Maker:
     kinds: tuple[str, ...]
     usual_size: int
     largest_size: int
+    apart: tuple[str, ...] = ()  # kinds that are given only when asked for by name
 
 
 def _one(rows: Ints, *options: str) -> list[str] | None:
@@ -37,6 +38,8 @@ def _inverse(rng: Random, size: int, kind: str) -> list[str] | None:
 
 def _solve(rng: Random, size: int, kind: str) -> list[str] | None:
     """The reduced form is chosen first, so the solutions are whole."""
+    if kind == "parameter":
+        return course.system_with_parameter(rng, size)
     rank = size if kind == "unique" else size - 1
     form = [[int(i == j) if j < rank else rng.randint(-3, 3) for j in range(size + 1)] for i in range(rank)]
     form += [[*[0] * size, int(kind == "none")]] * (size - rank)
@@ -59,9 +62,7 @@ def _eigen(rng: Random, size: int, kind: str) -> list[str] | None:
 def _diagonalize(rng: Random, size: int, kind: str) -> list[str] | None:
     if kind != "symmetric":
         return None if kind == "repeated" and size == 2 else _eigen(rng, size, kind)
-    basis, shift = tidy.orthogonal(rng, size), tidy.diagonal([rng.randint(-3, 3)] * size)
-    rows = tidy.times(tidy.times(tidy.transposed(basis), tidy.diagonal([rng.randint(-2, 2) for _ in basis])), basis)
-    return _one([[a + b for a, b in zip(*pair, strict=True)] for pair in zip(rows, shift, strict=True)], "--orthogonal")
+    return _one(tidy.symmetric(rng, size), "--orthogonal")
 
 
 def _svd(rng: Random, size: int, kind: str) -> list[str] | None:
@@ -131,7 +132,12 @@ def _kkt(rng: Random, size: int, kind: str) -> list[str] | None:
 MAKERS = {
     "det": Maker(_det, ("regular", "singular"), 3, 6),
     "inverse": Maker(_inverse, ("regular", "singular"), 3, 5),
-    "solve": Maker(_solve, ("unique", "infinite", "none"), 3, 5),
+    "solve": Maker(_solve, ("unique", "infinite", "none"), 3, 5, apart=("parameter",)),
+    "rank": Maker(course.rank, ("deficient", "full"), 3, 5),
+    "span": Maker(course.span, ("deficient", "full"), 3, 4),
+    "calc": Maker(course.matrix_equation, ("left", "right", "collect", "cancel"), 3, 4),
+    "quadratic": Maker(course.quadratic, ("squares", "products", "orthogonal"), 3, 4),
+    "find": Maker(course.find, ("determinant", "eigenvalues", "inverse", "similar"), 3, 4),
     "eigen": Maker(_eigen, ("distinct", "repeated", "defective"), 3, 4),
     "diagonalize": Maker(_diagonalize, ("distinct", "repeated", "defective", "symmetric"), 3, 4),
     "svd": Maker(_svd, ("regular", "singular", "repeated"), 2, 4),

@@ -66,6 +66,13 @@ def orthogonal(rng: Random, size: int) -> Ints:
     return [[row[k] * signs[k] for k in order] for row in rng.sample(rng.choice(_ORTHOGONAL[size]), size)]
 
 
+def symmetric(rng: Random, size: int) -> Ints:
+    """With whole eigenvalues."""
+    basis, shift = orthogonal(rng, size), diagonal([rng.randint(-3, 3)] * size)
+    rows = times(times(transposed(basis), diagonal([rng.randint(-2, 2) for _ in basis])), basis)
+    return [[a + b for a, b in zip(*pair, strict=True)] for pair in zip(rows, shift, strict=True)]
+
+
 def outer_sum(left: Ints, weights: Sequence[int], right: Ints) -> Ints:
     """Σ weight·uvᵀ, with any common factor taken out."""
     rows = times(times(transposed(left[: len(weights)]), diagonal(weights)), right[: len(weights)])

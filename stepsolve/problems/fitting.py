@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 @problem(
     '"1 2 3 4 5" "2 3 5 4 6"',
     '"1 2 3 4 5" "2 3 5 4 6" --method normal',
-    '"0.5 1.5 2.5" "1.1 2.9 5.2" --no-intercept',
+    '"0.5 1.5 2.5" "1.1 2.9 5.2" --no-intercept --exact',
+    '"1.2 2.5 3.1 4.4" "2.3 4.1 6.6 8.9"',
+    '"1.2 2.5 3.1 4.4" "2.3 4.1 6.6 8.9" --degree 2',
     '"-1 0 1 2" "2 1 3 8" --degree 2 --method partials',
     '"1 0; 2 1; 3 1; 4 3" "1 3 2 5" --ridge 2',
     '"1 2; 2 4; 3 6; 4 8" "1 3 2 5"',
@@ -34,6 +36,7 @@ def ols(
     intercept: bool = True,
     degree: int = 1,
     ridge: TextInput = None,
+    exact: bool = False,
     **options: Unpack[Options],
 ) -> "Posed":
     """The least-squares fit of ``target``, or of the column ``y`` of the data, by the columns ``x`` or all the others.
@@ -45,7 +48,7 @@ def ols(
     from stepsolve.questions.goal import Posed
 
     sheet, regression = worksheet(options), read_regression(data, target, y, x, intercept, degree, ridge)
-    return Posed(ols.least_squares(sheet, regression), ols.ols(sheet, regression, method))
+    return Posed(ols.least_squares(sheet, regression), ols.ols(sheet, regression, method, exact))
 
 
 @problem(

@@ -1,5 +1,7 @@
 """Eigenvalues, and the decompositions that rest on them."""
 
+import math
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stepsolve.limits import within
@@ -236,6 +238,7 @@ def pinv(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     '"9 18; 9 20; 10 20; 12 21; 10 21" -k 2 --ddof 0 --standardize',
     '"1 2 0; 2 1 1; 3 5 2; 4 3 7; 5 4 5" -k 2',
     '"5 2; 2 2" --covariance',
+    '"1.2 0.9; 2.4 2.1; 3.1 3.8; 4.5 4.2" -k 1',
 )
 def pca(
     data: DataInput,
@@ -244,6 +247,7 @@ def pca(
     ddof: Literal[0, 1] = 1,
     standardize: bool = False,
     covariance: bool = False,
+    exact: bool = False,
     **options: Unpack[Options],
 ) -> "Posed":
     """Principal components of data with a sample in each row; all of them unless ``k`` is given.
@@ -252,7 +256,8 @@ def pca(
     covariance matrix, and there is no mean and no score.
     """
     if covariance:
-        return _of_covariance(data, k, ddof, standardize, options)
+        return _of_covariance(data, k, ddof, standardize, exact, options)
+    from stepsolve.exact.written import places_to_write
     from stepsolve.inputs.data import read_data
     from stepsolve.methods.spectral import pca
     from stepsolve.model.terms import Table
@@ -264,6 +269,8 @@ def pca(
     if len(table.rows) < 2:
         raise InputError("pca.one-sample")
     k = _components(k, width)
+    denominators = {entry.denominator for row in table.rows for entry in row}
+    sheet.in_decimals = not exact and bool(places_to_write(Fraction(1, math.lcm(*denominators))))
     shown = Table(table.rows) if len(table.rows) > pca.LONGEST_SHOWN else sheet.matrix(table.rows)
     goal = asked.PrincipalComponents(pca.X, shown, k, ddof, standardize, table.names or (), table.notes)
     return Posed(goal, pca.pca(sheet, goal, table))
@@ -275,7 +282,7 @@ def _components(k: int | None, width: int) -> int:
     return k or width
 
 
-def _of_covariance(matrix: Any, k: int | None, ddof: int, standardize: bool, options: Options) -> "Posed":
+def _of_covariance(matrix: Any, k: int | None, ddof: int, standardize: bool, exact: bool, options: Options) -> "Posed":
     from stepsolve.inputs.matrices import read_symmetric
     from stepsolve.methods.spectral import pca
     from stepsolve.questions.goal import Posed
@@ -287,4 +294,5 @@ def _of_covariance(matrix: Any, k: int | None, ddof: int, standardize: bool, opt
     goal = PrincipalAxes(
         sheet.introduce(given, pca.COVARIANCE.name, unless="DRW"), _components(k, len(given.rows)), standardize
     )
+    sheet.in_decimals &= not exact
     return Posed(goal, pca.of_covariance(sheet, goal))

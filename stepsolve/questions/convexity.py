@@ -55,7 +55,10 @@ class KindOfFunction(AboutProgram[Convexity | Chord | Bending]):
     def answer_steps(self, answer: Convexity | Chord | Bending, pen: Pen) -> Iterator[Step]:
         if isinstance(answer, Convexity):
             kind = answer.shapes[0].kind
-            yield line(say("convex.answer", function=self.name, kind=kind_word(kind)))
+            stated = (piece.condition for piece in answer.pieces if piece.rule != "implied")
+            conditions = System(tuple(dict.fromkeys((*self.program.constraints, *stated))))
+            where = say("convex.where", conditions=conditions) if conditions.chains else say("convex.everywhere")
+            yield line(say("convex.answer", function=self.name, kind=kind_word(kind), where=where))
             if kind != "affine":
                 yield line(f"convex.graph-{kind}")
         elif isinstance(answer, Chord):

@@ -164,6 +164,7 @@ class Gap:
     mixture: tuple[Numbers, ...]
     escape: Curve | None
     settled: bool
+    multipliers: tuple[Term, ...]  # that reach the dual value, if any do
 
 
 @dataclass(frozen=True)
@@ -181,6 +182,15 @@ class Dual(AboutProgram[Gap]):
         lines = [Define(pen.with_decimal(chain(name, value))) for name, value in values if value is not None]
         if self.program.maximize:
             yield line(say("dual.answer-flipped", function=b.neg(answer.name)))
+        names = tuple(name for name in answer.name.args if isinstance(name, Sym))
+        if function := answer.function:
+            problem = Optimize(not self.program.maximize, names, chain(function.formula), function.domain)
+            yield line("dual.answer-problem", problem)
+        if answer.multipliers:
+            best = (
+                pen.with_decimal(chain(starred(name), own)) for name, own in zip(names, answer.multipliers, strict=True)
+            )
+            yield line("dual.answer-multipliers", *map(Define, best))
         if answer.gap is None:
             is_shown = answer.settled and answer.dual_value is None
             key = "escape" if answer.escape else answer.status if is_shown else "undecided"
@@ -196,6 +206,7 @@ class Dual(AboutProgram[Gap]):
             "dual_function": answer.function and answer.function.formula,
             "dual_domain": answer.function and list(map(Formula, answer.function.domain)),
             "dual_value": answer.dual_value,
+            "multipliers": Vector(b.column(answer.multipliers)) if answer.multipliers else None,
             "primal_value": answer.primal_value,
             "gap": answer.gap,
         }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from stepsolve.model import build as b
-from stepsolve.model.claims import Define, chain
+from stepsolve.model.claims import Chain, Define, chain
 from stepsolve.model.steps import Step, Vector, say
 from stepsolve.model.terms import Mul, Sym, Term
 from stepsolve.questions.goal import Goal, Input, Keys, Pen, about, line
@@ -122,6 +122,7 @@ class Axes:
 
     covariance: Sym
     variances: tuple[Sym, ...]
+    leading: tuple[Chain, ...]  # the values of the variances that are kept
     W: Define
 
 
@@ -136,7 +137,7 @@ class PrincipalAxes(Goal[Axes]):
 
     def answer_steps(self, answer: Axes, pen: Pen) -> Iterator[Step]:
         yield line("pca.answer", answer.W)
-        yield line("pca.answer-variances", *map(pen.stated, answer.variances[: self.k]))
+        yield line("pca.answer-variances", *answer.leading)
 
     def keys(self, answer: Axes) -> Keys:
         variances = Vector(b.column(answer.variances))

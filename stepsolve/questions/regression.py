@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from stepsolve.model import build as b
-from stepsolve.model.claims import Chain, define
+from stepsolve.model.claims import Chain, System, define, relation
 from stepsolve.model.records import UNPRINTED
 from stepsolve.model.steps import Message, Step, Vector, say
 from stepsolve.model.terms import Num, Sym, Term
@@ -53,16 +53,13 @@ class Model:
 
 @dataclass(frozen=True, slots=True)
 class Fitted:
-    """Each of the ``coefficients`` is a line from the name of an estimate to its value, and on to a decimal."""
+    """Each of the ``coefficients`` is a line from the name of an estimate to its exact or rounded value."""
 
     coefficients: tuple[Chain, ...]
+    values: tuple[Term, ...]
     sse: Term
     r2: Term | None
     unique: bool
-
-    @property
-    def values(self) -> list[Term]:
-        return [coefficient.terms[1] for coefficient in self.coefficients]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +89,12 @@ class LeastSquares(Goal[Fitted]):
         yield line(
             "ols.answer" if answer.unique else "ols.answer-least", *(lines[::-1] if self.model.is_line else lines)
         )
-        if any(isinstance(value, Num) and value.value.denominator > _PLAIN for value in answer.values):
-            yield line(say("ols.model-rounded", model=self.model.formula([own.terms[-1] for own in lines])))
+        are_long = any(isinstance(value, Num) and value.value.denominator > _PLAIN for value in answer.values)
+        if are_long or not all(own.is_worked_out for own in lines):
+            rounded = self.model.formula([own.terms[-1] for own in lines])
+            yield line("ols.model", System((relation(b.hat(Y), "approx", rounded),)))
         else:
-            yield line("ols.model", define(b.hat(Y), self.model.formula(answer.values)))
+            yield line("ols.model", define(b.hat(Y), self.model.formula([own.terms[1] for own in lines])))
 
     def keys(self, answer: Fitted) -> Keys:
         exact = (Num(value.value) if isinstance(value, Num) else value for value in answer.values)

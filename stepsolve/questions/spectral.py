@@ -280,6 +280,7 @@ class Principal:
     mean: Sym
     covariance: Sym
     variances: tuple[Sym, ...]
+    leading: tuple[Chain, ...]  # the values of the variances that are kept
     W: Define
     scores: Define
     onto: Term
@@ -305,6 +306,7 @@ class PrincipalComponents(Goal[Principal]):
 
     def answer_steps(self, answer: Principal, pen: Pen) -> Iterator[Step]:
         yield line("pca.answer", answer.W)
+        yield line("pca.answer-variances", *answer.leading)
         yield line("pca.scores-long" if isinstance(self.data, Table) else "pca.scores", answer.scores)
         yield line("pca.signs")
 

@@ -1,6 +1,6 @@
 """A solution as JSON. docs/reference.md gives the format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -8,9 +8,9 @@ from stepsolve.exact.decide import approximate
 from stepsolve.exact.export import Spellings, sympy_text
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.model.results import Checked, Condition, Result
-from stepsolve.model.steps import Formula, Message, Step
+from stepsolve.model.steps import Formula, Step
 from stepsolve.model.terms import Term
-from stepsolve.render.outline import inline
+from stepsolve.render.outline import Inline, inline
 from stepsolve.syntax.latex import Style, join
 from stepsolve.syntax.latex_claims import ClaimPrinter
 
@@ -27,7 +27,7 @@ def json_data(solution: Checked, style: Style) -> dict[str, Any]:
         "method": solution.method,
         "steps": [_step(each, printer) for each in solution.steps],
         "answer": _answer(solution.answer, printer, solution.spellings),
-        "notes": [_sentence(each, printer) for each in solution.asides],
+        "notes": [sentence(inline(each, style.lang), style) for each in solution.asides],
     }
 
 
@@ -35,14 +35,15 @@ def _formula(item: Any, printer: ClaimPrinter) -> str:
     return printer(item) if isinstance(item, Term) else printer.claim(item)
 
 
-def _sentence(words: Message | None, printer: ClaimPrinter) -> str:
-    return "".join(x if isinstance(x, str) else f"${_formula(x, printer)}$" for x in inline(words, printer.style.lang))
+def sentence(parts: Sequence[Inline], style: Style) -> str:
+    """With its formulas between dollar signs."""
+    return "".join(part if isinstance(part, str) else f"${_formula(part, ClaimPrinter(style))}$" for part in parts)
 
 
 def _step(step: Step, printer: ClaimPrinter) -> dict[str, Any]:
     formulas = list(filter(None, map(printer.claim, step.claims)))
     return {
-        "text": _sentence(step.words, printer),
+        "text": sentence(inline(step.words, printer.style.lang), printer.style),
         "latex": join(part for each in formulas for part in (r",\quad", each))[6:].lstrip() or None,
         "verdict": step.verdict if formulas else None,
         "role": step.role,

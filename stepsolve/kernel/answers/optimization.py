@@ -8,7 +8,7 @@ from stepsolve.kernel.certificates.slopes import Slopes
 from stepsolve.kernel.core.citing import Place, checks, require
 from stepsolve.kernel.theorems.programs import problem_of
 from stepsolve.model.build import ZERO
-from stepsolve.model.certificates import Inequality, Supported
+from stepsolve.model.certificates import Attained, Inequality, Supported
 from stepsolve.questions import optimization as asked
 
 
@@ -45,6 +45,9 @@ def _require_optima(problem: Minimum, answer: asked.Optima, at: Place) -> None:
 def _(goal: asked.Dual, answer: asked.Gap, at: Place) -> None:
     """For a maximum, every value is the opposite of that for the minimum of −f."""
     problem, primal, function = problem_of(at), answer.primal, answer.function
+    reaching = answer.reached.multipliers if isinstance(answer.reached, Attained) else ()
+    require(len(answer.multipliers) == len(reaching), "a value for each multiplier")
+    require(not any(at.scalar(own) - value for own, value in zip(answer.multipliers, reaching, strict=True)), "them")
     require((answer.status == "optimal") == (answer.primal_value is not None), "the status")
     if answer.primal_value is not None:
         optimality.check_optimal(problem, primal.certificate, primal.points, primal.multipliers)

@@ -15,6 +15,7 @@ def _(goal: LeastSquares, answer: Fitted, at: Place) -> None:
     """
     require([line.terms[0] for line in answer.coefficients] == goal.model.estimates, "the names of the estimates")
     normal, weights = normal_equations(goal, at), at.matrix(b.column(answer.values))
+    require(weights.equals(at.matrix(b.column(goal.model.estimates))), "the estimates of the working")
     require((normal.penalized @ weights).equals(normal.right), "the normal equations")
     rank = at.rank(normal.penalized)
     require(answer.unique == (rank == normal.gram.order), "whether the fit is unique")

@@ -207,6 +207,7 @@ def _(goal: asked.PrincipalComponents, answer: asked.Principal, at: Place) -> No
     require((scaling @ raw @ scaling).equals(covariance), "the covariance")
     truth = descending_eigenvalues(covariance)
     require(Mat.of([truth]).equals(at.matrix(b.matrix([answer.variances]))), "the variances")
+    require(tuple(line.terms[0] for line in answer.leading) == answer.variances[: goal.k], "the leading variances")
     require(W.shape == (data.shape[1], goal.k), "the number of components")
     require_leading(covariance, W.columns, truth)
     require(at.matrix(answer.onto).equals(scaling @ W), "the directions of the scores")

@@ -7,7 +7,7 @@ from typing import Any
 from stepsolve.exact.generators import IMAGINARY, Root
 from stepsolve.exact.numbers import Scalar, denominator, generators, symbols
 from stepsolve.exact.projected import Projected
-from stepsolve.exact.written import decimal
+from stepsolve.exact.written import figures
 from stepsolve.kernel.algebra.matrices import Mat
 from stepsolve.kernel.algebra.values import as_matrix, entries
 from stepsolve.kernel.core.claims import relations
@@ -46,7 +46,7 @@ class ScopePen:
         value = Evaluator(self.scope).scalar(line.terms[-1])
         if line.links and line.links[-1].sign == "approx" or symbols(value) or generators(value) <= {IMAGINARY}:
             return line
-        return line.then("approx", decimal(value, self.digits))
+        return line.then("approx", figures(value, self.digits))
 
     def stated(self, name: Term) -> Chain:
         value = Evaluator(self.scope)(name)
@@ -57,7 +57,7 @@ class ScopePen:
 
     def _rounded(self, value: Scalar) -> Term:
         is_whole = generators(value) <= {IMAGINARY} and denominator(value) == 1
-        return term_of(value, self.scope) if is_whole else decimal(value, self.digits)
+        return term_of(value, self.scope) if is_whole else figures(value, self.digits)
 
     def _is_abbreviation(self, term: Term) -> bool:
         return isinstance(term, Sym) and term.key in self.scope.names and term not in self.scope.root_names.values()

@@ -3,6 +3,7 @@
 import itertools
 
 from stepsolve.exact.calculus import substitute
+from stepsolve.exact.core.field import Scalar
 from stepsolve.exact.domains import smooth_domain
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import symbols
@@ -13,7 +14,9 @@ from stepsolve.kernel.certificates.conditions import fact_of, is_so
 from stepsolve.kernel.certificates.minimum import are_distinct, dot
 from stepsolve.kernel.certificates.optimality import check_kkt_point, check_no_multipliers
 from stepsolve.kernel.core.citing import Place, check_of, checks, require
+from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.theorems.programs import function_of, general, problem_of, require_lines, require_start, values_of
+from stepsolve.model import build as b
 from stepsolve.model.theorems import active_sets as said
 
 
@@ -50,6 +53,32 @@ def _(theorem: said.Redundant, at: Place) -> None:
 def _(theorem: said.CaseEquations, at: Place) -> None:
     equations, _ = critical.equations_of(problem_of(at), theorem.active, theorem.multipliers)
     require_lines(theorem.system, [(equation, "=") for equation in equations], theorem.multipliers, at)
+
+
+@checks(said.WithoutMultipliers)
+def _(theorem: said.WithoutMultipliers, at: Place) -> None:
+    problem = problem_of(at)
+    known = Known(tuple(map(fact_of, smooth_domain(*problem.terms))))
+    stationarity = critical.equations_of(problem, theorem.active)[0][: len(problem.unknowns)]
+    require(len(theorem.weights) == len(theorem.system.chains), "a combination for each line")
+    for weights, (left, sign, right) in zip(theorem.weights, relations(theorem.system), strict=True):
+        side, combined = general(b.sub(left, right), at), dot(weights, stationarity)
+        require(sign == "=" and side and symbols(combined) <= set(problem.unknowns), "that the multipliers cancel")
+        require(
+            all(known.shows(own, ALLOWED["!="]) for own in _factors_of(combined, side)), "a factor that is not zero"
+        )
+
+
+def _factors_of(value: Scalar, divisor: Scalar) -> list[Scalar]:
+    """The bases of the factors of the quotient, above and below the bar."""
+    import sympy as sp
+
+    from stepsolve.exact.bridge import from_sympy, to_sympy
+
+    top, bottom = sp.fraction(sp.together(to_sympy(value)))
+    quotient = sp.factor(sp.expand(top, power_exp=False, log=False)) / sp.factor(to_sympy(divisor))
+    factors = (*sp.Mul.make_args(quotient), *sp.Mul.make_args(sp.factor(bottom)))
+    return [from_sympy(factor.base if factor.is_Pow else factor) for factor in factors]
 
 
 @checks(said.Solves)

@@ -8,6 +8,9 @@ MESSAGES = {
     "about.ols.x": ("自变量所在列的列名或列号，可重复（默认其余各列）", "the heading or number of a feature; may be repeated (by default, all other columns)"),
     "about.ols.intercept": ("不含截距", "fit no intercept"),
     "about.ols.degree": ("多项式的次数（默认 1）", "the degree of the polynomial (default 1)"),
+    "about.--exact": ("小数数据也用分数和根式写出过程", "work data in decimals with fractions and roots too"),
+    "ols.fitted": ("记拟合值为 {name}，残差是观测值减去拟合值。", "Call the fitted values {name}. The residuals are the observed values less these."),
+    "ols.by-inverse": ("用逆矩阵左乘右端，得", "Multiply the right side by the inverse:"),
     "about.ols.ridge": ("岭回归的惩罚系数；截距不受惩罚", "the weight of a ridge penalty; the intercept is not penalized"),
     "fitting.heading": ("{name} 为“{heading}”", "{name} is “{heading}”"),
     "fitting.headings": ("各列的含义：{columns}。", "The columns: {columns}."),
@@ -83,10 +86,6 @@ ASSERTIONS = {
     "ols.answer": ("系数为", "The coefficients are"),
     "ols.answer-least": ("解不唯一，范数最小的一组系数为", "The fit is not unique. The coefficients of least norm are"),
     "ols.model": ("回归方程为", "The fitted model is"),
-    "ols.model-rounded": (
-        "取这些近似值，回归方程的右端约为 {model}。",
-        "With the rounded coefficients, the fitted model is about {model}.",
-    ),
 }
 
 ASIDES = {

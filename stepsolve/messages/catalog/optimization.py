@@ -44,7 +44,8 @@ MESSAGES = {
     "kkt.active-one": ("{names} 起作用", "{names} is active"),
     "kkt.active": ("{names} 起作用", "{names} are active"),
     "kkt.substitute": ("由驻点条件用乘子表示各变量，再代入约束：", "Stationarity gives the variables in terms of the multipliers; put them into the active constraints."),
-    "kkt.found": ("求解，找到以下的解：", "Solving finds the following."),
+    "kkt.found": ("联立解出各变量，再代回驻点条件求乘子：", "Solve for the variables, and put them back for any multipliers:"),
+    "kkt.by-trial": ("不必列出所有情形。先令不等式的乘子都为零；哪个约束不满足，就改令它取等号，哪个乘子为负，就改令它为零，直到找到 KKT 点，再证明它最优。", "There is no need to list every case. Start with the inequalities' multipliers zero. Make a broken constraint active, and release one whose multiplier is negative, until a KKT point is found; then show that it is optimal."),
     "kkt.none-found": ("在各函数可导的范围内，没有找到方程组的解。", "No solution was found at which the functions have derivatives."),
     "kkt.gives": ("解得 {variables} 为 {point}，{fault}", "The equations give {point} for {variables}, {fault}"),
     "kkt.subcase": ("情形 {number}：{values}。", "Case {number}: {values}."),
@@ -86,6 +87,10 @@ MESSAGES = {
 }  # fmt: skip
 
 ASSERTIONS = {
+    "kkt.without-multipliers": (
+        "从驻点条件中消去乘子（两两相除，即交叉相乘），约去不为零的因子，得",
+        "Eliminate the multipliers from the stationarity conditions, and cancel the factors that are not zero:",
+    ),
     "opt.strict": (
         "{names} 来自严格不等式：使它为零的点也一并讨论，但不算作可行点。",
         "Since the inequality is strict for {names}, a point that gives zero there is examined too, but is not feasible.",

@@ -144,7 +144,9 @@ ASSERTIONS = {
     ),
     "convex.so": ("所以 {function} 是{kind}。", "So {function} is {kind}."),
     "convex.so-strictly": ("所以 {function} 是严格{kind}。", "So {function} is strictly {kind}."),
-    "convex.answer": ("{function} 是{kind}。", "{function} is {kind}."),
+    "convex.answer": ("{function} 在{where}上是{kind}。", "{function} is {kind} {where}."),
+    "convex.where": ("满足 {conditions} 的区域", "where {conditions}"),
+    "convex.everywhere": ("全空间", "on the whole space"),
     "convex.graph-convex": (
         "也就是说，它的上镜图（图像及其上方的点）是凸集。",
         "That is, its epigraph, the points on or above its graph, is a convex set.",

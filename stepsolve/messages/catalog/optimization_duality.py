@@ -1,6 +1,11 @@
 """Lagrange duals."""
 
 MESSAGES = {
+    "dual.remove": ("用等式约束消去 {names}，代入对偶函数：", "Use the equations to remove {names} from the dual function:"),
+    "dual.slopes": ("对余下的乘子求导：", "Differentiate by the multipliers that are left:"),
+    "dual.on-edge": ("乘子必须非负，所以到边界上找：取 {names} 为零，令其余的导数为零。", "The multipliers may not be negative, so look on the boundary: put {names} to zero, and the other slopes too."),
+    "dual.recover": ("把这组乘子代回使拉格朗日函数最小的点，还原原问题的解：", "Put these multipliers into the point where the Lagrangian is least, to recover the primal point:"),
+    "dual.recover-slack": ("还原原问题的解：把这组乘子代回驻点条件，再由互补松弛性，令乘子不为零的约束取等号。", "Recover the primal point from the stationarity conditions, with equality in a constraint whose multiplier is not zero."),
     "about.dual": ("拉格朗日对偶问题与对偶间隙", "the Lagrange dual and the duality gap"),
     "about.dual.function": ("目标函数，如 \"x^2+y^2\"", "the objective, such as \"x^2+y^2\""),
     "dual.no-constraints": ("对偶问题至少需要一个约束；请用 --st 给出。", "A dual needs at least one constraint; give it with --st."),
@@ -22,6 +27,8 @@ MESSAGES = {
 }  # fmt: skip
 
 ASSERTIONS = {
+    "dual.answer-problem": ("对偶问题为", "The dual problem is"),
+    "dual.answer-multipliers": ("对偶问题的一个最优解为", "An optimum of the dual problem is"),
     "dual.linear": (
         "{lagrangian} 沿某些方向是一次函数，除非斜率为零，否则下确界为 $-\\infty$。所以乘子必须满足条件",
         "In some directions {lagrangian} is linear, and falls to $-\\infty$ unless the slope is zero. So the multipliers must satisfy",

@@ -5,9 +5,8 @@ from fractions import Fraction
 from math import lcm, prod
 from operator import mul
 
-from stepsolve.exact.decide import rounded
 from stepsolve.exact.numbers import Scalar, symbols
-from stepsolve.exact.written import decimal
+from stepsolve.exact.written import figures, places_to_write
 from stepsolve.inputs.posed.columns import Column as Column
 from stepsolve.inputs.posed.columns import columns_of as columns_of
 from stepsolve.methods.worksheet import Worksheet
@@ -17,7 +16,6 @@ from stepsolve.model.terms import Matrix, Num, Table, Term
 
 IN_FULL = 30  # rows that are all printed
 TERM_BY_TERM = 12  # rows whose sums are written out
-_MOST_PLACES = 24
 
 
 def moment(first: Column, *others: Column) -> Fraction:
@@ -28,22 +26,20 @@ def moment(first: Column, *others: Column) -> Fraction:
     return Fraction(sum(products), prod(each.whole[1] for each in (first, *others)))
 
 
-def _places(denominator: int) -> int | None:
-    return next((k for k in range(_MOST_PLACES) if 10**k % denominator == 0), None)
-
-
 class Numbers:
     """Writes numbers as decimals if the data was in decimals, and otherwise as fractions."""
 
-    def __init__(self, sheet: Worksheet, columns: Iterable[Column]) -> None:
+    def __init__(self, sheet: Worksheet, columns: Iterable[Column], exact: bool = True) -> None:
+        """Unless ``exact``, data in decimals has its results rounded."""
         self.sheet = sheet
-        self.in_decimals = bool(_places(lcm(*(each.whole[1] for each in columns))))
+        self.in_decimals = bool(places_to_write(Fraction(1, lcm(*(each.whole[1] for each in columns)))))
+        self.rounds = self.in_decimals and not exact
 
     def __call__(self, value: Scalar) -> Term:
         return self.rational(value) if isinstance(value, Fraction) else self.sheet.term(value)
 
     def rational(self, value: Fraction) -> Num:
-        return Num(value, self.in_decimals and _places(value.denominator) or None)
+        return Num(value, self.in_decimals and places_to_write(value) or None)
 
     def vector(self, column: Column) -> Term:
         """A column; a short one is written along the line."""
@@ -63,9 +59,22 @@ class Numbers:
         line = line.then("=", self(value))
         if symbols(value) or isinstance(value, Fraction) and value.denominator == 1:
             return line
-        if isinstance(value, Fraction) and (places := _places(value.denominator)) and places <= self.sheet.digits:
+        if isinstance(value, Fraction) and (places := places_to_write(value, self.sheet.digits)):
             return line.then("=", Num(value, places))
-        places = self.sheet.digits
-        while abs(rounded(value, places)[0]) * 10**places < 10 and places < _MOST_PLACES:  # keep two figures
-            places += 1
-        return line if line.terms[-1] == decimal(value, places) else line.then("approx", decimal(value, places))
+        rounded = figures(value, self.sheet.digits)
+        return line if line.terms[-1] == rounded else line.then("approx", rounded)
+
+    def result(self, line: Chain, value: Scalar) -> Chain:
+        """line = value, or line ≈ its decimal if the working rounds."""
+        return self.sheet.near(line, value) if self.rounds else line.then("=", self(value))
+
+    def results(self, line: Chain, values: Sequence[Scalar]) -> Chain:
+        column = [[value] for value in values]
+        return self.sheet.near(line, column) if self.rounds else line.then("=", self.matrix(column))
+
+    def is_short(self, *values: Scalar) -> bool:
+        """Whether they may be written exactly."""
+        return not self.rounds or all(self.sheet.is_short(value) for value in values)
+
+    def final(self, line: Chain, value: Scalar) -> Chain:
+        return self.result(line, value) if self.rounds else self.ending(line, value)

@@ -155,7 +155,7 @@ def power(sheet: Worksheet, goal: Power) -> Work:
         result = short
     elif first > 1 and not any(map(any, _at_matrix([*[ZERO] * first, ONE], given.rows))):
         sheet.step(
-            "power.early", *_early_powers(sheet, name, given.rows, first), chain(b.power(name, first), b.ZERO_MATRIX)
+            "power.in-turn", *_early_powers(sheet, name, given.rows, first), chain(b.power(name, first), b.ZERO_MATRIX)
         )
         sheet.note(say("power.vanishes", when=Assume(when)))
         result = sheet.matrix(arithmetic.scaled(ZERO, vector.rows if vector else given.rows))

@@ -60,6 +60,21 @@ class CaseEquations(Theorem):
 
 
 @dataclass(frozen=True)
+class WithoutMultipliers(Theorem):
+    """With these weights, the multipliers cancel from the stationarity conditions.
+
+    What is left is the side of a line, times a factor that is not zero wherever the functions have derivatives.
+    """
+
+    active: Active
+    weights: tuple[Numbers, ...]
+    system: System
+
+    def words(self) -> Message:
+        return say("kkt.without-multipliers")
+
+
+@dataclass(frozen=True)
 class Solves(Theorem):
     """The values that the variables and these multipliers now have solve the equations of the case."""
 

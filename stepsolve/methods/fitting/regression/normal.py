@@ -6,6 +6,7 @@ from stepsolve.exact.numbers import Scalar
 from stepsolve.methods import arithmetic
 from stepsolve.methods.fitting.regression.regression import Regression
 from stepsolve.methods.fitting.samples import TERM_BY_TERM, Numbers
+from stepsolve.methods.linear.cofactors import value_of
 from stepsolve.methods.linear.elimination import Elimination
 from stepsolve.methods.linear.systems import Equations, Solutions, eliminate, whole_basis
 from stepsolve.methods.worksheet import Worksheet
@@ -14,6 +15,7 @@ from stepsolve.model.build import hat
 from stepsolve.model.claims import Define, System, chain, define, relation
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Mul, Sym, Term
+from stepsolve.model.theorems.linear import Invertible
 from stepsolve.model.theorems.samples import Design, ManyFits, NormalEquations
 from stepsolve.questions.regression import Y
 
@@ -59,18 +61,34 @@ def normal_system(problem: Regression) -> System:
 def solve_system(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     """Solve Aw = c, where A and c are defined, and name the coefficients."""
     equations = Equations(A, C, problem.model.unknowns)
-    stated = normal_system(problem)
+    stated, names = normal_system(problem), b.column(map(hat, problem.model.unknowns))
+    if numbers.rounds and value_of(problem.left):
+        return _by_inverse(sheet, problem, names)
     with sheet.inside("ols.solve", stated, NormalEquations(stated)), sheet.continuing():
         found = eliminate(sheet, equations, equations.start(problem.left, problem.right))
     assert found is not None  # the normal equations always have a solution
     weights = _least_norm(sheet, found) if found.basis else found.particular
-    names = b.column(map(hat, problem.model.unknowns))
     if found.basis:
         sheet.note("ols.entries", define(names, W))
     else:
         values = b.column(map(numbers, weights))
         sheet.note("ols.named", define(W, values), define(names, W), chain(Mul((A, W)), C))
     return Fit(weights, unique=not found.basis)
+
+
+def _by_inverse(sheet: Worksheet, problem: Regression, names: Term) -> Fit:
+    """Row operations on decimals would fill the page with fractions."""
+    size, stated = len(problem.left), normal_system(problem)
+    reduced = Elimination(arithmetic.beside(problem.left, arithmetic.identity(size)), size).reduce()
+    inverse = [row[size:] for row in reduced]
+    weights = arithmetic.applied(inverse, problem.right)
+    sheet.step("ols.solve", stated, NormalEquations(stated))
+    sheet.note(
+        Invertible(A), sheet.near(chain(b.det(A)), value_of(problem.left)), sheet.near(chain(b.inverse(A)), inverse)
+    )
+    solution = sheet.near(chain(W, Mul((b.inverse(A), C))), [[weight] for weight in weights])
+    sheet.note("ols.by-inverse", Define(solution), define(names, W))
+    return Fit(weights)
 
 
 def _least_norm(sheet: Worksheet, found: Solutions) -> list[Scalar]:

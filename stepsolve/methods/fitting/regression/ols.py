@@ -1,7 +1,6 @@
 """Least squares: the problem, one of two ways to the coefficients, then the residuals and how good the fit is."""
 
 from contextlib import suppress
-from fractions import Fraction
 
 from stepsolve.exact.numbers import Scalar
 from stepsolve.methods.arithmetic import applied, dot
@@ -19,6 +18,7 @@ from stepsolve.model.terms import Sym, Term
 from stepsolve.model.theorems.samples import ConstantTarget
 from stepsolve.questions.regression import Fitted, LeastSquares, Y
 
+FITTED = Sym("z")
 RESIDUALS, SSE, SST = Sym("e"), Sym("SSE"), Sym("SST")
 
 
@@ -31,16 +31,24 @@ def least_squares(sheet: Worksheet, problem: Regression) -> LeastSquares:
     )
 
 
-def ols(sheet: Worksheet, problem: Regression, method: str | None) -> Work:
+def ols(sheet: Worksheet, problem: Regression, method: str | None, exact: bool) -> Work:
     method = method or ("partials" if problem.model.is_line and not problem.ridge else "normal")
-    numbers = Numbers(sheet, [*problem.features, problem.target])
+    numbers = Numbers(sheet, [*problem.features, problem.target], exact)
     fit = (by_partials if method == "partials" else by_normal_equations)(sheet, problem, numbers)
     sse = _residuals(sheet, problem, numbers, fit)
     r2 = _quality(sheet, problem, numbers, fit, sse)
     lines = (
-        numbers.ending(chain(name), value) for name, value in zip(problem.model.estimates, fit.weights, strict=True)
+        numbers.final(chain(name), value) for name, value in zip(problem.model.estimates, fit.weights, strict=True)
     )
-    sheet.answer(Fitted(tuple(lines), sheet.term(sse), None if r2 is None else sheet.term(r2), fit.unique))
+    sheet.answer(
+        Fitted(
+            tuple(lines),
+            tuple(map(sheet.term, fit.weights)),
+            sheet.term(sse),
+            None if r2 is None else sheet.term(r2),
+            fit.unique,
+        )
+    )
     if problem.count <= IN_FULL:
         _check(sheet, problem, numbers, fit)
     with suppress(OverflowError):
@@ -61,12 +69,24 @@ def _residuals(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit
     sse += dot(weights, applied(problem.gram, weights))
     line = chain(SSE, problem.sum(b.power(problem.error(problem.model.estimates), 2)))
     if problem.count > IN_FULL:
-        sheet.step("ols.sse", Define(numbers.ending(line, sse)))
+        sheet.step("ols.sse", Define(numbers.final(line, sse)))
         return sse
     rows = list(zip(*(each.values for each in problem.design), strict=True))
     fitted = applied(rows, weights)
     errors = [y - each for y, each in zip(problem.target.values, fitted, strict=True)]
-    put_in = fit.product or b.column(_fitted(problem, numbers, weights, row) for row in rows)
+    if numbers.rounds:
+        formula = fit.product or b.column(
+            _fitted(problem, list(problem.model.estimates), list(map(numbers, row))) for row in rows
+        )
+        values = Define(numbers.results(chain(FITTED, formula), fitted))
+        sheet.step(
+            say("ols.fitted", name=FITTED), values, Define(numbers.results(chain(RESIDUALS, b.sub(Y, FITTED)), errors))
+        )
+        sheet.note("ols.sse", Define(numbers.final(line, sse)))
+        return sse
+    put_in = fit.product or b.column(
+        _fitted(problem, list(map(numbers, weights)), list(map(numbers, row))) for row in rows
+    )
     difference = b.sub(numbers.table([problem.target]), b.column(map(numbers, fitted)))
     sheet.step("ols.residuals", define(RESIDUALS, b.sub(Y, put_in), difference, b.column(map(numbers, errors))))
     if problem.count <= TERM_BY_TERM and sse:
@@ -75,9 +95,10 @@ def _residuals(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit
     return sse
 
 
-def _fitted(problem: Regression, numbers: Numbers, weights: list[Scalar], row: tuple[Fraction, ...]) -> Term:
-    parts = [b.times(numbers(weight), numbers(each)) for weight, each in zip(weights, row, strict=True)]
-    parts[: problem.intercept] = map(numbers, weights[: problem.intercept])
+def _fitted(problem: Regression, weights: list[Term], row: list[Term]) -> Term:
+    pairs = zip(weights, row, strict=True)
+    parts = [b.mul(each, weight) if isinstance(weight, Sym) else b.times(weight, each) for weight, each in pairs]
+    parts[: problem.intercept] = weights[: problem.intercept]
     return b.plus(*(reversed(parts) if problem.model.is_line else parts))
 
 
@@ -85,16 +106,18 @@ def _quality(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit, 
     y, mean = problem.target, moment(problem.target) / problem.count
     sst = moment(y, y) - problem.count * mean**2
     centre = b.sym("y", accent="bar")
-    average = define(centre, b.mul(b.frac(1, problem.count), problem.sum(entry_of(Y))), numbers(mean))
+    average = Define(numbers.result(chain(centre, b.mul(b.frac(1, problem.count), problem.sum(entry_of(Y)))), mean))
     line = chain(SST, problem.sum(b.power(b.sub(entry_of(Y), centre), 2)))
-    if problem.count <= TERM_BY_TERM and sst:
+    if problem.count <= TERM_BY_TERM and sst and numbers.is_short(mean):
         line = line.then("=", b.plus(*(b.power(numbers(each - mean), 2) for each in y.values)))
-    sheet.step("ols.sst", *[average] * (not fit.has_means), Define(line.then("=", numbers(sst))))
+    sheet.step("ols.sst", *[average] * (not fit.has_means), Define(numbers.result(line, sst)))
     if not sst:
         sheet.note(ConstantTarget())
         return None
-    ratio = chain(b.sub(1, b.frac(SSE, SST)), b.sub(1, b.frac(numbers(sse), numbers(sst))))
-    sheet.note("ols.r2", numbers.ending(ratio, 1 - sse / sst))
+    ratio = chain(b.sub(1, b.frac(SSE, SST)))
+    if numbers.is_short(sse, sst):
+        ratio = ratio.then("=", b.sub(1, b.frac(numbers(sse), numbers(sst))))
+    sheet.note("ols.r2", numbers.final(ratio, 1 - sse / sst))
     return 1 - sse / sst
 
 
@@ -104,5 +127,5 @@ def _check(sheet: Worksheet, problem: Regression, numbers: Numbers, fit: Fit) ->
     for term, name, weight, penalized in each:
         pull = [b.mul(numbers(problem.ridge), name)] if problem.ridge and penalized else []
         inner = problem.sum(b.mul(term, entry_of(RESIDUALS)))
-        lines.append(chain(inner, *pull, numbers(problem.ridge * penalized * weight)))
+        lines.append(numbers.result(chain(inner, *pull), problem.ridge * penalized * weight))
     sheet.check("ols.check-ridge" if problem.ridge else "ols.check", *lines)

@@ -33,7 +33,7 @@ def by_partials(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
         below = b.add(problem.sum(b.power(X_I, 2)), numbers(problem.ridge))
         line = chain(b.sym("k", accent="hat"), b.frac(problem.sum(b.mul(X_I, Y_I)), below))
         line = line.then("=", b.frac(numbers(problem.right[0]), numbers(problem.left[0][0])))
-        sheet.step("ols.slope-alone", Define(_reduced(line, numbers(slope))))
+        sheet.step("ols.slope-alone", Define(_reduced(line, numbers, slope)))
         return Fit([slope])
     if problem.model.is_line and problem.intercept and not problem.ridge and len(set(problem.features[0].whole[0])) > 1:
         return _line(sheet, problem, numbers)
@@ -87,9 +87,10 @@ def _sum(problem: Regression, numbers: Numbers, term: Term, columns: list[Column
     return line.then("=", numbers(moment(*columns)))
 
 
-def _reduced(line: Chain, value: Term) -> Chain:
+def _reduced(line: Chain, numbers: Numbers, value: Scalar) -> Chain:
     """The line ends in a quotient: go on to its value, or write it as that value if it is in lowest terms."""
-    return chain(*line.terms[:-1], value) if latex(line.terms[-1]) == latex(value) else line.then("=", value)
+    is_reduced = latex(line.terms[-1]) == latex(numbers(value)) and not numbers.rounds
+    return chain(*line.terms[:-1], numbers(value)) if is_reduced else numbers.result(line, value)
 
 
 def _line(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
@@ -106,22 +107,25 @@ def _line(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
         b.minus(b.times(n, numbers(sxx)), b.power(numbers(sx), 2)),
     )
     line = chain(slope_name, general, put_in, b.frac(numbers(above), numbers(below)))
-    sheet.step("ols.slope", Define(_reduced(line, numbers(slope))))
+    sheet.step("ols.slope", Define(_reduced(line, numbers, slope)))
+    quotient = numbers(slope) if numbers.is_short(slope) else line.terms[-1]
     bars, means = [Sym(each.name, accent="bar") for each in (X, Y)], (sx / n, sy / n)
     averages = (
-        define(bar, b.mul(b.frac(1, n), total(entry)), numbers(mean))
+        Define(numbers.result(chain(bar, b.mul(b.frac(1, n), total(entry))), mean))
         for bar, entry, mean in zip(bars, (X_I, Y_I), means, strict=True)
     )
     intercept = means[1] - slope * means[0]
-    put_in = b.minus(numbers(means[1]), b.times(numbers(slope), numbers(means[0])))
-    line = chain(intercept_name, b.sub(bars[1], b.mul(slope_name, bars[0])), put_in, numbers(intercept))
-    sheet.note("ols.intercept", *averages, Define(line))
+    x_mean, y_mean = (numbers(own / n) if numbers.is_short(own / n) else b.frac(numbers(own), n) for own in (sx, sy))
+    line = chain(intercept_name, b.sub(bars[1], b.mul(slope_name, bars[0])), b.minus(y_mean, b.times(quotient, x_mean)))
+    sheet.note("ols.intercept", *averages, Define(numbers.result(line, intercept)))
+    if not numbers.is_short(*means):
+        return Fit([intercept, slope], has_means=True)
     u, v = b.sub(X_I, bars[0]), b.sub(Y_I, bars[1])
     line = chain(slope_name, b.frac(total(b.mul(u, v)), total(b.power(u, 2))))
     if problem.count <= TERM_BY_TERM:
         line = line.then("=", _deviations(problem, numbers, *means))
     line = line.then("=", b.frac(numbers(above / n), numbers(below / n)))
-    sheet.note("ols.slope-centred", _reduced(line, numbers(slope)), detail="normal")
+    sheet.note("ols.slope-centred", _reduced(line, numbers, slope), detail="normal")
     return Fit([intercept, slope], has_means=True)
 
 

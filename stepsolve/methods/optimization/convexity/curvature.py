@@ -95,7 +95,8 @@ class Finder:
             return None
         if has_degree(1, scalar_of(term), self.unknowns):
             return Shape("affine", term, "affine")
-        if self._is_composed(term):
+        is_small = len(symbols(scalar_of(term)).intersection(self.unknowns)) <= _MOST_MINORS
+        if self._is_composed(term) and not (is_small and self._log_sum_exp(term)):  # the rule would only name it
             return self._by_form(term) or self._by_hessian(term)
         return self._by_hessian(term) or self._by_form(term)
 

@@ -14,7 +14,7 @@ from stepsolve.methods.optimization.convexity.regions import Proof
 from stepsolve.methods.optimization.tools.points import names_of
 from stepsolve.methods.optimization.tools.signs import Lemma, Prover, squares
 from stepsolve.methods.optimization.writing import opened
-from stepsolve.methods.worksheet import Worksheet, then, worked
+from stepsolve.methods.worksheet import Worksheet, alike, then, worked
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Shape
 from stepsolve.model.claims import Chain, System, chain
@@ -36,7 +36,7 @@ def _shown(lemma: Lemma) -> Term:
 
 def signed(lemma: Lemma, *before: Term) -> Chain:
     """A chain that ends in the lemma, and in its sign if that needs no condition."""
-    line = worked(*before, _shown(lemma))
+    line = chain(*before) if before and alike(before[-1], _shown(lemma)) else worked(*before, _shown(lemma))
     if lemma.term == b.ZERO and line.links or not _is_plain(lemma):
         return line
     return line.then(">" if lemma.strict else ">=", 0)

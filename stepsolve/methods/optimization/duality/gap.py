@@ -13,6 +13,7 @@ from stepsolve.messages.errors import InputError
 from stepsolve.methods.optimization.convexity.convex import write_domain
 from stepsolve.methods.optimization.convexity.explain import write_shape
 from stepsolve.methods.optimization.duality.function import Inner, inner_minimum
+from stepsolve.methods.optimization.duality.maximizer import write_on_equations, write_recovery
 from stepsolve.methods.optimization.duality.slater import write_slater
 from stepsolve.methods.optimization.duality.value import Duality, solve_dual
 from stepsolve.methods.optimization.kkt import proofs
@@ -123,6 +124,7 @@ class _Writer:
                 )
                 line = sheet.with_decimal(evaluation(sheet, opened(inner.value), at, head), applied)
                 sheet.note(replace(chosen, wording="value-there") if is_derived else chosen, line)
+                write_recovery(problem, inner, multipliers, list(reached.point))
                 return
             sheet.note(replace(chosen, place="edge" if inner else "directly"))
             proofs.write_support(problem, self.duality.support, multipliers)
@@ -134,6 +136,8 @@ class _Writer:
         problem, sheet = self.problem, self.sheet
         zeros = [k for k in problem.inequalities if not multipliers[k]]
         system = [each for each in inner.domain if each.links[0].sign == "="]
+        if system and write_on_equations(problem, inner, self.function, multipliers):
+            return True
         if not system:
             slopes = [derivative(inner.value, each) for each in self.names]
             shown = [
@@ -221,4 +225,7 @@ class _Writer:
             mixture=tuple(map(tuple, duality.mixture)),
             escape=duality.escape,
             settled=duality.settled,
+            multipliers=tuple(map(self.sheet.term, duality.reached.multipliers))
+            if isinstance(duality.reached, Attained)
+            else (),
         )

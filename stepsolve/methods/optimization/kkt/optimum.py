@@ -46,7 +46,7 @@ def _write_work(problem: Standard, finding: Finding, descents: list[Vector | Non
     sheet, certificate, casework = problem.sheet, finding.certificate, Casework(problem)
     if finding.cases:
         write_conditions(problem)
-        casework.write(finding.cases, finding.pivoted)
+        casework.write(finding.cases, finding.pivoted, is_convex=bool(finding.support and finding.unique))
     if finding.support:
         proofs.write_convex_optimum(problem, finding)
         if problem.inequalities and (claims := casework.named(finding.optima)):

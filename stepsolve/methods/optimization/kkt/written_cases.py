@@ -8,6 +8,7 @@ from stepsolve.exact.numbers import Scalar, coefficients, symbols
 from stepsolve.exact.polynomials import affine_row, has_degree
 from stepsolve.methods.optimization.kkt.active_sets import Case, Found
 from stepsolve.methods.optimization.kkt.naming import Naming
+from stepsolve.methods.optimization.kkt.without_multipliers import without_multipliers
 from stepsolve.methods.optimization.setting import partials, signed_name
 from stepsolve.methods.optimization.standard import Standard, same
 from stepsolve.methods.optimization.tools.points import has_root
@@ -35,13 +36,26 @@ def _is_brief(case: Case) -> bool:
     return case.kind in ("linear", "family") or case.kind == "polynomial" and not case.found
 
 
+def _path_to_optimum(cases: list[Case]) -> list[Case]:
+    """From the first case on: a broken constraint is made active, and one with a negative multiplier is released."""
+    by_active, path = {frozenset(case.active): case for case in cases}, [cases[0]]
+    while not path[-1].accepted:
+        last = path[-1]
+        following = by_active.get(frozenset(last.active) ^ {last.found[0].fault}) if len(last.found) == 1 else None
+        if following is None or following in path:
+            return []
+        path.append(following)
+    return path
+
+
 class Casework(Naming):
     def __init__(self, problem: Standard) -> None:
         super().__init__(problem)
         self._number = 0  # of the case in hand
         self._accepted: list[tuple[int, Vector]] = []
 
-    def write(self, cases: list[Case], pivoted: bool) -> None:
+    def write(self, cases: list[Case], pivoted: bool, is_convex: bool) -> None:
+        """Where it ``is_convex``, one KKT point settles the problem, and the other cases can be left out."""
         problem, sheet = self.problem, self.sheet
         if not problem.inequalities:
             kind = "equations" if problem.gs else "gradient" if problem.size > 1 else "derivative"
@@ -50,9 +64,11 @@ class Casework(Naming):
                 with sheet.supposing() if self._is_linear(cases[0]) else sheet.continuing():
                     self._worked(cases[0])
             return
+        path = _path_to_optimum(cases) if is_convex and not pivoted and len(cases) > _MOST_WORKED + 1 else []
+        cases = path or cases
         rejected = [each for each in cases if not each.accepted]
         folded = len(rejected) > _MOST_WORKED
-        with sheet.inside(self._opening(cases, pivoted)):
+        with sheet.inside("kkt.by-trial" if path else self._opening(cases, pivoted)):
             self._write_idle()
             for number, case in enumerate(cases, 1):
                 self._number = number
@@ -127,6 +143,10 @@ class Casework(Naming):
         equations = self._equations(case, system)
         self.sheet.note(None, equations.system, equations)
 
+    def _write_without_multipliers(self, case: Case) -> None:
+        if reduced := without_multipliers(self.problem, case.active):
+            self.sheet.note(reduced, reduced.system)
+
     def _reason(self, case: Case) -> said.Rejection | None:
         if case.found:
             return self._fault(case.found[0], shown=False)
@@ -193,6 +213,8 @@ class Casework(Naming):
             return
         if system and case.kind != "polynomial":
             self._write_equations(case, system)
+        if case.kind == "search" and case.found:
+            self._write_without_multipliers(case)
         if case.kind == "polynomial":
             self._polynomial(case, system)
         elif case.kind == "critical":
@@ -273,6 +295,7 @@ class Casework(Naming):
         sheet, claims = self.sheet, self.named(case.found)
         if not self._eliminated(case, system):
             self._write_equations(case, system)
+            self._write_without_multipliers(case)
         if claims:
             sheet.note("kkt.name-roots", *claims)
         sheet.note(self._complete(case))
@@ -286,7 +309,13 @@ class Casework(Naming):
             return False
         position, own = unknowns.index(found[0]), found[1]
         name, polynomial = self._unknowns(case)[position], self.sheet.factored(case.eliminants[found[0]])
-        if len(own) <= _MOST_FOLLOWED + 1 and len(unknowns) <= 4 and all(has_degree(2, e, unknowns) for e in equations):
+        reduced = without_multipliers(self.problem, case.active)
+        if (
+            not reduced
+            and len(own) <= _MOST_FOLLOWED + 1
+            and len(unknowns) <= 4
+            and all(has_degree(2, e, unknowns) for e in equations)
+        ):
             self.sheet.note(
                 say("kkt.eliminate", unknown=name),
                 implication(system, [relation(polynomial, "=", 0)]),
@@ -294,6 +323,7 @@ class Casework(Naming):
             )
             return True
         self._write_equations(case, system)
+        self._write_without_multipliers(case)
         self.sheet.note(said.Eliminant(tuple(case.active), self._multipliers(case), name, polynomial))
         return True
 
