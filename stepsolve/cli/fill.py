@@ -43,6 +43,8 @@ def _report(file: "Filled", check: bool) -> Iterator[Message]:
         if slot.state != "current":
             key = f"fill.{'was-' if slot.due and not check else ''}{slot.state}"
             yield say("document.at", place=f"{file.path}:{line}", why=say(key))
+        for note in slot.notes if slot.due and not check else ():
+            yield say("document.at", place=f"{file.path}:{line}", why=note)
         if not slot.decided:
             yield say("document.at", place=f"{file.path}:{line}", why=say("fill.undecided"))
     if all(slot.state == "current" for slot in file.slots):

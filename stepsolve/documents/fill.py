@@ -28,6 +28,7 @@ class Slot:
     solution: str
     lang: Lang
     decided: bool
+    notes: list[str]
 
     @property
     def state(self) -> State:
@@ -100,7 +101,7 @@ def _slot(marker: Marker, markup: Markup, path: Path, width: Width, options: dic
             solution = command.solve(**options)
             _title, *blocks = solution.outline()
             written = str(render(blocks, markup, solution.style, True, width))
-    return Slot(marker, written, solution.style.lang, solution.decided)
+    return Slot(marker, written, solution.style.lang, solution.decided, solution.notes)
 
 
 def _with_solutions(text: str, slots: tuple[Slot, ...], markup: Markup, path: Path) -> str:

@@ -26,6 +26,7 @@ from stepsolve.model.steps import Formula, Message, say
 from stepsolve.model.theorems.likelihood import Trend
 from stepsolve.problems.commands import find_problem
 from stepsolve.problems.declaration import guarded
+from stepsolve.questions.goal import Input
 from stepsolve.questions.likelihood import Estimate
 from stepsolve.questions.patterns import PatternDeterminant
 from stepsolve.syntax.latex import latex
@@ -99,9 +100,10 @@ def _marks(paper: Paper, checked: Checked, pairs: list[tuple[str, Any]]) -> list
         raise InputError("grade.cases")
     judged = (name for judge in JUDGES.get(checked.problem, ()) for name in judge.names_on(paper))
     matrix = getattr(paper.goal, "matrix", None)
+    letter = matrix.name.key if isinstance(matrix, Input) else "A"
     keys = {key: key for key in (*paper.ours, *_plain(paper.ours), *judged)}
     keys |= {other.key: name.key for other, name in paper.reader.aliases.items()}
-    answers = under_keys(pairs, checked, keys, matrix.name.key if matrix else "A")
+    answers = under_keys(pairs, checked, keys, letter)
     paper = replace(paper, theirs=answers.values, numbered=answers.numbered)
     return [
         (tuple(name for key in keys for name in answers.typed[key]), _objection(paper, judge))

@@ -25,6 +25,7 @@ from stepsolve.kernel.certificates.conditions import as_gap
 from stepsolve.kernel.certificates.minimum import Minimum
 from stepsolve.messages.errors import InputError, Undefined
 from stepsolve.model.terms import substitute
+from stepsolve.questions.optimization import Optima
 
 _MOST_CORNERS = _MOST_MINORS = 64
 # The names under which points of a kind (or, for None, of any kind) are given, and those for the extreme values.
@@ -40,7 +41,7 @@ _BETWEEN_POINTS = re.compile(r"(?<=\))\s*(?:[,;、]|and|和)?\s*(?=\()")
 
 
 def _multiplier_names(paper: Paper) -> list[str]:
-    return [name.key for name in getattr(paper.found, "multipliers", ())]
+    return [name.key for name in paper.found.multipliers] if isinstance(paper.found, Optima) else []
 
 
 def _their_multipliers(paper: Paper, count: int) -> Near:
@@ -78,10 +79,14 @@ def kkt(paper: Paper) -> None:
 @judges("dual", "multipliers")
 def dual_optimum(paper: Paper) -> None:
     """Any feasible multipliers at which the dual function has the dual value."""
-    ours = paper.our("multipliers")
-    if (theirs := paper.their("multipliers", ours.shape)).matches(ours):
+    ours, function, primal = paper.our("multipliers"), paper.found.function, paper.found.primal
+    theirs = replace(paper, rounding=True).their("multipliers", ours.shape)
+    if theirs.matches(ours):
         return
-    if not (function := paper.found.function) or not theirs.is_exact:
+    if primal.multipliers is not None and paper.ours["gap"] is not None and not any(paper.our("gap").value):
+        gaps_there = _kkt_gaps(Minimum(paper.goal.program), list(primal.points[0]), theirs)
+        need(not gaps_there.stray(), "grade.not-optimal", number=1)  # with no gap, these are KKT multipliers
+    if not function or not theirs.is_exact:
         raise InputError("grade.other-multipliers")
     at = dict(zip(paper.found.name.args, map(written, theirs.value), strict=True))
     gaps = [(scalar_of(substitute(term, at)), link) for term, link in map(as_gap, function.domain)]

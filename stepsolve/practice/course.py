@@ -68,7 +68,7 @@ def quadratic(rng: Random, size: int, kind: str) -> list[str] | None:
         rows = tidy.symmetric(rng, size)
     elif kind == "products":
         upper = [[nonzero(rng, 3) * (i < j) for j in range(size)] for i in range(size)]
-        upper[0][1] = 1
+        upper[0][1] = 1 if size > 2 else nonzero(rng, 4)
         rows = [[upper[i][j] + upper[j][i] for j in range(size)] for i in range(size)]
     else:
         forms = [[int(i == j) or rng.randint(-2, 2) * (i < j) for j in range(size)] for i in range(size)]

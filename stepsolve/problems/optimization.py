@@ -104,6 +104,7 @@ def jensen(
 @problem(
     '"x^2+y^2" --st "x+y>=1"',
     '"2x+3y" --st "x+y>=4" --st "x+3y>=6" --st "x>=0" --st "y>=0"',
+    '"1/2*w^2" --st "3w+b>=1" --st "-w-b>=1"',
     '"x+y" --st "x^2+y^2<=2"',
     '"x*ln(x)+y*ln(y)" --st "x+y=1"',
     '"x" --st "x^2=1" --st "x>=0"',
@@ -146,6 +147,7 @@ def dual(
     '"y" --st "(x-1)^2+y^2<=1" --st "(x+1)^2+y^2<=1"',
     '"-x-y" --st "x-y<=1" --st "x>=0" --st "y>=0"',
     '"x^2" --st "x>=2" --st "x<=1"',
+    '"max x*y" --st "x+2y=4" --st "x>0" --st "y>0"',
     '"x^T x" --st "Ax=b" --vars x --given "A has full row rank"',
     '"||x-p||^2" --st "a^T x=b" --vars x --given "a!=0"',
     '"||AX-B||_F^2" --vars X --given "A has full column rank"',

@@ -119,6 +119,8 @@ def jordan(matrix: MatrixInput, **options: Unpack[Options]) -> "Posed":
     '"4 1; 2 3" --n n',
     '"4 1; 2 3" --n 10 --vector "1 0"',
     '"3 1; -1 1" --n n',
+    '"1 2; 3 6" --n n',
+    '"1 2; 3 -1" --n 9',
     '"1 1; 1 0" --n n',
     '"1 1; 1 0" --n 6',
     '"1 1 0; 0 0 1; 0 0 0" --n n',

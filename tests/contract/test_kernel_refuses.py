@@ -15,6 +15,7 @@ from stepsolve.kernel.core.verify import FailedCheck, verify
 from stepsolve.messages import asserts
 from stepsolve.messages.errors import Undecided
 from stepsolve.model import build as b
+from stepsolve.model.certificates import Piece
 from stepsolve.model.claims import Chain, Implication, System, Theorem, assumed, chain, define, implies, relation
 from stepsolve.model.steps import Step, say
 from stepsolve.model.terms import Sym, Term
@@ -59,6 +60,8 @@ def printed(problem):
 
 
 def leaves_the_line_true(spoiled, memory):
+    if (piece := spoiled.innermost(Piece)) and piece[0].rule == "implied" and piece[0].condition == piece[1].condition:
+        return True  # another proof for a condition that the others imply, which is then printed too
     if (hessian := spoiled.innermost(Hessian)) and hessian[0].function != hessian[1].function:
         return (expr_of(hessian[0].function) - expr_of(hessian[1].function)).expand().is_number
     line, step = spoiled.innermost(Chain), spoiled.innermost(Step)[1]

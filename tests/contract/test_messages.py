@@ -1,9 +1,12 @@
+import importlib
+import pkgutil
 import re
 import shlex
+from collections import Counter
 
 import pytest
 
-from stepsolve.messages import templates
+from stepsolve.messages import catalog, templates
 from stepsolve.problems import all_problems
 from tests.examples import EXAMPLES, solved
 
@@ -39,3 +42,20 @@ def test_help_describes_every_parameter(cli, name, lang):
     status, out, _ = cli(*shlex.split(f"{name} --help --lang {lang}"))
     assert status == 0
     assert all(each.label in out for each in all_problems()[name].parameters)
+
+
+@pytest.mark.parametrize("lang", ["zh", "en"])
+@pytest.mark.parametrize("command", EXAMPLES)
+def test_a_solution_never_speaks_of_the_tool(command, lang):
+    text = solved(command, lang, "full").markdown()
+    assert not re.search(r"--[a-z]|stepsolve|NumPy|理解|输入中|is read as|\bcommand\b", text)
+
+
+def test_no_key_is_in_two_tables():
+    modules = (
+        importlib.import_module(f"{catalog.__name__}.{own.name}") for own in pkgutil.iter_modules(catalog.__path__)
+    )
+    keys = [
+        key for module in modules for name in ("MESSAGES", "ASSERTIONS", "ASIDES") for key in vars(module).get(name, ())
+    ]
+    assert [key for key, count in Counter(keys).items() if count > 1] == []

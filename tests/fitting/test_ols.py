@@ -65,7 +65,7 @@ def test_a_column_is_chosen_by_heading_or_by_its_number_in_the_file(houses, colu
     solution = stepsolve.ols(houses, y=column)
     assert list(solution.answer["coefficients"]) == [1, 2, 0]
     assert r"价格 \$a\_1\$" in solution.markdown()
-    assert "Column 1 (name) holds labels" in solution.markdown()
+    assert solution.notes == ["Column 1 (name) holds labels, and is not used."]
 
 
 def test_features_can_be_chosen(houses):

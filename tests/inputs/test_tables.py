@@ -58,9 +58,11 @@ def test_a_pasted_table_keeps_its_names():
     assert (data.rows, data.names) == (ROWS, ("身高", "体重"))
 
 
-def test_what_is_left_out_is_named_in_the_solution(saved):
-    text = stepsolve.pca(saved("Results\nname,x,y\nann,1,2\nbob,3,5\ncat,4,4\n"), k=1).markdown()
-    assert "Row 1 of the file is a title" in text and "Column 1 (name) holds labels" in text
+def test_what_is_left_out_is_named_beside_the_solution(saved):
+    solution = stepsolve.pca(saved("Results\nname,x,y\nann,1,2\nbob,3,5\ncat,4,4\n"), k=1)
+    notes = " ".join(solution.notes)
+    assert "Row 1 of the file is a title" in notes and "Column 1 (name) holds labels" in notes
+    assert "holds labels" not in solution.markdown()
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,9 @@ def test_complex_entries(source):
         ("e 0; 0 1", "e", "real parameter"),
     ],
 )
-def test_the_solution_says_how_a_letter_was_read(text, truth, said):
+def test_a_note_says_how_a_letter_was_read(text, truth, said):
     solution = stepsolve.det(text)
-    assert solution.answer["det"] == sp.sympify(truth) and said in solution.markdown()
+    assert solution.answer["det"] == sp.sympify(truth) and said in solution.notes[0] and said not in solution.markdown()
 
 
 def test_a_name_that_sympy_reserves_is_quoted_in_json():

@@ -213,10 +213,18 @@ def test_bad_input_names_its_cause(function, constraints, cause):
         solved(function, constraints)
 
 
+MANY_SIDES = "; ".join(f"{k}x+{7 - k}y<={k * k + 3}" for k in range(1, 7))
+
+
+def test_a_convex_problem_tries_only_the_cases_that_lead_to_its_optimum():
+    text = solved("(x-9)^2+(y-8)^2", MANY_SIDES, detail="full").markdown()
+    assert text.count("Case ") <= 5 and "no need to list every case" in text
+
+
 def test_many_rejected_cases_are_folded():
-    constraints = "; ".join(f"{k}x+{7 - k}y<={k * k + 3}" for k in range(1, 7))
-    normal, full = (solved("(x-9)^2+(y-8)^2", constraints, detail=each).markdown() for each in ("normal", "full"))
-    assert normal.count("Case ") < 4 < full.count("Case ") == 22
+    sides = "x>=0; y>=0; x<=4; y<=3; x+y<=6; x-y<=3"
+    normal, full = (solved("x^2-y^2-3x+y", sides, detail=each).markdown() for each in ("normal", "full"))
+    assert normal.count("Case ") < full.count("Case ")
     assert "cases are rejected" in normal
 
 

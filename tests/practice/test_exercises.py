@@ -8,7 +8,7 @@ from stepsolve.practice.exercises import exercises
 from stepsolve.practice.makers import MAKERS
 from stepsolve.problems.commands import read_command
 
-KINDS = [(problem, kind) for problem, maker in MAKERS.items() for kind in maker.kinds]
+KINDS = [(problem, kind) for problem, maker in MAKERS.items() for kind in (*maker.kinds, *maker.apart)]
 
 
 def is_tidy_and_of_its_kind(problem, kind, answer):
@@ -16,6 +16,18 @@ def is_tidy_and_of_its_kind(problem, kind, answer):
         return (answer["det"] == 0) == (kind == "singular")
     if problem == "inverse":
         return not answer["invertible"] if kind == "singular" else all((2 * x).is_integer for x in answer["inverse"])
+    if problem == "rank":
+        return answer["rank"] == (3 if kind == "full" else 2)
+    if problem == "span":
+        return answer["independent"] == (kind == "full") and all(x.is_integer for x in answer["coefficients"] or ())
+    if problem == "calc":
+        return all(x.is_integer for x in answer["value"])
+    if problem == "quadratic":
+        return all(x.is_integer for x in answer["D"])
+    if problem == "find":
+        return answer["status"] == "found" and len(answer["solutions"]) == 1
+    if kind == "parameter":
+        return sorted(case["answer"]["status"] for case in answer["cases"]) == ["infinite", "none", "unique"]
     if problem == "solve":
         return answer["status"] == kind and all(x.is_integer for x in answer["particular"] or ())
     if problem == "eigen":

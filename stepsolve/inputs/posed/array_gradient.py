@@ -137,6 +137,8 @@ def read_arrays(
     shaped = shape_learning(function, variables, stated, has_matrices or bool(notation.vectors))
     if shaped.of(shaped.term) != SCALAR and any(shaped.of(name)[1] != 1 for name in variables):
         raise InputError("grad.unusable", why=say("kernel.tensor"))
+    plain = {name: as_term(value) for name, value in point.items()}
+    unsettled = open_facts([fact for fact in facts if not adds_up_to_one(fact)], known.values_of(facts) | plain)
     values, lengths = _fitted(values, shaped, variables) if values else ({}, {})
     own = {name.key: name for name in letters(shaped.term)}
     totals = {fact: own.get(name.key, name) for fact in facts if (name := adds_up_to_one(fact))}
@@ -147,8 +149,6 @@ def read_arrays(
         if not is_vector or any(total(row) != 1 for row in rows):
             raise known.contradicted(fact) if is_vector else known.unusable(fact, "grad")
     facts = [fact for fact in facts if fact not in totals]
-    plain = {name: as_term(value) for name, value in point.items()}
-    unsettled = open_facts(facts, known.values_of(facts) | plain)
     for fact in unsettled:
         bounded = known.bounded_name(fact)
         is_shape = isinstance(fact, Size) or known.is_about_a_name(fact, *_QUALITIES) or known.says_scalar(fact)

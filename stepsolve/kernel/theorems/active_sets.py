@@ -10,7 +10,7 @@ from stepsolve.exact.numbers import symbols
 from stepsolve.exact.polynomials import groebner_basis, in_ring
 from stepsolve.kernel.algebra.signs import ALLOWED, Known
 from stepsolve.kernel.certificates import critical
-from stepsolve.kernel.certificates.conditions import fact_of, is_so
+from stepsolve.kernel.certificates.conditions import as_gap, fact_of, is_so
 from stepsolve.kernel.certificates.minimum import are_distinct, dot
 from stepsolve.kernel.certificates.optimality import check_kkt_point, check_no_multipliers
 from stepsolve.kernel.core.citing import Place, check_of, checks, require
@@ -183,3 +183,12 @@ def _(theorem: said.Unsupported, at: Place) -> None:
 def _(theorem: said.Rejected, at: Place) -> None:
     for reason in filter(None, theorem.reasons):
         check_of(type(reason))(reason, at)
+
+
+@checks(said.OnStrictEdge)
+def _(theorem: said.OnStrictEdge, at: Place) -> None:
+    problem = problem_of(at)
+    strict = {k for k, line in enumerate(problem.program.constraints) if as_gap(line)[1] == "<"}
+    are_cases = all(list(case) == sorted(set(case) & set(range(len(problem.gs)))) for case in theorem.cases)
+    require(are_cases and len(set(theorem.cases)) == len(theorem.cases), "different cases")
+    require(all(strict.intersection(case) for case in theorem.cases), "a strict inequality")

@@ -17,7 +17,6 @@ MESSAGES = {
     "grad.no-derivative": ("一阶或二阶导数的公式在该点没有定义：{why}。", "The formula for a first or second derivative is not defined at this point: {why}."),
     "grad.at-kink": ("在这一点，某个绝对值号里的式子为零，或者 max、min 有两个参数相等；这里所用的求导法则不适用。", "At this point an absolute value is zero, or two arguments of a maximum or a minimum are equal. The rules that are used here do not apply there."),
     "grad.negative-base": ("在该点，非整数次幂或方根的底数为负；求导公式只用于正的底数。", "At this point, a root or a power that is not whole has a negative base; the rules are used only for a positive one."),
-    "grad.bars": ("竖线按标量的绝对值理解；向量的范数请用双竖线。", "The bars are read as the absolute value of a scalar; for the norm of a vector, double them."),
     "grad.title": ("梯度与黑塞矩阵", "Gradient and Hessian"),
     "grad.title-matrix": ("用微分法求梯度", "A gradient by differentials"),
     "grad.problem": ("求 {name} 关于 {names} 的梯度和黑塞矩阵，其中", "Find the gradient and the Hessian of {name} by {names}, where"),
@@ -57,7 +56,7 @@ MESSAGES = {
     "grad.square": ("对方阵而言，这个运算既可按元素理解，也可按矩阵理解，所以不作处理。", "For a square matrix this operation could be meant entry by entry or of the whole matrix, so it is not worked."),
     "grad.no-hessian": ("这里的二阶导数不能写成一个矩阵；请去掉 --hessian。", "The second derivatives here cannot be written as one matrix; leave out --hessian."),
     "grad.unnamed-at": ("{names} 没有给出表达式，不能用 --at 求值。", "With no formula for {names}, --at cannot give a value."),
-    "grad.unnamed": ("{names} 按可微的一元函数理解，对向量逐元素作用。", "Read {names} as differentiable, of one number, and applied to each entry of a vector."),
+    "grad.unnamed": ("{names} 是可微的一元函数，对向量逐元素作用。", "Take {names} to be differentiable, of one number, and applied to each entry of a vector."),
     "grad.entrywise": ("函数、商以及与数的加减都逐元素进行，$u\\odot v$ 表示逐元素相乘。", "Functions, quotients and added numbers go entry by entry, and so does the product $u\\odot v$."),
     "grad.ones": ("{names} 是分量全为 1 的列向量。", "Every entry of {names} is 1."),
     "grad.rows": ("{names} 的值每行对应一个样本。", "The values of {names} have a row for each sample."),
@@ -177,6 +176,7 @@ ASSERTIONS = {
 }
 
 ASIDES = {
+    "grad.bars": ("竖线按标量的绝对值理解；向量的范数请用双竖线。", "The bars are read as the absolute value of a scalar; for the norm of a vector, double them."),
     "grad.scalars": ("{names} 按标量理解。", "Read {names} as scalar."),
     "grad.identity": ("{letters} 按单位矩阵理解。", "Read {letters} as the identity."),
 }  # fmt: skip

@@ -166,11 +166,11 @@ MESSAGES = {
 ASSERTIONS = {
     "calc.value-is": ("{provided}{expression} 的值为", "{provided} {expression} is"),
     "calc.broadcast": (
-        "向量 {operand} 与矩阵不同型，按广播理解：把它复制到每一行，所得矩阵记作 {name}，用来代替它。",
+        "向量 {operand} 与矩阵不同型，作广播：把它复制到每一行，所得矩阵记作 {name}，用来代替它。",
         "The vector {operand} is broadcast: it is copied into every row of a matrix {name}, which takes its place.",
     ),
     "calc.add-scalar": (
-        "数 {operand} 与矩阵相加，按逐元素理解：用每个元素都是它的矩阵 {name} 来代替它。",
+        "数 {operand} 加到矩阵的每个元素上：用每个元素都是它的矩阵 {name} 来代替它。",
         "The scalar {operand} is added entry by entry: the matrix {name}, with it in every entry, takes its place.",
     ),
     "equation.shape": ("由各矩阵的行数和列数可知 {shape}。", "For the shapes to fit, {shape}."),

@@ -102,6 +102,7 @@ _FINDINGS = {
     "matrix-for-determinant": ("矩阵不等于一个数；行列式应当用竖线", "a matrix is not a number; its determinant is written with bars"),
     "derivative-transposed": ("对矩阵的导数应与该矩阵同型；这是它的转置，只在分子布局下成立", "a derivative by a matrix has that matrix's shape; this is its transpose, right only in numerator layout"),
     "miscopied": ("与前面给出的矩阵只差一个元素，可能抄错了", "one entry differs from the matrix as it was given; it may be miscopied"),
+    "substitution": ("把第 {line} 行的变换代入原式，得不到这个式子", "this is not what the change of variables on line {line} gives"),
     "value-changed": ("与前面求得的值不同", "this is not the value that was found earlier"),
     "other-eigenvalue": ("这是属于特征值 {value} 的特征向量", "this is an eigenvector for the eigenvalue {value}"),
 }  # fmt: skip

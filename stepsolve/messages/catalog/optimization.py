@@ -171,8 +171,8 @@ ASSERTIONS = {
         "The multipliers are not unique. Eliminating them leaves only these points.",
     ),
     "kkt.folded": (
-        "其余 {count} 种情形都被舍去：{reasons}。用 --detail full 可列出每一种。",
-        "The other {count} cases are rejected: {reasons}. --detail full lists each.",
+        "其余 {count} 种情形都被舍去：{reasons}。",
+        "The other {count} cases are rejected: {reasons}.",
     ),
     "kkt.convex-region": (
         "可行点都在下列条件确定的凸集中。",
@@ -255,6 +255,14 @@ ASSERTIONS = {
     "kkt.so-empty": (
         "有界闭集若非空，连续函数在其上必取得{optimum}，从而必有候选点；但候选点并不存在。",
         "If this closed and bounded set had a point, the objective would have a {optimum} on it, which would be a candidate. But there is none.",
+    ),
+    "kkt.edges-no-better": (
+        "在严格不等式取等号的边界上，没有哪个候选点比上面的点更优。",
+        "On the edge where a strict inequality is an equation, no candidate is better than the point above.",
+    ),
+    "kkt.on-strict-edge": (
+        "另有 {count} 种情形使某个严格不等式取等号，那里的点都不可行。",
+        "In {count} further cases a strict inequality is an equation, so their points are not feasible.",
     ),
     "kkt.curves-no-better": (
         "成片的解不能给出更好的可行点。",

@@ -6,7 +6,7 @@ MESSAGES = {
     "arrays.title-dual": ("拉格朗日对偶问题", "The Lagrange dual"),
     "arrays.decide": ("判断 {name} 关于 {variables} 的凹凸性{where}，其中", "Decide whether {name} is convex in {variables}{where}. Let"),
     "arrays.under": ("（限于 {conditions}）", ", subject to {conditions}"),
-    "arrays.entrywise": ("向量不等式按分量理解。", "An inequality between vectors holds entry by entry."),
+    "arrays.entrywise": ("向量不等式指各分量都满足该不等式。", "An inequality between vectors holds entry by entry."),
     "arrays.expand": ("展开目标函数，按变量整理。", "Multiply the objective out, and collect its terms."),
     "arrays.lagrangian": ("引入乘子 {multipliers}，作拉格朗日函数，并按变量整理。", "Form the Lagrangian with {multipliers}, and collect its terms."),
     "arrays.differentiate": ("求导，得", "Differentiating gives"),

@@ -238,8 +238,8 @@ ASSERTIONS = {
         "So both ends meet the condition, but the midpoint does not.",
     ),
     "convex.answer-domain": (
-        "定义域不是凸集，所以 {function} 既不是凸函数，也不是凹函数。可用 --st 把它限制在定义域的一个凸的部分上。",
-        "The domain is not convex, so {function} is neither convex nor concave. Use --st to keep to a convex part of the domain.",
+        "定义域不是凸集，所以 {function} 既不是凸函数，也不是凹函数。",
+        "The domain is not convex, so {function} is neither convex nor concave.",
     ),
     "convex.answer-nonconvex": (
         "连接这两点的线段不全在集合中，所以它不是凸集。",

@@ -4,6 +4,7 @@ MESSAGES = {
     "dual.remove": ("用等式约束消去 {names}，代入对偶函数：", "Use the equations to remove {names} from the dual function:"),
     "dual.slopes": ("对余下的乘子求导：", "Differentiate by the multipliers that are left:"),
     "dual.on-edge": ("乘子必须非负，所以到边界上找：取 {names} 为零，令其余的导数为零。", "The multipliers may not be negative, so look on the boundary: put {names} to zero, and the other slopes too."),
+    "dual.at-corner": ("乘子必须非负，所以到边界上找：取 {names} 为零。", "The multipliers may not be negative, so look on the boundary: put {names} to zero."),
     "dual.recover": ("把这组乘子代回使拉格朗日函数最小的点，还原原问题的解：", "Put these multipliers into the point where the Lagrangian is least, to recover the primal point:"),
     "dual.recover-slack": ("还原原问题的解：把这组乘子代回驻点条件，再由互补松弛性，令乘子不为零的约束取等号。", "Recover the primal point from the stationarity conditions, with equality in a constraint whose multiplier is not zero."),
     "about.dual": ("拉格朗日对偶问题与对偶间隙", "the Lagrange dual and the duality gap"),
@@ -21,7 +22,7 @@ MESSAGES = {
     "dual.by-slackness": ("乘子须满足对偶问题的等式约束：", "The multipliers must meet the dual's equations."),
     "dual.by-slackness-zeros": ("按互补松弛性，把 {names} 取为零，再解对偶问题的等式约束：", "Guided by complementary slackness, take zero for {names}, and solve the dual's equations."),
     "dual.compare": ("与原问题比较。", "Compare with the primal."),
-    "dual.primal-undecided": ("原问题的最优值未能判定（候选点见 stepsolve kkt）。", "The primal optimum was not decided (stepsolve kkt lists the candidates)."),
+    "dual.primal-undecided": ("原问题的最优值未能判定。", "The primal optimum was not decided."),
     "dual.slater": ("检验 Slater 条件。先看问题是否为凸问题。", "Check Slater's condition. First, the problem must be convex."),
     "dual.slater-nonconvex": ("Slater 条件只适用于凸问题；这里没能证明目标函数和各约束函数都是凸的，所以不能用它。", "Slater's condition is for convex problems. The objective and the constraints were not all shown to be convex, so it is not used."),
 }  # fmt: skip
@@ -38,12 +39,12 @@ ASSERTIONS = {
         "So that {lagrangian} has a stationary point at which it is least, assume",
     ),
     "dual.least-at": (
-        "令各偏导数为零，得 {variables} 为 {point} 时 {lagrangian} 最小。代入得",
-        "The derivatives are zero, and so {lagrangian} is least, where {variables} is {point}. Put that in.",
+        "令各偏导数为零，得 {point} 时 {lagrangian} 最小。代入得",
+        "The derivatives are zero, and so {lagrangian} is least, where {point}. Put that in.",
     ),
     "dual.some-free": (
-        "这时可把 {free} 取为零而不改变 {lagrangian} 的最小值；令各偏导数为零，得 {variables} 为 {point}。代入得",
-        "We may then take zero for {free} without changing the least value of {lagrangian}. The derivatives are zero where {variables} is {point}. Put that in.",
+        "这时可把 {free} 取为零而不改变 {lagrangian} 的最小值；令各偏导数为零，得 {point}。代入得",
+        "We may then take zero for {free} without changing the least value of {lagrangian}. The derivatives are zero where {point}. Put that in.",
     ),
     "dual.all-free": (
         "这时 {lagrangian} 与各变量无关，只剩常数项：",
@@ -98,12 +99,12 @@ ASSERTIONS = {
         "That is the limit above, so it is both the primal optimum and the supremum of the dual function.",
     ),
     "dual.primal-optimal": (
-        "用 KKT 条件解原问题（过程见 stepsolve kkt），{function} 在点 {point} 处最小，其值为 {value}。",
-        "Solve the primal by the KKT conditions (stepsolve kkt shows the work). The least value of {function} is at {point}, where it is {value}.",
+        "用 KKT 条件解原问题，{function} 在点 {point} 处最小，其值为 {value}。",
+        "Solve the primal by the KKT conditions. The least value of {function} is at {point}, where it is {value}.",
     ),
     "dual.primal-infeasible": (
-        "用 KKT 条件讨论原问题（过程见 stepsolve kkt），可知它不可行。",
-        "The KKT conditions show that the primal is infeasible (stepsolve kkt shows the work).",
+        "用 KKT 条件讨论原问题，可知它不可行。",
+        "The KKT conditions show that the primal is infeasible.",
     ),
     "dual.mixture": (
         "证明别的乘子不会更好。{name} 不超过 {lagrangian} 在点 {points} 处的平均值。",

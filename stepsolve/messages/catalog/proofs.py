@@ -79,7 +79,7 @@ _LAWS = {
 }
 
 MESSAGES = {
-    **{f"law.{name}": words for name, words in _LAWS.items()},
+    **{f"named-law.{name}": words for name, words in _LAWS.items()},
     "about.prove": ("写出两行之间的步骤，或举出反例", "the steps between two lines, or a counterexample"),
     "about.prove.claim": ("要证明的等式，或一串连等式", "the equation to prove, or a chain of them"),
     "field.prove.claim": ("要证明的等式", "Claim"),

@@ -75,6 +75,7 @@ DEDUCTIONS = (
 
 # The first of these that offers a move makes it, by cases if it must, and then the rounds begin again.
 LAST_RESORTS = (
+    goals.reach_number_at_last,
     letters.take_each_solution,
     entries.examine_by_cases,
     entries.work_out_definition,

@@ -79,6 +79,11 @@ def _write_block(sheet: Worksheet, name: Sym, rows: Rows) -> Rows:
         return write_short_inverse(sheet, name, rows)
     if len(rows) > 2:
         return inverse_by_elimination(sheet, name, rows) or []
+    return write_inverse_of_two(sheet, name, rows)
+
+
+def write_inverse_of_two(sheet: Worksheet, name: Term, rows: Matrix) -> Rows:
+    """In one line, by the formula for order 2."""
     (first, second), (third, last) = rows
     adjugate = [[last, -second], [-third, first]]
     result = arithmetic.scaled(1 / value_of(rows), adjugate)

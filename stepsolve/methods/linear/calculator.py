@@ -15,8 +15,8 @@ from stepsolve.messages.errors import InputError
 from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.linear.adjugate import inverse_by_adjugate, write_adjugate
-from stepsolve.methods.linear.blocks import has_short_inverse, is_diagonal, write_short_inverse
-from stepsolve.methods.linear.cofactors import multiplied
+from stepsolve.methods.linear.blocks import has_short_inverse, is_diagonal, write_inverse_of_two, write_short_inverse
+from stepsolve.methods.linear.cofactors import multiplied, value_of
 from stepsolve.methods.linear.determinant import determinant
 from stepsolve.methods.linear.echelon import Start
 from stepsolve.methods.linear.inverse import write_determinant, write_inverse
@@ -276,15 +276,15 @@ class Calculator:
         return self(b.power(base.term, count))
 
     def _inverse(self, item: Item) -> Rows:
-        if (
-            not symbols(*(each for row in item.rows for each in row))
-            and has_short_inverse(item.rows)
-            and is_diagonal(item.rows)
-        ):
+        has_numbers = not symbols(*(entry for row in item.rows for entry in row))
+        if has_numbers and has_short_inverse(item.rows) and is_diagonal(item.rows):
             return write_short_inverse(self.sheet, item.term, item.rows)
+        if has_numbers and self.brief and len(item.rows) == 2 and value_of(item.rows):
+            with self.sheet.inside(say("calc.inverse", operand=item.term)):
+                return write_inverse_of_two(self.sheet, item.term, item.rows)
         with self.sheet.inside(say("calc.inverse", operand=item.term)), self.sheet.continuing():
             name = self._named(item)
-            if not symbols(*(each for row in item.rows for each in row)):
+            if has_numbers:
                 found = write_inverse(self.sheet, name, item.rows)
             elif value := write_determinant(self.sheet, name, item.rows, settled=False).value:
                 if Case().doubtful(value):

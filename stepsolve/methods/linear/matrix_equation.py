@@ -121,6 +121,8 @@ def _by_reduction(sheet: Worksheet, simplifier: Simplifier, form: Isolated, work
     matrix = work(simplifier.term(form.left if is_left else form.right))
     if not form.constant or not matrix.shape:
         return None
+    if not is_left and matrix.shape[0] == matrix.shape[1] and value_of(matrix.rows):
+        return None  # reducing (A | E) is then the way to its inverse
     constant = work(simplifier.term(form.constant))
     constant = Item(constant.term, _rows_of(constant, matrix.shape[0 if is_left else 1]))
     return (from_left if is_left else from_right)(sheet, matrix, constant)

@@ -60,7 +60,7 @@ def write_null_space(
     work = Elimination(rows, case=case)
     work.reduce()
     sheet.note(None, work.shown(sheet, matrix))
-    letter = sheet.fresh("x", "z").name
+    letter = sheet.fresh("x", "z", "t", "u").name
     unknowns = [b.sym(letter, j + 1) for j in range(work.width)]
     if work.pivots:
         sheet.note(

@@ -8,6 +8,7 @@ from math import factorial, log10
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ONE, Scalar, product
 from stepsolve.exact.scalars import power as raised
+from stepsolve.methods import arithmetic
 from stepsolve.methods.arithmetic import Rows
 from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
@@ -56,8 +57,21 @@ def _is_long(n: Num, value: Scalar) -> bool:
     return abs(n.value) * log10(max(abs(value.numerator), value.denominator)) > _MOST_DIGITS
 
 
+def _merged(n: Num, modes: Sequence[Mode]) -> list[Mode]:
+    """At a known exponent, the powers of λ and −λ are alike but for their signs."""
+    merged: dict[tuple[Scalar, int], Rows] = {}
+    for mode in modes:
+        is_negative = isinstance(mode.value, Fraction) and mode.value < 0
+        key = (-mode.value if is_negative else mode.value), mode.order
+        rows = arithmetic.scaled((-ONE) ** int(n.value - mode.order) if is_negative else ONE, mode.rows)
+        merged[key] = arithmetic.added(merged[key], rows) if key in merged else rows
+    return [Mode(value, order, rows) for (value, order), rows in merged.items()]
+
+
 def summed(sheet: Worksheet, n: Exponent, modes: Sequence[Mode]) -> Term:
     """The sum of the modes, entry by entry."""
+
+    modes = _merged(n, modes) if isinstance(n, Num) else modes
 
     def entry(shares: Sequence[Scalar]) -> Term:
         terms = [weight(sheet, n, mode.value, mode.order, share) for mode, share in zip(modes, shares, strict=True)]

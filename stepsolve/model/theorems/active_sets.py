@@ -235,6 +235,16 @@ _REASONS: dict[type, str] = {
 
 
 @dataclass(frozen=True)
+class OnStrictEdge(Theorem):
+    """In each of these cases, a strict inequality is active."""
+
+    cases: tuple[Active, ...]
+
+    def words(self) -> Message:
+        return say("kkt.on-strict-edge", count=len(self.cases))
+
+
+@dataclass(frozen=True)
 class Rejected(Theorem):
     """So many cases are rejected, each for its reason. None stands for a search that found no solution."""
 

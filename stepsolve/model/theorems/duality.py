@@ -5,7 +5,7 @@ from typing import Literal
 
 from stepsolve.model import build as b
 from stepsolve.model.certificates import Attained, Convexity, Curve, Minimizer, Numbers, Primal
-from stepsolve.model.claims import Chain, System, Theorem
+from stepsolve.model.claims import Chain, System, Theorem, relation
 from stepsolve.model.steps import Message, say
 from stepsolve.model.terms import Apply, Sym, Term
 from stepsolve.model.theorems.programs import Point
@@ -39,8 +39,9 @@ class LeastAt(Theorem):
         key = (
             "dual.all-free" if len(self.free) == len(self.point) else "dual.some-free" if self.free else "dual.least-at"
         )
-        variables, point = b.tuple_of(self.variables), b.tuple_of(self.point)
-        return say(key, variables=variables, point=point, free=self.free, lagrangian=self.lagrangian)
+        lines = (relation(name, "=", value) for name, value in zip(self.variables, self.point, strict=True))
+        point = [System((line,)) for line in lines if line.terms[0] not in self.free]
+        return say(key, point=point, free=self.free, lagrangian=self.lagrangian)
 
 
 @dataclass(frozen=True)

@@ -208,11 +208,13 @@ class Compact(Theorem):
 
     enclosure: Enclosure
     maximize: bool
-    wording: Literal["so", "curves"] = "so"
+    wording: Literal["so", "curves", "edges"] = "so"
 
     def words(self) -> Message:
         key = "kkt.so-empty" if self.enclosure.best is None else "kkt.so-exists"
-        return say("kkt.curves-no-better" if self.wording == "curves" else key, optimum=optimum_word(self.maximize))
+        return say(
+            key if self.wording == "so" else f"kkt.{self.wording}-no-better", optimum=optimum_word(self.maximize)
+        )
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Rewritten(Theorem):
     marked: tuple[Chain, ...] = ()
 
     def words(self) -> Message:
-        law = say(f"law.{self.wording}")
+        law = say(f"named-law.{self.wording}")
         if self.lemmas:
             law = say("prove.quoting", law=law, facts=list(map(in_words, self.lemmas)))
         if not self.marked:

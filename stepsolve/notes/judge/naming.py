@@ -1,5 +1,6 @@
 """``name = …``: a definition, a new meaning for an old name, or a claim about what the name already stands for."""
 
+import re
 from dataclasses import replace
 
 from stepsolve.kernel.evaluation.scope import Definition
@@ -15,10 +16,13 @@ from stepsolve.notes.interpret.unknowns import is_moment, is_readable
 from stepsolve.notes.judge import answers, evidence, rounding, steps
 from stepsolve.notes.judge.links import confirmed, judge_link
 from stepsolve.notes.judge.slips import follows_from_slips
+from stepsolve.notes.judge.substitutions import judge_substitution
 from stepsolve.notes.judgement import CONDITION, DEFINITION, FOLLOWS, Judgement, Site, judged
 
 _RECENT = 3  # formulas
 _FEW = 3  # names and numbers
+_LABEL = 20  # letters of prose
+_RESCALED = re.compile("规范形|normal form")  # a quadratic form's is often written in the letters of the last change
 _NONE = Definition(t.Text(""))
 
 
@@ -111,6 +115,10 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
     origin, cues = context.origins[name.key], site.cues
     if not cues.supposes and follows_from_slips(site, context):
         return FOLLOWS
+    if substituted := judge_substitution(site, context):
+        return substituted
+    if _RESCALED.search(cues.before[-_LABEL:]):
+        return None
     if not cues.may_define and not cues.denied and (found_wrong := _miswritten(site, name, outcome, context)):
         return found_wrong
     if isinstance(site.left, t.Apply) and (not names_in(site.right) or cues.mood == "solve" and cues.direct):

@@ -29,7 +29,7 @@ def laws_behind(step: Shown) -> list[Message]:
         left, right = (premises.tidy(premises.settled(side)) for side in (step.left, step.right))
         laws = list(dict.fromkeys(move.law for move in path_between(left, right, context_of(premises)) or ()))
         telling = [law for law in laws if law not in _ROUTINE] or laws
-        return [say(f"law.{'assumption' if law == 'fact' else law}") for law in telling[:_MOST_NAMED]]
+        return [say(f"named-law.{'assumption' if law == 'fact' else law}") for law in telling[:_MOST_NAMED]]
     return []
 
 

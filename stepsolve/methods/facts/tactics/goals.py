@@ -35,7 +35,13 @@ def reach_number(board: Board, sought: Sought) -> Iterator[Move]:
         yield working(
             board, lambda examiner: list(map(examiner.work_out, numbers.unworked(board, subject))), lambda _: move
         )
-    elif not atoms_in(value := board.algebra.scalar(subject)):
+
+
+@on(_abstract)
+def reach_number_at_last(board: Board, sought: Sought) -> Iterator[Move]:
+    """In one leap, where no tactic shows the way."""
+    subject = sought.subject
+    if not sought.shape and not atoms_in(value := board.algebra.scalar(subject)):
         needed = board.needed(lambda algebra: algebra.scalar(subject) == value)
         yield citing(Follows(needed, (equal(subject, board.pen.factored(value)),)))
 

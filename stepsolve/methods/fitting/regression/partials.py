@@ -121,15 +121,17 @@ def _line(sheet: Worksheet, problem: Regression, numbers: Numbers) -> Fit:
     if not numbers.is_short(*means):
         return Fit([intercept, slope], has_means=True)
     u, v = b.sub(X_I, bars[0]), b.sub(Y_I, bars[1])
-    line = chain(slope_name, b.frac(total(b.mul(u, v)), total(b.power(u, 2))))
+    sums = total(b.mul(u, v)), total(b.power(u, 2))
+    written_out = []
     if problem.count <= TERM_BY_TERM:
-        line = line.then("=", _deviations(problem, numbers, *means))
-    line = line.then("=", b.frac(numbers(above / n), numbers(below / n)))
-    sheet.note("ols.slope-centred", _reduced(line, numbers, slope), detail="normal")
+        stages = zip(sums, _deviations(problem, numbers, *means), (above / n, below / n), strict=True)
+        written_out = [chain(name, terms, numbers(value)) for name, terms, value in stages]
+    line = chain(slope_name, b.frac(*sums), b.frac(numbers(above / n), numbers(below / n)))
+    sheet.note("ols.slope-centred", *written_out, _reduced(line, numbers, slope), detail="normal")
     return Fit([intercept, slope], has_means=True)
 
 
-def _deviations(problem: Regression, numbers: Numbers, x_mean: Scalar, y_mean: Scalar) -> Term:
+def _deviations(problem: Regression, numbers: Numbers, x_mean: Scalar, y_mean: Scalar) -> tuple[Term, Term]:
     us = [numbers(each - x_mean) for each in problem.features[0].values]
     vs = [numbers(each - y_mean) for each in problem.target.values]
-    return b.frac(b.plus(*map(b.times, us, vs)), b.plus(*(b.power(each, 2) for each in us)))
+    return b.plus(*map(b.times, us, vs)), b.plus(*(b.power(each, 2) for each in us))

@@ -7,6 +7,7 @@ from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import Scalar, symbols
 from stepsolve.exact.polynomials import affine_row, has_degree
+from stepsolve.messages.errors import Undecided
 from stepsolve.methods.optimization.duality.function import Inner
 from stepsolve.methods.optimization.kkt.written_cases import implication
 from stepsolve.methods.optimization.standard import Standard
@@ -14,6 +15,7 @@ from stepsolve.methods.optimization.tools.points import has_root
 from stepsolve.methods.optimization.tools.signs import fact_of
 from stepsolve.methods.optimization.tools.simplex import solved
 from stepsolve.methods.optimization.writing import opened, put
+from stepsolve.methods.worksheet import alike
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, chain, define, iff, relation
 from stepsolve.model.steps import say
@@ -24,7 +26,10 @@ def _only_solution(system: Sequence[Chain], names: Sequence[Sym]) -> list[Scalar
     gaps, unknowns = [fact_of(line)[0] for line in system], tuple(map(symbol, names))
     if not all(has_degree(1, gap, unknowns) for gap in gaps):
         return None
-    found = solved([affine_row(gap, unknowns) for gap in gaps], len(names))
+    try:
+        found = solved([affine_row(gap, unknowns) for gap in gaps], len(names))
+    except Undecided:  # the equations also tie the other letters
+        return None
     return found[0] if found and not found[1] else None
 
 
@@ -54,7 +59,8 @@ def write_on_equations(problem: Standard, inner: Inner, function: Apply, best: l
     sheet.note("dual.slopes", *(chain(Deriv(shorter, (name,), style), slope) for name, slope in slopes.items()))
     if zeros and (free := _only_solution(flat, kept)) and free != [at[name] for name in kept]:
         sheet.note("dual.by-slopes", implication(flat, _values(problem, kept, free)))
-    words = say("dual.on-edge", names=zeros) if zeros else say("dual.by-slopes")
+    edge = "dual.on-edge" if set(kept) - set(zeros) else "dual.at-corner"
+    words = say(edge, names=zeros) if zeros else say("dual.by-slopes")
     sheet.note(words, implication([*on_edge, *formulas], _values(problem, problem.multipliers, best)))
     return True
 
@@ -70,5 +76,11 @@ def write_recovery(problem: Standard, inner: Inner, best: list[Scalar], point: l
     for term in (term for k, term in enumerate(problem.terms) if best[k] or problem.equal[k]):
         system += [] if _only_solution(system, problem.variables) else [relation(term, "=", 0)]
     if _only_solution(system, problem.variables) == point:
+        values = _values(problem, problem.variables, point)
+        if not inner.free and all(
+            alike(mine.terms[1], theirs.terms[1]) for mine, theirs in zip(system, values, strict=True)
+        ):
+            formulas = zip(problem.variables, map(opened, inner.minimizer.point), strict=True)
+            system = [*_values(problem, problem.multipliers, best), *(relation(x, "=", own) for x, own in formulas)]
         words = "dual.recover-slack" if inner.free else "dual.recover"
-        sheet.note(words, implication(system, _values(problem, problem.variables, point)))
+        sheet.note(words, implication(system, values))

@@ -135,6 +135,8 @@ def write_exhaustive(problem: Standard, finding: Finding, naming: Naming) -> Non
     with sheet.inside(say("kkt.show-exists", optimum=word) if finding.optima else "kkt.show-empty"):
         _write_bounds(problem, enclosure)
         sheet.note(said.Compact(enclosure, problem.program.maximize))
+        if finding.optima and "<" in problem.signs:
+            sheet.note(said.Compact(enclosure, problem.program.maximize, "edges"))
         if certificate.levels or any(
             case.kind == "family" or case.critical and case.critical.on_curves for case in finding.cases
         ):

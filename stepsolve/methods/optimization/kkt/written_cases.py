@@ -66,13 +66,15 @@ class Casework(Naming):
             return
         path = _path_to_optimum(cases) if is_convex and not pivoted and len(cases) > _MOST_WORKED + 1 else []
         cases = path or cases
-        rejected = [each for each in cases if not each.accepted]
+        on_edge = [case for case in cases if any(problem.signs[k] == "<" for k in case.active)]
+        on_edge = on_edge if on_edge[1:] else []
+        rejected = [case for case in cases if not case.accepted and case not in on_edge]
         folded = len(rejected) > _MOST_WORKED
         with sheet.inside("kkt.by-trial" if path else self._opening(cases, pivoted)):
             self._write_idle()
-            for number, case in enumerate(cases, 1):
+            for number, case in enumerate(sorted(cases, key=on_edge.__contains__), 1):
                 self._number = number
-                hidden = not case.accepted and len(rejected) > _MOST_LISTED
+                hidden = case in on_edge or not case.accepted and len(rejected) > _MOST_LISTED
                 if folded and not case.accepted and _is_brief(case):
                     self._brief(number, case, "full" if hidden else "normal")
                     continue
@@ -82,6 +84,8 @@ class Casework(Naming):
                     self._worked(case)
             if len(rejected) > _MOST_LISTED:
                 sheet.note(said.Rejected(tuple(map(self._reason, rejected))))
+            if on_edge:
+                sheet.note(said.OnStrictEdge(tuple(tuple(case.active) for case in on_edge)))
 
     def _opening(self, cases: list[Case], pivoted: bool) -> Message | Theorem:
         if pivoted:
@@ -310,12 +314,8 @@ class Casework(Naming):
         position, own = unknowns.index(found[0]), found[1]
         name, polynomial = self._unknowns(case)[position], self.sheet.factored(case.eliminants[found[0]])
         reduced = without_multipliers(self.problem, case.active)
-        if (
-            not reduced
-            and len(own) <= _MOST_FOLLOWED + 1
-            and len(unknowns) <= 4
-            and all(has_degree(2, e, unknowns) for e in equations)
-        ):
+        is_small = len(own) <= _MOST_FOLLOWED + 1 and len(unknowns) <= 4
+        if not reduced and is_small and all(has_degree(2, equation, unknowns) for equation in equations):
             self.sheet.note(
                 say("kkt.eliminate", unknown=name),
                 implication(system, [relation(polynomial, "=", 0)]),
