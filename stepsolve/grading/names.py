@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stepsolve.inputs.matrices import cells_of
-from stepsolve.inputs.typed import plain_characters
+from stepsolve.inputs.typed import plain_characters, split_outside_brackets
 from stepsolve.messages.errors import InputError
 from stepsolve.model.claims import Chain
 from stepsolve.model.results import Checked, Result
@@ -75,7 +75,7 @@ _VERDICTS = {
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|bm|operatorname|left|right|(?:wide)?hat)\b|\u0302")
 _RAISED = str.maketrans({"⁻": "^-", "¹": "1", "ᵀ": "^T", "²": "^2", "ⁿ": "^n", "⁺": "^+", "ŷ": "y", "ŵ": "w"})
 _COMMANDS = {"ast": "*", "top": "T"}
-_NEXT_NAME = re.compile(r"[,;]\s*(?=[^\W\d][\w^*{}\\-]{0,12}\s*=)")
+_NEXT_NAME = r"[,;]\s*(?=[^\W\d][\w^*{}\\-]{0,12}\s*=)"
 
 
 @dataclass
@@ -105,9 +105,9 @@ def _letter_named(word: str) -> str:
 def named_values(texts: list[str], problem: str) -> list[tuple[str, str]]:
     """λ1=λ2=1, λ3=4 gives three."""
     found = []
-    for text in (part.strip() for whole in texts for part in _NEXT_NAME.split(plain_characters(whole))):
+    for text in (part for whole in texts for part in split_outside_brackets(plain_characters(whole), _NEXT_NAME)):
         text = next((own for own, said in _VERDICTS.items() if text.lower().strip("。.") in said.split("|")), text)
-        *names, value = (part.strip() for part in text.split("="))
+        *names, value = split_outside_brackets(text, "=")
         if not value or not all(names) or not (names or problem in _MAIN_KEYS):
             raise InputError("grade.form", text=text[:60])
         found += [(name, value) for name in names or [_MAIN_KEYS[problem]]]

@@ -105,12 +105,12 @@ def typed_cells(text: str) -> Cells:
         text = f"[{text}]".replace(")(", "),(")
     if _is_enclosed(text):
         inner = _NUMPY_COMPLEX.sub("", text[1:-1]) if _is_all_complex(text) else text[1:-1]
-        groups = [each for each in _split(inner, r"[,;\s]|(?<=[\]}])(?=[\[{])") if each]
+        groups = [each for each in split_outside_brackets(inner, r"[,;\s]|(?<=[\]}])(?=[\[{])") if each]
         nested = groups and all(_is_enclosed(each) and (each[0] != "(" or len(_row(each[1:-1])) > 1) for each in groups)
         if nested:
             return [_row(each[1:-1]) for each in groups]
         text = inner
-    return [cells for each in _split(text, r";|\n|\r|\\\\") if (cells := _row(each))]
+    return [cells for each in split_outside_brackets(text, r";|\n|\r|\\\\") if (cells := _row(each))]
 
 
 def typed_bar(text: str) -> int | None:
@@ -146,7 +146,7 @@ def _is_enclosed(text: str) -> bool:
     return depth == 1
 
 
-def _split(text: str, separator: str) -> list[str]:
+def split_outside_brackets(text: str, separator: str) -> list[str]:
     """Split at the separators that are outside all brackets."""
     if not re.search(r"[(\[{]", text):
         return [each.strip() for each in re.split(separator, text)]
@@ -162,12 +162,12 @@ def _split(text: str, separator: str) -> list[str]:
 
 def _row(text: str) -> list[Term | str]:
     """Commas or & divide the cells if there are any; otherwise spaces do."""
-    cells = _split(text.strip().removesuffix(","), r"(?<!\\),|&")
+    cells = split_outside_brackets(text.strip().removesuffix(","), r"(?<!\\),|&")
     if len(cells) > 1:
         if mixed := next((each for each in cells if "\\" not in each and _SIDE_BY_SIDE.search(each)), None):
             raise InputError("input.mixed-separators", entry=mixed[:40])
         return [each.strip("'\"") for each in cells]
-    cells = [each for each in _split(cells[0], r"\s") if each and each != "|"]
+    cells = [each for each in split_outside_brackets(cells[0], r"\s") if each and each != "|"]
     if any(map(_LOOSE_OPERATOR.search, cells)) and len(cells) > 1:
         raise InputError("input.loose-operator", row=text.strip()[:60])
     return list(cells)
