@@ -30,5 +30,5 @@ def command(port: int | None, no_browser: bool, **options: object) -> int:
         click.echo(words(say("serve.running", address=address), lang))
         if sys.stdout.isatty() and not no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        serve(listener, lang, seconds)
+        serve(listener, lang if options["lang"] else None, seconds)
     return 0

@@ -34,7 +34,11 @@ def sheet(path: Path, part: Printed = "key", seed: int | None = None, **options:
     """Solve the sheet in a file. The files that its commands name are relative to it."""
     items = read_sheet(decode(read_bytes(path, "notes-bytes"), path).text, str(path), seed or 0)
     with files_from(path.absolute().parent):
-        document = build_document(items, **options)
+        return as_paper(build_document(items, **options), part, seed)
+
+
+def as_paper(document: Document, part: Printed, seed: int | None) -> Document:
+    """With a seed, it says which version it is."""
     parts = list(document.parts)
     if seed is not None:
         version = Prose(words(say("paper.version", seed=seed), document.style.lang), is_everywhere=True)
@@ -75,7 +79,12 @@ def _commands(line: str, seed: int, drawn: list[Exercise]) -> list[Command]:
     if stranger := next((flag for flag, value in pairs if flag not in _PRACTICE_OPTIONS or value is None), None):
         raise InputError("paper.practice-option", option=stranger[:30])
     chosen = {flag[2:]: _PRACTICE_OPTIONS[flag].accept(value) for flag, value in pairs}
-    drawn += (fresh := exercises(problem, **{"seed": f"{seed}/{len(drawn)}", **chosen}, besides=drawn))
+    return draw(problem, seed, drawn, **chosen)
+
+
+def draw(problem: str, version: int, drawn: list[Exercise], **chosen: Any) -> list[Command]:
+    """Exercises for this version of a paper, which are added to those ``drawn`` so far."""
+    drawn += (fresh := exercises(problem, **{"seed": f"{version}/{len(drawn)}", **chosen}, besides=drawn))
     return [read_command(exercise.command) for exercise in fresh]
 
 

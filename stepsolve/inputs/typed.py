@@ -44,6 +44,7 @@ _LONG_WORD = 25  # characters that count as one more entry
 _NUMPY_COMPLEX = re.compile(r"(?<=[\d.]) +(?=[-+][\d.]+(?:e[-+]\d+)? *j)|(?<=[\d.]) +(?=j)")
 _LOOSE_OPERATOR = re.compile(r"^[*/^×·÷]|[-+−*/^×·÷]$")
 _SIDE_BY_SIDE = re.compile(r"(?<![\\A-Za-z])[A-Za-z]?[\d.)]*(?<=[\w.)]) +(?=[\w.(])|\d +[-+](?=\d)")
+_DRESSED_CELL = re.compile(r"(?<![^\t\n=])(?:-?\d{1,3}(?:,\d{3})+|\([\d.]+\))(?![^\t\r\n])")  # of a spreadsheet
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -82,6 +83,8 @@ def typed_name(text: str) -> Sym | None:
 
 
 def typed_cells(text: str) -> Cells:
+    if re.search(r"\S\t", text) and (dressed := _DRESSED_CELL.search(text)):
+        raise InputError("input.dressed-cell", cell=dressed[0])
     text = re.sub(r"(?m)^```.*$", "", plain_characters(text)).strip().strip("$`").strip()
     text = _DISPLAY.sub("", text).strip()
     text = re.sub(r"(?<=[\])}])[;.,。]$", "", text[named.end() :] if (named := _NAMED.match(text)) else text)

@@ -20,6 +20,7 @@ from stepsolve.notes.read.macros import Macros
 from stepsolve.notes.read.prose import CLAIMED
 from stepsolve.notes.read.sources import SUFFIXES, Kind, Notes, notes_of
 from stepsolve.notes.report.findings import Finding, Passage, Report
+from stepsolve.notes.report.parts import parts_of
 from stepsolve.notes.walker import Walker
 from stepsolve.render.drawing import one_line
 from stepsolve.syntax.latex import Style, latex
@@ -63,9 +64,9 @@ def read_notes(name: str, kind: Kind | None = None) -> Notes:
 
 def check_notes(notes: Notes, lang: Lang, progress: Progress | None = None, strict: bool = False) -> Report:
     ledger = Ledger()
-    report = _report(notes, Walker(notes, ledger, strict).walk(), lang, progress)
+    report = report_on(notes, Walker(notes, ledger, strict).walk(), lang, progress)
     if ledger.has_hindsight:
-        report = _report(notes, Walker(notes, Ledger(foreseen=ledger), strict).walk(), lang, None)
+        report = report_on(notes, Walker(notes, Ledger(foreseen=ledger), strict).walk(), lang)
     return report
 
 
@@ -76,18 +77,21 @@ def _check_claim(formula: str, lang: Lang) -> Report:
     marked = Formulas(notes, text, Macros()).judge(span, CLAIMED, Context())
     if not marked.marks:
         raise InputError("check.no-relation", formula=formula[:80])
-    return _report(notes, [marked], lang, None)
+    return report_on(notes, [marked], lang)
 
 
-def _report(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Progress | None) -> Report:
+def report_on(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Progress | None = None) -> Report:
     passages, position = [], 0
-    for span, formula, marks in formulas:
-        style = Style(lang, next((letter for letter in "IE" if letter in formula), ""))
-        findings = tuple(_finding(notes, at, judgement, style) for at, judgement in marks)
-        passages.append(
-            Passage(notes.name, notes.text[position : span.start], formula.strip(), span.display, findings, span.plain)
-        )
-        position = span.end
+    for marked in formulas:
+        span = marked.span
+        style = Style(lang, next((letter for letter in "IE" if letter in marked.latex), ""))
+        for part in parts_of(marked):
+            findings = tuple(_finding(notes, at, judgement, style) for at, judgement in part.marks)
+            words = notes.text[position : part.start]
+            passages.append(
+                Passage(notes.name, words, part.latex, part.display, findings, span.plain, part.signs, part.read)
+            )
+            position = part.end
         if progress:
             progress(position / len(notes.text))
     passages.append(Passage(notes.name, notes.text[position:]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from stepsolve.model.steps import say
 from stepsolve.model.terms import Sym
@@ -10,6 +11,7 @@ from stepsolve.notes.interpret.context import Context, letters
 from stepsolve.notes.interpret.sections import Sections
 from stepsolve.notes.interpret.standing import Ledger
 from stepsolve.notes.judge.formulas import Formulas, Marked
+from stepsolve.notes.judge.unsigned import Above
 from stepsolve.notes.judgement import Judgement, judged, undecided
 from stepsolve.notes.read import prose
 from stepsolve.notes.read.comments import read_assumption
@@ -22,6 +24,29 @@ _LINE_END = re.compile(r"[ \t\\]*(?:\n|\Z)")
 _SUPPOSED = Cues("let", direct=True)
 
 
+class Memory(NamedTuple):
+    """All that a walker carries from one formula to the next. ``obeyed`` counts the directives behind it."""
+
+    sections: Sections
+    above: Above | None
+    obeyed: int
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.sections.context.ledger
+
+    def forked(self, foreseen: Ledger | None) -> "Memory":
+        ledger, twins = self.ledger.forked(foreseen), dict[int, Context]()
+
+        def twin_of(context: Context) -> Context:
+            twin = twins.setdefault(id(context), context.copy())
+            twin.ledger = ledger
+            return twin
+
+        above = self.above and self.above._replace(context=twin_of(self.above.context))
+        return Memory(self.sections.forked(twin_of), above, self.obeyed)
+
+
 class Walker:
     """With ``strict``, the notes are one derivation, and every step is a claim."""
 
@@ -29,7 +54,12 @@ class Walker:
         self.notes, self.strict = notes, strict
         text, directives = visible(notes)
         macros = Macros()
-        self.text, self.waiting = macros.collect(text), directives[::-1]
+        self.text = macros.collect(text)
+        self.spans, left_out = find_formulas(self.text, bare_lines=notes.kind != "tex")
+        self.words = Prose(self.text, self.spans)
+        among_words = [Directive(at, "unread", "check.among-words") for at in left_out]
+        self.directives = sorted([*among_words, *directives], key=lambda directive: directive.at)
+        self.waiting = self.directives[::-1]
         self.sections = Sections(Context(ledger=ledger), is_one=strict)
         self.formulas = Formulas(notes, self.text, macros)
         self.unread: list[Marked] = []  # what could not be read or obeyed, to be reported before the next formula
@@ -38,25 +68,50 @@ class Walker:
     def context(self) -> Context:
         return self.sections.context
 
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.sections, self.formulas.unsigned.above, len(self.directives) - len(self.waiting))
+
+    def recall(self, memory: Memory) -> None:
+        self.sections, self.formulas.unsigned.above = memory.sections, memory.above
+        self.waiting = self.directives[memory.obeyed :][::-1]
+
     def walk(self) -> Iterator[Marked]:
-        spans, left_out = find_formulas(self.text, bare_lines=self.notes.kind != "tex")
-        self.waiting += [Directive(at, "unread", "check.among-words") for at in left_out]
-        self.waiting.sort(key=lambda directive: -directive.at)
-        words = Prose(self.text, spans)
-        for number, span in enumerate(spans):
-            silenced = self._read_gap(words.gap(number), spans[number - 1].end if number else 0, span.start)
-            yield from self._take_unread()
-            for letter in words.declared(number):
-                self.context.forget(Sym(letter))
-            following = spans[number + 1] if number + 1 < len(spans) else None
-            if self.waiting and self._trails(self.waiting[-1], span, following):
-                silenced = self.waiting.pop().argument
-            sentence = words.sentence(number)
-            if not self.formulas.is_worth_reading(span, sentence[0]):
-                yield Marked(span, span.text, [])
-                continue
-            marked = self._judged(span, sentence, following)
-            yield marked._replace(marks=[(at, _silenced(judgement, silenced)) for at, judgement in marked.marks])
+        for number in range(len(self.spans)):
+            yield from self.step(number)
+        yield from self.finish()
+
+    def step(self, number: int) -> Iterator[Marked]:
+        """Judge one formula, after the words and comments before it."""
+        span, following = self.spans[number], self._following(number)
+        silenced = self._read_gap(self.words.gap(number), self._end_before(number), span.start)
+        yield from self._take_unread()
+        for letter in self.words.declared(number):
+            self.context.forget(Sym(letter))
+        if self.waiting and self._trails(self.waiting[-1], span, following):
+            silenced = self.waiting.pop().argument
+        sentence = self.words.sentence(number)
+        if not self.formulas.is_worth_reading(span, sentence[0]):
+            yield Marked(span, span.text, [])
+            return
+        marked = self._judged(span, sentence, following)
+        yield marked._replace(marks=[(at, _silenced(judgement, silenced)) for at, judgement in marked.marks])
+
+    def read_in_step(self, number: int) -> tuple[object, ...]:
+        """All that ``step`` reads of the notes, beyond what the steps before it have read."""
+        following = self._following(number)
+        start, end = self._end_before(number), following.end if following else len(self.text)
+        directives = [each for each in self.directives if start <= each.at < end]
+        words = self.words.declared(number), self.words.sentence(number)
+        return self.notes.text[start:end], self.text[start:end], self.spans[number], following, directives, words
+
+    def _following(self, number: int) -> Span | None:
+        return self.spans[number + 1] if number + 1 < len(self.spans) else None
+
+    def _end_before(self, number: int) -> int:
+        return self.spans[number - 1].end if number else 0
+
+    def finish(self) -> Iterator[Marked]:
         while self.waiting:
             self._obey(self.waiting.pop())
         yield from self._take_unread()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, slots=True)
 class Command:
     problem: Problem
-    inputs: tuple[str, ...]
+    inputs: tuple[Any, ...]
     options: dict[str, Any]
 
     def solve(self, **defaults: Any) -> "Solution":

@@ -1,6 +1,7 @@
 """The routes."""
 
 import json
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -16,26 +17,30 @@ from stepsolve.messages.errors import InputError, LimitError, NoAnswer
 from stepsolve.model.steps import Lang, say
 from stepsolve.notes.report.page import stylesheet
 from stepsolve.web import jobs
+from stepsolve.web.errors import failure
 from stepsolve.web.forms import page_data
 from stepsolve.web.guard import Guard
-from stepsolve.web.jobs import Asked, Job, Reply
+from stepsolve.web.requests import Asked, Job, Reply
 from stepsolve.web.workers import Workers
 
 MOST_BYTES = 1_000_000
-_JOBS = (jobs.solve, jobs.download, jobs.check)
 _STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-def create_app(lang: Lang, seconds: float) -> ASGIApp:
-    """``lang`` is the language that the page starts in, and ``seconds`` the time limit of one request."""
+def create_app(lang: Lang | None, seconds: float) -> ASGIApp:
+    """The page starts in ``lang``, or else in the browser's language. ``seconds`` is the time limit of one request."""
     workers = Workers(seconds)
 
     def language(request: Request) -> Lang:
-        known: dict[str, Lang] = {"zh": "zh", "en": "en"}
-        return known.get(request.query_params.get("lang", ""), lang)
+        wanted = (
+            request.query_params.get("lang"),
+            lang,
+            *re.findall(r"\b[a-z]{2}\b", request.headers.get("accept-language", "")),
+        )
+        return "zh" if next((each for each in wanted if each in ("zh", "en")), "en") == "zh" else "en"
 
     async def page(request: Request) -> Response:
         return JSONResponse(page_data(language(request)))
@@ -50,7 +55,7 @@ def create_app(lang: Lang, seconds: float) -> ASGIApp:
 
     async def warm_up() -> None:
         with suppress(NoAnswer):
-            await workers.run(jobs.perform, jobs.warm_up, Asked({}, lang, seconds))
+            await workers.run(jobs.perform, jobs.warm_up, Asked({}, lang or "en", seconds))
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
@@ -59,11 +64,12 @@ def create_app(lang: Lang, seconds: float) -> ASGIApp:
             yield
             group.cancel_scope.cancel()
 
+    files = (each for each in _STATIC.rglob("*") if each.suffix in _MEDIA_TYPES)
     routes = [
-        *(_file(each.name, each.read_bytes()) for each in _STATIC.iterdir() if each.suffix in _MEDIA_TYPES),
+        *(_file(each.relative_to(_STATIC).as_posix(), each.read_bytes()) for each in files),
         _file("solution.css", stylesheet().encode()),
         Route("/api/page", page),
-        *(Route(f"/api/{job.__name__}", working(job), methods=["POST"]) for job in _JOBS),
+        *(Route(f"/api/{job.__name__}", working(job), methods=["POST"]) for job in jobs.JOBS),
     ]
     return Guard(Starlette(routes=routes, lifespan=lifespan))
 
@@ -83,7 +89,7 @@ async def _reply(request: Request, job: Job, workers: Workers, lang: Lang) -> Re
     try:
         asked = Asked(await _read(request), lang, workers.seconds)
     except InputError as error:
-        return jobs.failure(error, lang, 413 if isinstance(error, LimitError) else 400)
+        return failure(error, lang, 413 if isinstance(error, LimitError) else 400)
     except ClientDisconnect:
         return reply
 
@@ -96,7 +102,7 @@ async def _reply(request: Request, job: Job, workers: Workers, lang: Lang) -> Re
         try:
             reply = await workers.run(jobs.perform, job, asked)
         except NoAnswer as error:
-            reply = jobs.failure(error, lang)
+            reply = failure(error, lang)
         group.cancel_scope.cancel()
     return reply
 

@@ -23,7 +23,7 @@ def listen(port: int | None) -> socket.socket:
         raise InputError("serve.port", port=port or 0, why=(error.strerror or "").partition(" (")[0]) from None
 
 
-def serve(listener: socket.socket, lang: Lang, seconds: float) -> None:
+def serve(listener: socket.socket, lang: Lang | None, seconds: float) -> None:
     """Until interrupted."""
     config = uvicorn.Config(
         create_app(lang, seconds), ws="none", log_level="critical", proxy_headers=False, timeout_graceful_shutdown=1

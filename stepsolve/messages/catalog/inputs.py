@@ -40,6 +40,7 @@ MESSAGES = {
     "float.special": ("输入中有 {entry} 这样经过舍入的数，而矩阵是否对称或正交取决于它们的末几位。请写出精确值，如 1/3、sqrt(2)/2。", "The matrix has rounded numbers such as {entry}, and whether it is symmetric or orthogonal hangs on their last digits. Write the exact entries, as in 1/3 or sqrt(2)/2."),
     "float.residue": ("{entry} 可能是带浮点误差的 {meant}。若是，请先舍入（如 A.round(10)）；若它就是精确值，请写成分数。", "{entry} may be {meant} with a float's error. If so, round the entries first, as with A.round(10); if it is exact, write it as a fraction."),
     "float.dependent": ("自变量中有 {entry} 这样的浮点数，各列仅因舍入误差才线性无关。请用 --x 去掉多余的列，或用 --ridge。", "The features have floats such as {entry}, and are independent only by their rounding errors. Leave out the redundant one with --x, or use --ridge."),
+    "input.dressed-cell": ("“{cell}”有不止一种读法；请去掉千位分隔符，负数用负号表示。", "“{cell}” has more than one reading; write it with no thousands separator, and with a minus sign if it is negative."),
     "input.named-matrix": ("“{text}”像是矩阵的名称而不是元素。请写出元素，如 \"1 2; 3 4\"；或者用 calc 和 --let。", "“{text}” looks like the name of a matrix, not its entries. Type those, as in \"1 2; 3 4\", or use calc with --let."),
     "input.two-stars": ("“{formula}”里的星号既像乘号，又像伴随矩阵。伴随矩阵请写作 A^*。", "In “{formula}” a star may be a product or an adjugate. Write A^* for each adjugate."),
 }  # fmt: skip

@@ -10,7 +10,6 @@ _OF_OPTIMA = (
 )
 
 MESSAGES = {
-    "page.family.facts": ("表达式与已知条件", "Expressions and facts"),
     "about.--given": ("已知条件，如 \"A 是对称矩阵\"、\"a>0\" 或 \"a=2\"，可重复", "a fact, such as \"A is symmetric\", \"a>0\" or \"a=2\"; may be repeated"),
     "field.given": ("已知条件（可不填）", "Facts (optional)"),
 

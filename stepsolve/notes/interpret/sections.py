@@ -1,6 +1,8 @@
 """How long what was said lasts: to the end of its case, its example or its section."""
 
+import copy
 import re
+from collections.abc import Callable
 
 from stepsolve.notes.interpret.context import Context
 from stepsolve.notes.read import prose
@@ -17,6 +19,19 @@ class Sections:
         self._level = 0  # of the heading under which the present names were defined
         self._items: dict[str, int] = {}  # the formula at which the latest item of each style of list began
         self._writers: tuple[Context, list[tuple[Break, Context]], int] | None = None  # kept during a filled solution
+
+    def forked(self, twin_of: Callable[[Context], Context]) -> "Sections":
+        """A copy that shares nothing that changes."""
+
+        def cases(outer: list[tuple[Break, Context]]) -> list[tuple[Break, Context]]:
+            return [(mark, twin_of(context)) for mark, context in outer]
+
+        twin = copy.copy(self)
+        twin.context, twin._outer, twin._items = twin_of(self.context), cases(self._outer), dict(self._items)
+        if self._writers:
+            context, outer, level = self._writers
+            twin._writers = twin_of(context), cases(outer), level
+        return twin
 
     def read(self, words: str) -> None:
         found = list(breaks(words))

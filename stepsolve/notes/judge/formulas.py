@@ -1,7 +1,7 @@
 """One formula: its statements, in order, each with the verdicts on its signs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,11 +32,17 @@ _COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
 class Marked(NamedTuple):
-    """A formula, with its macros expanded, and the judgement on each sign by its offset in the notes."""
+    """A formula, with its macros expanded, and the judgement on each sign by its offset in the notes.
+
+    ``origins`` has the offset in the span of each character of ``latex``, if they differ. ``read`` has the
+    statements of a plain formula, if all of it was read.
+    """
 
     span: Span
     latex: str
     marks: Marks
+    origins: Sequence[int] = ()
+    read: tuple[Statement, ...] = ()
 
 
 class _Functions:
@@ -65,7 +71,7 @@ class Formulas:
     def judge(self, span: Span, cues: Cues, context: Context) -> Marked:
         self.macros.reach(span.start)
         context.formula += 1
-        latex = [span.text]
+        marked = Marked(span, span.text, [])
 
         def unread(reason: Message) -> Marks:
             is_ours = reason.key.startswith(("limit.", "check."))
@@ -73,15 +79,26 @@ class Formulas:
             return [(span.start + at, found) for at in signs_in(span.text)]
 
         def work() -> Marks:
-            latex[0], origins = self.macros.expand(span.text)
-            return self._judged(latex[0], span, cues, context, lambda at: span.start + origins[at])
+            nonlocal marked
+            latex, origins = self.macros.expand(span.text)
+            marked = marked._replace(latex=latex, origins=origins)
+            reader = Reader(latex, _Functions(context), span.plain)
+            statements = reader.statements()
+            if span.plain and not reader.troubles and not reader.words:
+                marked = marked._replace(read=tuple(statements))
+            return self._judged(reader, statements, marked, cues, context)
 
         found = timed(lambda: bounded(work, unread, _FORMULA), unread)
-        return Marked(span, latex[0], sorted(found, key=lambda mark: mark[0]))
+        return marked._replace(marks=sorted(found, key=lambda mark: mark[0]))
 
-    def _judged(self, latex: str, span: Span, cues: Cues, context: Context, offset: Callable[[int], int]) -> Marks:
-        reader = Reader(latex, _Functions(context), span.plain)
-        statements = reader.statements()
+    def _judged(
+        self, reader: Reader, statements: list[Statement], formula: Marked, cues: Cues, context: Context
+    ) -> Marks:
+        span, latex = formula.span, formula.latex
+
+        def offset(at: int) -> int:
+            return span.start + formula.origins[at]
+
         context.topics.update(prose.topics(" ".join(text for _, text in reader.words)))
         ors = [at for at, text in reader.words if text.strip(" ,") in ("or", "或", "或者")]
         found: Marks = []

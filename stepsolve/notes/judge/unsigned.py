@@ -17,7 +17,9 @@ from stepsolve.notes.read.told_operations import operations_told
 _NO_WORDS = re.compile(r"(?:[\s$&,.;，。]|\\[\\\[\],;]|\\q?quad|\\(?:begin|end)\{\w+\*?\})*")
 
 
-class _Above(NamedTuple):
+class Above(NamedTuple):
+    """The last matrix that was written."""
+
     matrix: Matrix
     end: int
     context: Context
@@ -26,13 +28,13 @@ class _Above(NamedTuple):
 class Unsigned:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._above: _Above | None = None
+        self.above: Above | None = None
 
     def judge(self, chain: Chain, stretch: tuple[int, int], cues: Cues, chains: Chains) -> Judgement | None:
         """The verdict on how the chain's first term came about, if anything says. ``stretch`` is the chain's."""
         context, first, last = chains.context, chain.terms[0], chain.terms[-1]
         shown = chain.terms[1] if isinstance(first, Sym) and len(chain.links) == 1 else first
-        above, found = self._above, None
+        above, found = self.above, None
         if above and above.context is context and _is_grid(shown):
             words = self.text[above.end : stretch[0]]
             found = guarded(partial(_reduced, above.matrix, words, shown is first, shown, cues, chains))
@@ -42,7 +44,7 @@ class Unsigned:
             )
             found = guarded(partial(answers.judge_answer, site, context))
         if isinstance(last, Matrix) and _is_grid(last):
-            self._above = _Above(last, stretch[1], context)
+            self.above = Above(last, stretch[1], context)
         if not chain.links and _is_grid(first) and not names_in(first) and (matrix := context.matrix(first)):
             context.see(Seen(matrix, context.clock), is_subject=not found)
         return found if found and found.verdict != "given" else None

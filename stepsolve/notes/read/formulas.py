@@ -63,4 +63,7 @@ def _continues(before: Span, span: Span, text: str) -> bool:
 
 def _merged(run: list[Span]) -> Span:
     text = "".join(each.text.ljust(after.start - each.start) for each, after in zip(run, run[1:], strict=False))
-    return run[0]._replace(end=run[-1].end, text=text + run[-1].text, continued=len(run) > 1 or run[0].continued)
+    parts = tuple((each.start, each.end, each.display) for each in run) if run[1:] else ()
+    return run[0]._replace(
+        end=run[-1].end, text=text + run[-1].text, continued=bool(parts) or run[0].continued, parts=parts
+    )

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, get_args
 from unicodedata import east_asian_width
 
 from stepsolve.messages import words
+from stepsolve.model.claims import Claim, Link
 from stepsolve.model.steps import Lang, Status, say
+from stepsolve.model.terms import Term
 from stepsolve.notes.judgement import Shown
 
 FORMAT_VERSION = 1
@@ -55,6 +57,8 @@ class Passage(NamedTuple):
     display: bool = False
     findings: tuple[Finding, ...] = ()
     plain: bool = False  # ``latex`` is typed text, in which 2^10 and sqrt(2) do not mean what they do in LaTeX
+    signs: tuple[int, ...] = ()  # where in ``latex`` each finding stands
+    read: tuple[Term | Link | Claim, ...] = ()  # how the typed text was read, if all of it was
 
 
 @dataclass(frozen=True)

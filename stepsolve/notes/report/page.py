@@ -10,12 +10,11 @@ from markdown_it import MarkdownIt
 
 from stepsolve.messages import words
 from stepsolve.model.steps import Lang, say
-from stepsolve.model.verdicts import Verdict, weakest
 from stepsolve.notes.read.blocks import ADMONITION, PROSE_FENCE
 from stepsolve.notes.read.sources import COMMENT
-from stepsolve.notes.report.findings import Finding, Passage, Report
+from stepsolve.notes.report.findings import Passage, Report
+from stepsolve.notes.report.formulas import formula_html
 from stepsolve.render import html
-from stepsolve.render.mathml import mathml
 
 _SLOT = re.compile("\ue000(\\d+)\ue001")  # holds a formula's place while the Markdown is typeset
 _NOT_SHOWN = re.compile(rf"{COMMENT}|\A---\n[\w-]+:.*?\n---\n|[\ue000-\ue002]", re.DOTALL)
@@ -49,16 +48,15 @@ def marked_up(report: Report, fragment: bool) -> str:
 def _typeset(passages: list[Passage], lang: Lang) -> str:
     slots = (f"\ue000{k}\ue001" if each.latex else "" for k, each in enumerate(passages))
     text = "".join(_NOT_SHOWN.sub("", each.words) + slot for each, slot in zip(passages, slots, strict=True))
-    if r"\begin{document}" in text:
+    if is_tex := r"\begin{document}" in text:
         text = _TEX_HEADING.sub(
             lambda found: f"\n\n{'#' * (2 + len(found[1]) // 3)} {found[2]}\n\n", _TEX_FURNITURE.sub("", text)
         )
     text = _STAR.sub("\ue002", "\n".join(_as_prose(text.split("\n"))))
-    markdown = (
-        MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link", "autolink", "reference"])
-    )
+    markdown = MarkdownIt("commonmark", {"html": False, "breaks": not is_tex})
+    markdown.enable("table").disable(["image", "link", "autolink", "reference"])
     page = str(markdown.render(text)).replace("\ue002", "*")
-    return _SLOT.sub(lambda found: _formula(passages[int(found[1]) % len(passages)], lang), page)
+    return _SLOT.sub(lambda found: formula_html(passages[int(found[1]) % len(passages)], lang), page)
 
 
 def _as_prose(lines: list[str]) -> Iterator[str]:
@@ -84,29 +82,3 @@ def _as_prose(lines: list[str]) -> Iterator[str]:
             yield f"\n{line.lstrip(' !?=+')}\n"
         else:
             yield line.lstrip() if line.startswith(("    ", "\t")) and _SLOT.search(line) else line
-
-
-def _formula(passage: Passage, lang: Lang) -> str:
-    typed = f'<span class="typed">{escape(" ".join(passage.latex.split()))}</span>'
-    typeset = typed if passage.plain else mathml(passage.latex, passage.display)
-    if not passage.findings:
-        return typeset
-    verdict = weakest(Verdict(each.verdict) for each in passage.findings).status
-    told = "\n".join(dict.fromkeys(f"{_name(each, lang)}: {each.headline}" for each in passage.findings))
-    notes = "".join(_note(each, lang) for each in passage.findings if each.verdict in ("wrong", "suspect"))
-    classes = f"formula {verdict}{' display' * passage.display}"
-    return (
-        f'<span class="{classes}" data-line="{passage.findings[0].line}" title="{escape(told)}">{typeset}</span>{notes}'
-    )
-
-
-def _name(finding: Finding, lang: Lang) -> str:
-    return words(say(f"check.verdict-{finding.verdict}"), lang)
-
-
-def _note(finding: Finding, lang: Lang) -> str:
-    where = words(say("check.line", line=finding.line), lang)
-    lines = [f"<b>{_name(finding, lang)}</b> {escape(finding.headline)} <small>{where} [{finding.code}]</small>"]
-    lines += map(escape, finding.details)
-    lines += [words(say("check.fix", fix=mathml(finding.fix)), lang)] if finding.fix else []
-    return f'<span class="finding {finding.verdict}" data-line="{finding.line}">{"<br>".join(lines)}</span>'

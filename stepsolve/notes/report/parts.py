@@ -1,0 +1,53 @@
+"""Formulas that go on from one another are judged as one, and shown as they were written."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from stepsolve.model.claims import Chain, Claim, Link
+from stepsolve.model.terms import Term
+from stepsolve.notes.judge.formulas import Marked
+from stepsolve.notes.judge.implications import Marks
+
+Read = tuple[Term | Link | Claim, ...]
+
+
+class Part(NamedTuple):
+    """``signs`` has the place in ``latex`` of each mark."""
+
+    start: int
+    end: int
+    display: bool
+    latex: str
+    marks: Marks
+    signs: tuple[int, ...]
+    read: Read
+
+
+def parts_of(marked: Marked) -> list[Part]:
+    span = marked.span
+    extents = span.parts or ((span.start, span.end, span.display),)
+    later = [start - span.start for start, _, _ in extents[1:]]
+    origins = marked.origins or range(len(marked.latex))
+    parts = []
+    for number, (extent, read) in enumerate(zip(extents, _read_in_parts(marked, later), strict=True)):
+        own = [k for k in range(len(marked.latex)) if not later or bisect_right(later, origins[k]) == number]
+        latex = "".join(marked.latex[k] for k in own)
+        marks = [mark for mark in marked.marks if bisect_right(later, mark[0] - span.start) == number]
+        indent = len(latex) - len(latex.lstrip())
+        places = {span.start + origins[k]: place - indent for place, k in enumerate(own)}
+        parts.append(Part(*extent, latex.strip(), marks, tuple(places.get(at, 0) for at, _ in marks), read))
+    return parts
+
+
+def _read_in_parts(marked: Marked, later: list[int]) -> list[Read]:
+    """A chain can be cut where each later part starts with one of its signs."""
+    if not later:
+        return [marked.read]
+    unread: list[Read] = [()] * (len(later) + 1)
+    if len(marked.read) != 1 or not isinstance(chain := marked.read[0], Chain):
+        return unread
+    parts, starts = [(chain.terms[0],), *unread[1:]], {link.at for link in chain.links}
+    for _, link, term in chain.relations():
+        parts[bisect_right(later, link.at)] += (link, term)
+    firsts = (len(marked.latex) - len(marked.latex[start:].lstrip()) for start in later)
+    return parts if starts.issuperset(firsts) else unread

@@ -1,0 +1,43 @@
+"""A student's own work on a problem: her answer, her next line, and another exercise."""
+
+import re
+
+from stepsolve.grading.grade import grade
+from stepsolve.grading.lines import judge_lines
+from stepsolve.limits import within
+from stepsolve.messages import words
+from stepsolve.messages.errors import InputError
+from stepsolve.practice.similar import similar
+from stepsolve.web.errors import failure
+from stepsolve.web.forms import values_of
+from stepsolve.web.jobs.solving import filled_in, shown_part, solution_to
+from stepsolve.web.requests import Asked, Reply, as_json, without_styles
+
+_NEXT_ROW = re.compile(r"[ \t;]*\n(?=[ \t]*[-+\d.][^=\n]*$)", re.MULTILINE)  # of a matrix that goes on
+
+
+def _lines(asked: Asked) -> list[str]:
+    within("formula", len(text := asked.get("text", "")))
+    if not (lines := [line.strip() for line in _NEXT_ROW.sub("; ", text.strip()).splitlines() if line.strip()]):
+        raise InputError("serve.nothing-typed")
+    return lines
+
+
+def mark(asked: Asked) -> Reply:
+    command, problem = filled_in(asked).command, solution_to(asked).checked.problem
+    try:
+        found = grade(problem, *command.inputs, answer=_lines(asked), lang=asked.lang, **command.options)
+    except InputError as error:  # the problem is solved, so the fault is in the answer
+        return failure(error, asked.lang, problem=problem)
+    return as_json(marks=[{"names": own.names, "right": own.right, "message": own.message} for own in found.marks])
+
+
+def line(asked: Asked) -> Reply:
+    solution = solution_to(asked)
+    judged = judge_lines(filled_in(asked).command, solution, shown_part(solution.outline(), asked), _lines(asked))
+    html = without_styles(judged.report.html(fragment=True))
+    return as_json(verdict=judged.verdict, message=words(judged.message, asked.lang), html=html)
+
+
+def another(asked: Asked) -> Reply:
+    return as_json(values=values_of(similar(filled_in(asked).command, asked.get("seed", 0), lang=asked.lang)))
