@@ -102,11 +102,16 @@ def _letter_named(word: str) -> str:
         return _COMMANDS.get(word, word)
 
 
+def verdict_in(text: str) -> str | None:
+    """NAME=VALUE for an answer in words, such as "no solution"."""
+    return next((own for own, said in _VERDICTS.items() if text.lower().strip("。.") in said.split("|")), None)
+
+
 def named_values(texts: list[str], problem: str) -> list[tuple[str, str]]:
     """λ1=λ2=1, λ3=4 gives three."""
     found = []
     for text in (part for whole in texts for part in split_outside_brackets(plain_characters(whole), _NEXT_NAME)):
-        text = next((own for own, said in _VERDICTS.items() if text.lower().strip("。.") in said.split("|")), text)
+        text = verdict_in(text) or text
         *names, value = split_outside_brackets(text, "=")
         if not value or not all(names) or not (names or problem in _MAIN_KEYS):
             raise InputError("grade.form", text=text[:60])

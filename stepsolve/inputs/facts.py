@@ -8,6 +8,7 @@ from typing import Any, cast, get_args
 from stepsolve.inputs.entries import entry_term
 from stepsolve.inputs.formulas import read_formulas, read_matrix_relations, read_matrix_terms, read_unknowns
 from stepsolve.inputs.matrices import cells_of
+from stepsolve.inputs.typed import refuse_dressed_cells
 from stepsolve.meaning.conventions import is_capital, written_as_arrays
 from stepsolve.meaning.letters import put, with_identity
 from stepsolve.meaning.phrases import Phrase, has_words, nearest_form, read_phrase, usual_form
@@ -51,6 +52,7 @@ def _read(source: Any, shown: str, has_forms: bool) -> list[f.Fact]:
         return _relations(source)
     if len(source) > _LONGEST:
         raise LimitError("facts.too-long", fact=shown, most=_LONGEST)
+    refuse_dressed_cells(source)
     text = usual_form(narrow(source))
     if listing := _LISTING.fullmatch(text):
         return [_listed(listing[1], listing[2], listing[3], shown)]

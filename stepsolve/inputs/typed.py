@@ -82,9 +82,14 @@ def typed_name(text: str) -> Sym | None:
     return name if isinstance(name, Sym) else None
 
 
-def typed_cells(text: str) -> Cells:
+def refuse_dressed_cells(text: str) -> None:
+    """Between tabs, 1,200 is not two entries, and (5) may not be 5."""
     if re.search(r"\S\t", text) and (dressed := _DRESSED_CELL.search(text)):
         raise InputError("input.dressed-cell", cell=dressed[0])
+
+
+def typed_cells(text: str) -> Cells:
+    refuse_dressed_cells(text)
     text = re.sub(r"(?m)^```.*$", "", plain_characters(text)).strip().strip("$`").strip()
     text = _DISPLAY.sub("", text).strip()
     text = re.sub(r"(?<=[\])}])[;.,。]$", "", text[named.end() :] if (named := _NAMED.match(text)) else text)

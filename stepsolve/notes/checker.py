@@ -85,7 +85,7 @@ def report_on(notes: Notes, formulas: Iterable[Marked], lang: Lang, progress: Pr
     for marked in formulas:
         span = marked.span
         style = Style(lang, next((letter for letter in "IE" if letter in marked.latex), ""))
-        for part in parts_of(marked):
+        for part in parts_of(marked, notes.text):
             findings = tuple(_finding(notes, at, judgement, style) for at, judgement in part.marks)
             words = notes.text[position : part.start]
             passages.append(

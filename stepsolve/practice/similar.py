@@ -1,6 +1,7 @@
 """Another exercise like a given one."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -28,7 +29,7 @@ _KEPT_OPTIONS = ("method", "orthogonal", "thin", "of", "n", "k", "detail", "digi
 _OF_MANY_KINDS = ("calc", "find", "kkt", "dual", "quadratic")  # other numbers keep closer to these than a maker does
 _NUMBER = re.compile(r"(?<![\w.^{])(?<!\^-)(?<!\^\()(?<!\^\{-)[1-9]\d?(?![\d.]|\s?[x×]\s?\d)")
 _UGLY = re.compile(r"\\(?:sqrt|approx|frac)|\d{3}")
-_TRIES = 30
+_TRIES, _SECONDS = 30, 6  # for other numbers
 
 
 def similar(command: Command, seed: int, **common: Any) -> Command:
@@ -61,16 +62,20 @@ def _drawn(command: Command, seed: int) -> Iterator[Command]:
             size = min(max(min(matrix.shape), 2), MAKERS[maker].largest_size)
             kind = "parameter" if matrix.has_symbols else kind
     kept = {option: value for option, value in command.options.items() if option in _KEPT_OPTIONS}
-    for exercise in exercises(maker, 2, size, kind, seed):
-        drawn = read_command([name, *exercise.command[1:], *(["--n", kept["n"]] if "n" in kept else [])])
-        yield replace(drawn, options=drawn.options | kept)
+    with suppress(InputError):  # there may be none of this size and kind
+        for exercise in exercises(maker, 2, size, kind, seed):
+            drawn = read_command([name, *exercise.command[1:], *(["--n", kept["n"]] if "n" in kept else [])])
+            yield replace(drawn, options=drawn.options | kept)
 
 
 def _with_other_numbers(command: Command, original: Solution, rng: Random, common: dict[str, Any]) -> Iterator[Command]:
     """Those that come out in the same way, with working that is hardly longer or uglier."""
     numbered = {each.name for each in command.problem.parameters if each.kind in ("matrix", "vector", "formula")}
     working = original.markdown()
+    deadline = time.monotonic() + _SECONDS
     for _ in range(_TRIES):
+        if time.monotonic() > deadline:
+            return
         changes = _Changes(rng)
         options = {name: changes(value) if name in numbered else value for name, value in command.options.items()}
         varied = replace(command, inputs=tuple(map(changes, command.inputs)), options=options)

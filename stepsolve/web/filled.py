@@ -52,6 +52,14 @@ def read_form(name: str, values: Values) -> Filled:
             options |= {parameter.name: not parameter.default} if items == [text_of(not parameter.default)] else {}
         elif items:
             options[parameter.name] = items if parameter.many else items[0]
+    typed = (
+        item
+        for each in problem.parameters
+        if each.kind in GRIDS or each.name in ("let", "at")
+        for item in values.get(each.name, ())
+    )
+    if not any(isinstance(item, str) and "\n" in item.strip() for item in typed):
+        options.pop("decimal", None)  # it has served for the cells, and there is no table of text
     return Filled(Command(problem, tuple(inputs), options), notes)
 
 
@@ -93,7 +101,7 @@ def _plain_cells(cells: Cells, place: Place, mark: str, notes: list[Message]) ->
         here, where = place._replace(cell=(i, j)), {"row": i + 1, "column": j + 1}
         if not cell:
             raise FieldError(here, "serve.empty-cell", **where)
-        if PLAIN_NUMBER.fullmatch(cell) and mark != "comma" or not (read := numeral(cell)):
+        if PLAIN_NUMBER.fullmatch(cell) and mark != "comma" or cell.endswith("-") or not (read := numeral(cell)):
             return _entry(cell, here, where)
         value = read.read(mark or "point")
         if value is None or not mark and "," in cell:

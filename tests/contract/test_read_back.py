@@ -10,6 +10,7 @@ from tests.examples import EXAMPLES, LANGUAGES, solved
 
 # A digit that is a value, and not part of a name, an exponent, a label or a decimal.
 VALUE_DIGIT = re.compile(r"(?<=[&=(+\- ])(?<![_^]\{-)[1-8](?=[&\\)+\- $^]|$)")
+CONSTRAINTS = re.compile(r"\\ge0\\cr\s+&?\\lambda")  # those of a dual problem are stated, and so claim nothing in notes
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -28,7 +29,7 @@ def test_a_changed_number_is_caught(command):
         formula.start() + digit.start()
         for formula in re.finditer(r"\$\$.+?\$\$", text, re.DOTALL)
         for digit in VALUE_DIGIT.finditer(formula[0])
-        if formula.start() > working
+        if formula.start() > working and not CONSTRAINTS.search(formula[0])
     ]
     spots = random.Random(0).sample(spots, min(6, len(spots)))
     caught = 0

@@ -121,3 +121,9 @@ def test_a_form_keeps_the_variables_that_it_declares():
     assert stepsolve.quadratic("f(x1,x2,x3)=x1^2+2x1x2").answer["A"].shape == (3, 3)
     assert stepsolve.definite("x1*x2").answer["kind"] == "indefinite"
     assert stepsolve.definite("x^2 + 2x*y + 3y^2").answer["kind"] == "positive"
+
+
+@pytest.mark.parametrize("value", ["1,200\t\n3,400\t", "1\t(5)\n2\t3"])
+def test_a_spreadsheets_cell_with_two_readings_is_refused_in_a_fact(value):
+    with pytest.raises(stepsolve.InputError, match="more than one reading"):
+        stepsolve.calc("2A", given=[f"A={value}"], lang="en")

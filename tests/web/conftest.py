@@ -8,12 +8,13 @@ import httpx
 import pytest
 
 ROOT = Path(__file__).parents[2]
+WAIT = 60_000  # milliseconds
 
 
 @pytest.fixture(scope="session")
 def address():
     """Of a server started as a user starts it."""
-    command = [sys.executable, "-m", "stepsolve", "serve", "--port", "0", "--lang", "en", "--time-limit", "300"]
+    command = [sys.executable, "-m", "stepsolve", "serve", "--port", "0", "--time-limit", "300"]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
@@ -34,7 +35,7 @@ def browser():
         pytest.skip("needs Chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=WAIT)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=["--disable-quic"])
 
@@ -43,9 +44,11 @@ def browser():
 def page(browser, address):
     """The open page. It may raise no error, break no rule of its policy, and ask nothing of another host."""
     faults = []
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce") as context:
+    with browser.new_context(
+        locale="en-GB", permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
+    ) as context:
         opened = context.new_page()
-        opened.set_default_timeout(60_000)
+        opened.set_default_timeout(WAIT)
         opened.on("pageerror", faults.append)
         opened.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         opened.on("request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or faults.append(sent.url))

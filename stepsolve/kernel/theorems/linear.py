@@ -1,21 +1,23 @@
 """Invertibility, ranks and linear systems."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
 from stepsolve.exact.numbers import ZERO, Generator, Scalar, symbols
 from stepsolve.kernel.algebra import matrices, values
 from stepsolve.kernel.algebra.matrices import Mat
-from stepsolve.kernel.core.citing import Place, checks, require
+from stepsolve.kernel.core.citing import Place, checks, require, required
 from stepsolve.kernel.core.claims import relations
 from stepsolve.kernel.core.implications import where_defined
 from stepsolve.kernel.evaluation.names import unknowns
 from stepsolve.kernel.evaluation.scope import Relation
+from stepsolve.meaning.letters import put
 from stepsolve.model import build as b
+from stepsolve.model.claims import Implication
 from stepsolve.model.records import terms_in
-from stepsolve.model.terms import Matrix, Sym, Term
+from stepsolve.model.terms import Matrix, Mul, Sym, Term
 from stepsolve.model.theorems import linear as said
 from stepsolve.questions.calculations import MatrixEquation
 from stepsolve.questions.systems import LinearSystem, MatrixForm
@@ -108,7 +110,16 @@ def _(theorem: said.Invertible, at: Place) -> None:
 
 @checks(said.TimesInvertible)
 def _(theorem: said.TimesInvertible, at: Place) -> None:
+    """The step's own claim proves the two equations equivalent. A trial shows that this factor leads there."""
     require_invertible(at.matrix(theorem.factor), at)
+    goal = at.asked(MatrixEquation)
+    step = required(at.shown[-1], Implication, "the two equations")
+    rows, columns = goal.shape
+    trial = Matrix(tuple(tuple(b.term((i * columns + j + 2) ** 3) for j in range(columns)) for i in range(rows)))
+    before, after = (put(b.sub(*system.chains[0].terms), {goal.unknown: trial}) for system in step.systems)
+    factors = (theorem.factor, before) if theorem.wording == "equation.times-left" else (before, theorem.factor)
+    pairs = zip(at.matrix(Mul(factors)), at.matrix(after), strict=True)
+    require(all(not p * s - q * r for (p, q), (r, s) in combinations(pairs, 2)), "the factor that was multiplied by")
 
 
 @checks(said.DiagonalInverse)

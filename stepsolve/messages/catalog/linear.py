@@ -26,7 +26,7 @@ MESSAGES = {
     "equation.particular": ("自由未知量都取零，从各列读出一个特解。", "Set the free unknowns to zero, and read a particular solution off the columns."),
     "equation.null-columns": ("求对应齐次方程组的基础解系，把它们的任意线性组合加到特解的每一列。", "Find a basis for the homogeneous system, and add any combination of it to each column."),
     "equation.record": ("左乘一个矩阵相当于作行变换。在 {matrix} 旁添上单位矩阵，记下把它化为行最简形的变换。", "A factor on the left combines rows. Write the identity beside {matrix}, to record the operations that reduce it."),
-    "equation.halves": ("把左、右两部分分别记作", "Name the two halves:"),
+    "equation.halves": ("左、右两部分分别是", "Name the two halves:"),
     "equation.rows-of": ("用 {form} 的各行表示 {constant} 的各行，得到一个特解。", "Write the rows of {constant} in those of {form}, for a particular solution."),
     "equation.null-rows": ("取 {moves} 中与零行对应的行，把它们的任意线性组合加到特解的每一行。", "Take the rows of {moves} beside the zero rows, and add any combination of them to each row."),
     "equation.ranks": ("比较秩。", "Compare the ranks."),

@@ -23,6 +23,7 @@ MESSAGES = {
     "serve.read-as": ("“{cell}”按 {value} 理解。", "“{cell}” is read as {value}."),
     "serve.in-field": ("“{label}”（填 {value}）", "“{value}” under “{label}”"),
     "serve.facts": ("{facts}", "{facts}"),
+    "serve.not-so": ("不对。", "wrong."),
     "serve.nothing-typed": ("请先写下你的结果。", "Type your own work first."),
     "serve.empty-paper": ("试卷里还没有题目。", "The paper has no problems yet."),
     "serve.paper-item": ("第 {number} 项", "Item {number}"),

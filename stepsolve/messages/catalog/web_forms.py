@@ -80,6 +80,7 @@ MESSAGES = {
     "hint.let": ("如 A=1 2; 3 4", "Such as A=1 2; 3 4"),
     "hint.equations": ("每格一个，如 2x+y=3", "One in each box, such as 2x+y=3"),
     "hint.given": ("每格一条，如 A 是对称矩阵、a>0 或 A=1 2; 3 4", "One in each box, such as A is symmetric, a>0 or A=1 2; 3 4"),
+    "hint.goals": ("字母、矩阵或表达式，如 a、|A^*| 或 eigenvalues(A)", "A letter, a matrix or an expression, such as a, |A^*| or eigenvalues(A)"),
     "hint.cdf": ("x 的函数，如 1-e^(-theta*x)", "In x, such as 1-e^(-theta*x)"),
     "hint.density": ("x 的函数，如 theta*x^(theta-1)；分布律写成 0: p; 1: 1-p", "In x, such as theta*x^(theta-1); or a table, such as 0: p; 1: 1-p"),
     "hint.param": ("要估计的参数，如 theta", "The one to estimate, such as theta"),

@@ -24,7 +24,7 @@ from stepsolve.methods.worksheet import Worksheet
 from stepsolve.model import build as b
 from stepsolve.model.claims import Chain, Define, Sign, chain, define, relation
 from stepsolve.model.steps import Work, say
-from stepsolve.model.terms import Mul, Sym
+from stepsolve.model.terms import Mul, Sym, Term
 from stepsolve.model.theorems.spaces import CoefficientSigns, FormMatrix
 from stepsolve.questions.spaces import QuadraticForm, Scaling, StandardForm, numbered_names, sum_of_squares
 
@@ -58,7 +58,7 @@ def quadratic(sheet: Worksheet, goal: QuadraticForm, rows: Matrix) -> Work:
     shared = write_change(sheet, whole) if not whole.parametric or _gets_through(write_change, sheet, whole) else None
     is_stated = shared is not None and not _gets_through(lambda _, case: _signs(shared[1], case), sheet, whole)
     if shared and is_stated:
-        _write_standard(sheet, goal, letters, shared)
+        _write_standard(sheet, goal, letters, shared, sheet.matrix(rows))
 
     def solve(sheet: Worksheet, case: Case) -> StandardForm:
         change, general = shared or write_change(sheet, case)
@@ -71,8 +71,8 @@ def quadratic(sheet: Worksheet, goal: QuadraticForm, rows: Matrix) -> Work:
         sheet.answer(replace(answer, scaling=_scaling(sheet, weights, signs)))
         if is_stated:
             return answer
-        sheet.check(None, _congruence(letters))
-        return replace(answer, C=change.chain.exact_end, D=diagonal.chain.exact_end)
+        sheet.check(None, _congruence(letters, found := change.chain.exact_end, sheet.matrix(case.put(rows))))
+        return replace(answer, C=found, D=diagonal.chain.exact_end)
 
     by_cases(sheet, whole, solve)
     return sheet.work("quadratic.title", goal.method)
@@ -133,15 +133,18 @@ def _diagonal(sheet: Worksheet, name: Sym, weights: Sequence[Scalar]) -> Define:
     return define(name, b.matrix(map(sheet.factored, row) for row in rows))
 
 
-def _congruence(letters: Letters) -> Chain:
-    return chain(Mul((b.transpose(letters.C), letters.A, letters.C)), letters.D)
+def _congruence(letters: Letters, change: Term, form: Term) -> Chain:
+    pairs = (letters.C, letters.A), (change, form)
+    return chain(*(Mul((b.transpose(c), a, c)) for c, a in pairs), letters.D)
 
 
-def _write_standard(sheet: Worksheet, goal: QuadraticForm, letters: Letters, change: Change) -> None:
+def _write_standard(sheet: Worksheet, goal: QuadraticForm, letters: Letters, change: Change, form: Term) -> None:
     definition, weights = change
     new = numbered_names(letters.new, len(weights))
     words = say("quadratic.change", old=goal.column, matrix=letters.C)
-    sheet.step(words, definition, _diagonal(sheet, letters.D, weights), _congruence(letters))
+    sheet.step(
+        words, definition, _diagonal(sheet, letters.D, weights), _congruence(letters, definition.chain.exact_end, form)
+    )
     sheet.note("quadratic.shared", goal.in_new(letters.D, new, sum_of_squares(map(sheet.factored, weights), new)))
 
 

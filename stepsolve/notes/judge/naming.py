@@ -118,7 +118,7 @@ def _restated(site: Site, name: Sym, context: Context) -> Judgement | None:
     if substituted := judge_substitution(site, context):
         return substituted
     if _RESCALED.search(cues.before[-_LABEL:]):
-        return None
+        return DEFINITION
     if not cues.may_define and not cues.denied and (found_wrong := _miswritten(site, name, outcome, context)):
         return found_wrong
     if isinstance(site.left, t.Apply) and (not names_in(site.right) or cues.mood == "solve" and cues.direct):

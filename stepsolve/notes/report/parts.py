@@ -1,5 +1,6 @@
 """Formulas that go on from one another are judged as one, and shown as they were written."""
 
+import re
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from stepsolve.notes.judge.formulas import Marked
 from stepsolve.notes.judge.implications import Marks
 
 Read = tuple[Term | Link | Claim, ...]
+_NEXT_LINE = re.compile(r"\n\s*(?=[=＝≈≤≥<>→]|->)")
 
 
 class Part(NamedTuple):
@@ -23,9 +25,13 @@ class Part(NamedTuple):
     read: Read
 
 
-def parts_of(marked: Marked) -> list[Part]:
+def parts_of(marked: Marked, text: str) -> list[Part]:
     span = marked.span
-    extents = span.parts or ((span.start, span.end, span.display),)
+    extents = [
+        line
+        for part in span.parts or [(span.start, span.end, span.display)]
+        for line in (_lines(text, *part) if span.plain else [part])
+    ]
     later = [start - span.start for start, _, _ in extents[1:]]
     origins = marked.origins or range(len(marked.latex))
     parts = []
@@ -39,6 +45,13 @@ def parts_of(marked: Marked) -> list[Part]:
     return parts
 
 
+def _lines(text: str, start: int, end: int, display: bool) -> list[tuple[int, int, bool]]:
+    """A plain formula may go on over several lines, each of which starts with a sign."""
+    gaps = _NEXT_LINE.finditer(text, start, end)
+    edges = [start, *(edge for gap in gaps for edge in gap.span()), end]
+    return [(first, last, display) for first, last in zip(edges[::2], edges[1::2], strict=True)]
+
+
 def _read_in_parts(marked: Marked, later: list[int]) -> list[Read]:
     """A chain can be cut where each later part starts with one of its signs."""
     if not later:
@@ -46,8 +59,8 @@ def _read_in_parts(marked: Marked, later: list[int]) -> list[Read]:
     unread: list[Read] = [()] * (len(later) + 1)
     if len(marked.read) != 1 or not isinstance(chain := marked.read[0], Chain):
         return unread
-    parts, starts = [(chain.terms[0],), *unread[1:]], {link.at for link in chain.links}
+    parts: list[Read] = [chain.terms[:1], *unread[1:]]
     for _, link, term in chain.relations():
         parts[bisect_right(later, link.at)] += (link, term)
-    firsts = (len(marked.latex) - len(marked.latex[start:].lstrip()) for start in later)
-    return parts if starts.issuperset(firsts) else unread
+    firsts = {len(marked.latex) - len(marked.latex[start:].lstrip()) for start in later}
+    return parts if firsts <= {link.at for link in chain.links} else unread

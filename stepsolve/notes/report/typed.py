@@ -1,6 +1,6 @@
 """A plain line as LaTeX, as it was read."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from stepsolve.syntax.latex_claims import ClaimPrinter
 _Claim = TypeVar("_Claim", bound=Claim)
 
 
-def latex_as_read(read: Iterable[Term | Link | Claim], style: Style) -> str:
+def latex_as_read(read: Sequence[Term | Link | Claim], style: Style) -> str:
     """Of whole statements, or of a stretch of a chain."""
     printer, pieces = ClaimPrinter(style), list[str]()
     for piece in read:

@@ -2,11 +2,13 @@
 
 import re
 
-from stepsolve.grading.grade import grade
+from stepsolve.grading.grade import Mark, grade
 from stepsolve.grading.lines import judge_lines
+from stepsolve.grading.names import verdict_in
 from stepsolve.limits import within
 from stepsolve.messages import words
 from stepsolve.messages.errors import InputError
+from stepsolve.model.steps import Lang, say
 from stepsolve.practice.similar import similar
 from stepsolve.web.errors import failure
 from stepsolve.web.forms import values_of
@@ -29,7 +31,14 @@ def mark(asked: Asked) -> Reply:
         found = grade(problem, *command.inputs, answer=_lines(asked), lang=asked.lang, **command.options)
     except InputError as error:  # the problem is solved, so the fault is in the answer
         return failure(error, asked.lang, problem=problem)
-    return as_json(marks=[{"names": own.names, "right": own.right, "message": own.message} for own in found.marks])
+    in_words = {verdict.partition("=")[0]: text for text in _lines(asked) if (verdict := verdict_in(text))}
+    return as_json(marks=[_mark(own, in_words.get(own.names[0]), asked.lang) for own in found.marks])
+
+
+def _mark(mark: Mark, her_words: str | None, lang: Lang) -> dict[str, object]:
+    """An answer in words is named by them."""
+    message = words(say("serve.not-so"), lang) if her_words and not mark.right else mark.message
+    return {"names": [her_words] if her_words else mark.names, "right": mark.right, "message": message}
 
 
 def line(asked: Asked) -> Reply:

@@ -79,6 +79,7 @@ export function follow(job, wanted, received, { pause = 0, extra = () => ({}) } 
   async function send() {
     const [request, mine] = [wanted(), key()];
     if (running || mine === answered) return;
+    clearTimeout(timer);
     let reply, error;
     if (request) {
       const { signal } = (running = Object.assign(new AbortController(), { key: mine, since: Date.now() }));

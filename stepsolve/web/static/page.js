@@ -1,6 +1,6 @@
 // The page's language and its tabs.
 import { $, markScrolling, page, say, toast } from "./common.js";
-import { followBrowser, isKnownEntry, linkedQuery } from "./model/history.js";
+import { followBrowser, isKnownEntry, leaveEntry, linkedQuery } from "./model/history.js";
 import { drawnBy, state, update } from "./model/state.js";
 import { keep, recall, tab } from "./model/storage.js";
 import "./notes/verdicts.js";
@@ -35,6 +35,7 @@ function goTo(name) {
 
 /** A link brings its language. Back and Forward keep hers. */
 async function arrive() {
+  leaveEntry();
   const lang = (isKnownEntry() ? null : linkedQuery().get("lang")) ?? recall("lang") ?? "";
   if (lang !== page.lang) await setLanguage(lang);
   followBrowser();

@@ -49,12 +49,17 @@ function openLink(query) {
   Object.assign(state.drafts[name], { solved: request(), shown: state.oneByOne ? 0 : null });
 }
 
+/** The browser has moved, so nothing more may be written to the entry that the page shows. */
+export function leaveEntry() {
+  clearTimeout(timer);
+  current = undefined;
+}
+
 export const isKnownEntry = () => history.state in entries;
 export const linkedQuery = () => new URLSearchParams(location.hash.slice(1));
 
-/** The browser has moved: by a reload, by Back or Forward, or to a link. */
+/** Show where a reload, Back, Forward or a link has led. */
 export function followBrowser() {
-  clearTimeout(timer);
   const known = entries[history.state];
   history.replaceState((current = known ? history.state : Date.now()), "");
   update(() => {
