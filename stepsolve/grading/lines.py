@@ -51,7 +51,7 @@ def judge_lines(command: Command, solution: Solution, shown: Sequence[Block], ty
     lines = [f"{start} {first}", *others]
     report, last = _checked_after(shown, lines, solution)
     verdict = _verdict(last)
-    if not is_sure and not others and verdict not in ("holds", "tested"):
+    if not is_sure and _verdict([own for own in report.findings if own.line == 1]) not in ("holds", "tested"):
         return Judged("unchecked", say("line.no-start"), Report([], report.lang))
     if verdict != "unchecked":
         return Judged(verdict, say(f"line.{verdict}"), report)
@@ -93,7 +93,9 @@ def _start_for(line: str, shown: Sequence[Block], solution: Solution) -> tuple[s
     given = [chain.terms[-1] for chain in _chains(shown, "")]
     starts = [*given[::-1], *(term for chain in ours for term in chain.terms[:2])]
     start = next((term for term in starts if isinstance(term, Matrix) and _shape(term) == shape), None)
-    return (latex(start), True) if start else ("", False)
+    is_first_reduced = bool(ours) and start in ours[0].terms and any(link.sign == "to" for link in ours[0].links)
+    is_sure = start == seen[-1].terms[-1] if seen else is_first_reduced
+    return (latex(start), is_sure) if start else ("", False)
 
 
 def _shape(matrix: Matrix) -> tuple[int, int]:

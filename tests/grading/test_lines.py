@@ -21,6 +21,7 @@ from stepsolve.render.revealing import revealed
         ('inverse "1 2; 3 4"', 0, [r"A^{-1}=-\frac12\begin{bmatrix}4&-2\\-3&1\end{bmatrix}"], "holds"),
         ('inverse "1 2; 3 4"', 0, ["= -2 1; 3/2 -1/2"], "unchecked"),
         ('eigen "4 1; 2 3"', 0, ["|λE-A| = λ^2-7λ+11"], "wrong"),
+        ('eigen "4 1; 2 3"', 0, ["-> 1 -1; 0 0"], "unchecked"),
         ('eigen "4 1; 2 3"', 0, ["ξ_1=[2;2]"], "unchecked"),
     ],
 )

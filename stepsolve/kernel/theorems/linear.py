@@ -1,7 +1,7 @@
 """Invertibility, ranks and linear systems."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from stepsolve.exact.calculus import derivative, substitute
 from stepsolve.exact.generators import symbol
@@ -118,8 +118,9 @@ def _(theorem: said.TimesInvertible, at: Place) -> None:
     trial = Matrix(tuple(tuple(b.term((i * columns + j + 2) ** 3) for j in range(columns)) for i in range(rows)))
     before, after = (put(b.sub(*system.chains[0].terms), {goal.unknown: trial}) for system in step.systems)
     factors = (theorem.factor, before) if theorem.wording == "equation.times-left" else (before, theorem.factor)
-    pairs = zip(at.matrix(Mul(factors)), at.matrix(after), strict=True)
-    require(all(not p * s - q * r for (p, q), (r, s) in combinations(pairs, 2)), "the factor that was multiplied by")
+    pairs = list(zip(at.matrix(Mul(factors)), at.matrix(after), strict=True))
+    top, bottom = next(filter(any, pairs), pairs[0])  # the simplified equation may be a multiple
+    require(all(not own * bottom - other * top for own, other in pairs), "the factor that was multiplied by")
 
 
 @checks(said.DiagonalInverse)

@@ -34,7 +34,7 @@ _COMMAND = re.compile(r"\\[A-Za-z]+")
 class Marked(NamedTuple):
     """A formula, with its macros expanded, and the judgement on each sign by its offset in the notes.
 
-    ``origins`` has the offset in the span of each character of ``latex``, if they differ. ``read`` has the
+    ``origins`` has the offset in the span of each character of ``latex``, once it is read. ``read`` has the
     statements of a plain formula, if all of it was read.
     """
 
