@@ -75,7 +75,7 @@ def _as_latex(line: str, style: Style) -> str:
     goes_on = bool(_GOES_ON.match(line))
     with suppress(StepsolveError):
         reader = Reader("z " * goes_on + line, "fgh", plain=True)
-        statements = reader.statements()
+        statements = tuple(reader.statements())
         if not reader.troubles and not reader.words:
             return latex_as_read(statements, style).removeprefix("z" * goes_on)
     raise InputError("line.unread", line=line[:60])

@@ -15,6 +15,7 @@ from stepsolve.notes.judgement import Shown
 
 FORMAT_VERSION = 1
 VERDICTS: tuple[Status, ...] = get_args(Status)
+Read = tuple[Term | Link | Claim, ...]
 _SHOWN = ("wrong", "suspect")
 
 
@@ -58,7 +59,7 @@ class Passage(NamedTuple):
     findings: tuple[Finding, ...] = ()
     plain: bool = False  # ``latex`` is typed text, in which 2^10 and sqrt(2) do not mean what they do in LaTeX
     signs: tuple[int, ...] = ()  # where in ``latex`` each finding stands
-    read: tuple[Term | Link | Claim, ...] = ()  # how the typed text was read, if all of it was
+    read: Read = ()  # how the typed text was read, if all of it was
 
 
 @dataclass(frozen=True)

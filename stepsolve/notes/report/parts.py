@@ -4,12 +4,11 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from stepsolve.model.claims import Chain, Claim, Link
-from stepsolve.model.terms import Term
+from stepsolve.model.claims import Chain
 from stepsolve.notes.judge.formulas import Marked
 from stepsolve.notes.judge.implications import Marks
+from stepsolve.notes.report.findings import Read
 
-Read = tuple[Term | Link | Claim, ...]
 _NEXT_LINE = re.compile(r"\n\s*(?=[=＝≈≤≥<>→]|->)")
 
 
@@ -40,7 +39,7 @@ def parts_of(marked: Marked, text: str) -> list[Part]:
         latex = "".join(marked.latex[k] for k in own)
         marks = [mark for mark in marked.marks if bisect_right(later, mark[0] - span.start) == number]
         indent = len(latex) - len(latex.lstrip())
-        places = {span.start + origins[k]: place - indent for place, k in enumerate(own)}
+        places = {span.start + origins[k]: place - indent for place, k in enumerate(own)} if marks else {}
         parts.append(Part(*extent, latex.strip(), marks, tuple(places.get(at, 0) for at, _ in marks), read))
     return parts
 

@@ -1,18 +1,18 @@
 """A plain line as LaTeX, as it was read."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from stepsolve.model.claims import Chain, Claim, Implication, Link, System
 from stepsolve.model.terms import Frac, Group, Mul, Num, Term, rebuild
+from stepsolve.notes.report.findings import Read
 from stepsolve.syntax.latex import Style, join
 from stepsolve.syntax.latex_claims import ClaimPrinter
 
 _Claim = TypeVar("_Claim", bound=Claim)
 
 
-def latex_as_read(read: Sequence[Term | Link | Claim], style: Style) -> str:
+def latex_as_read(read: Read, style: Style) -> str:
     """Of whole statements, or of a stretch of a chain."""
     printer, pieces = ClaimPrinter(style), list[str]()
     for piece in read:

@@ -20,14 +20,15 @@ def filled_in(asked: Asked) -> Filled:
     return read_form(asked.get("problem", ""), asked.values)
 
 
-def solution_to(asked: Asked) -> Solution:
+def solved(asked: Asked) -> tuple[Filled, Solution]:
     return _solved(asked.get("problem", ""), json.dumps(asked.values), asked.lang, asked.seconds)
 
 
 @lru_cache(maxsize=4)
-def _solved(problem: str, values: str, lang: Lang, seconds: float) -> Solution:
+def _solved(problem: str, values: str, lang: Lang, seconds: float) -> tuple[Filled, Solution]:
     """Remembered, since each further step and each download is of the solution that is on the screen."""
-    return read_form(problem, json.loads(values)).command.solve(lang=lang, time_limit=seconds)
+    filled = read_form(problem, json.loads(values))
+    return filled, filled.command.solve(lang=lang, time_limit=seconds)
 
 
 def shown_part(blocks: list[Block], asked: Asked) -> list[Block]:
@@ -35,9 +36,9 @@ def shown_part(blocks: list[Block], asked: Asked) -> list[Block]:
 
 
 def solve(asked: Asked) -> Reply:
-    solution = solution_to(asked)
+    filled, solution = solved(asked)
     blocks, checked = solution.outline(level=2), solution.checked
-    notes = [words(note, asked.lang) for note in filled_in(asked).notes]
+    notes = [words(note, asked.lang) for note in filled.notes]
     notes += [in_page_words(note, checked.problem, asked.lang)[0] for note in solution.notes]
     return as_json(
         html=without_styles(render(shown_part(blocks, asked), "html", solution.style, True, asked.width)),
@@ -51,7 +52,7 @@ def solve(asked: Asked) -> Reply:
 
 def download(asked: Asked) -> Reply:
     format = format_asked(asked)
-    solution = solution_to(asked)
+    _, solution = solved(asked)
     return as_file(solution, format, solution.checked.problem)
 
 

@@ -12,7 +12,7 @@ from stepsolve.model.steps import Lang, say
 from stepsolve.practice.similar import similar
 from stepsolve.web.errors import failure
 from stepsolve.web.forms import values_of
-from stepsolve.web.jobs.solving import filled_in, shown_part, solution_to
+from stepsolve.web.jobs.solving import filled_in, shown_part, solved
 from stepsolve.web.requests import Asked, Reply, as_json, without_styles
 
 _NEXT_ROW = re.compile(r"[ \t;]*\n(?=[ \t]*[-+\d.][^=\n]*$)", re.MULTILINE)  # of a matrix that goes on
@@ -26,12 +26,14 @@ def _lines(asked: Asked) -> list[str]:
 
 
 def mark(asked: Asked) -> Reply:
-    command, problem = filled_in(asked).command, solution_to(asked).checked.problem
+    command = solved(asked)[0].command
+    problem = command.problem.name
     try:
-        found = grade(problem, *command.inputs, answer=_lines(asked), lang=asked.lang, **command.options)
+        lines = _lines(asked)
+        found = grade(problem, *command.inputs, answer=lines, lang=asked.lang, **command.options)
     except InputError as error:  # the problem is solved, so the fault is in the answer
         return failure(error, asked.lang, problem=problem)
-    in_words = {verdict.partition("=")[0]: text for text in _lines(asked) if (verdict := verdict_in(text))}
+    in_words = {verdict.partition("=")[0]: text for text in lines if (verdict := verdict_in(text))}
     return as_json(marks=[_mark(own, in_words.get(own.names[0]), asked.lang) for own in found.marks])
 
 
@@ -42,8 +44,8 @@ def _mark(mark: Mark, her_words: str | None, lang: Lang) -> dict[str, object]:
 
 
 def line(asked: Asked) -> Reply:
-    solution = solution_to(asked)
-    judged = judge_lines(filled_in(asked).command, solution, shown_part(solution.outline(), asked), _lines(asked))
+    filled, solution = solved(asked)
+    judged = judge_lines(filled.command, solution, shown_part(solution.outline(), asked), _lines(asked))
     html = without_styles(judged.report.html(fragment=True))
     return as_json(verdict=judged.verdict, message=words(judged.message, asked.lang), html=html)
 

@@ -40,7 +40,8 @@ function draw() {
     each.element.hidden = hasNoChoice || !isInUse(each.field, problem.fields, held);
     each.draw();
   }
-  const changed = fields.filter(({ field }) => field.rare && request().values[field.name]).length;
+  const sent = request().values;
+  const changed = fields.filter(({ field }) => field.rare && sent[field.name]).length;
   $("more-count").textContent = changed ? say("options-set", { count: changed }) : "";
   const [matrix] = held.A ?? [];
   splitter.hidden = !(isCells(matrix) && matrix[0].length > 1 && !isBlank(matrix) && isBlank(held.b?.[0]));

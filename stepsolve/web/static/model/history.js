@@ -1,5 +1,5 @@
 // The address and the history. An entry of the history is a number, under which the tab keeps what the form held.
-import { page, problemNamed, say, toast } from "../common.js";
+import { page, problemNamed, same, say, toast } from "../common.js";
 import { isBlank } from "./cells.js";
 import { draft, replaceDraft, request } from "./drafts.js";
 import { addressOf, formValues, isSameRequest } from "./requests.js";
@@ -65,7 +65,7 @@ export function followBrowser() {
   update(() => {
     if (!known) return openLink(linkedQuery());
     Object.assign(state, { half: known.half, problem: known.problem, settings: known.settings });
-    if (JSON.stringify(known.draft.values) !== JSON.stringify(draft().values)) replaceDraft(known.draft);
+    if (!same(known.draft.values, draft().values)) replaceDraft(known.draft);
     else state.drafts[known.problem] = { ...state.drafts[known.problem], solved: known.draft.solved, shown: known.draft.shown };
   });
 }

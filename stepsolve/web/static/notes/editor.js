@@ -52,12 +52,13 @@ function insertSample() {
 function rowAround(line, at) {
   const depths = [];
   let depth = 0;
+  let ownDepth = 0;
   for (const { 0: edge, index } of line.matchAll(ROW_EDGE)) {
     if (edge === "\\\\") depths.push({ index, depth });
     depth += { "\\begin": 1, "\\end": -1 }[edge] ?? 0;
-    if (index < at) depths.own = depth;
+    if (index < at) ownDepth = depth;
   }
-  const breaks = depths.filter((each) => each.depth <= (depths.own ?? 0)).map((each) => each.index);
+  const breaks = depths.filter((each) => each.depth <= ownDepth).map((each) => each.index);
   return [(breaks.findLast((index) => index < at) ?? -2) + 2, breaks.find((index) => index >= at) ?? line.length];
 }
 
